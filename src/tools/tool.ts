@@ -1,0 +1,108 @@
+/** The vocabulary that every tool's grammar shares. */
+
+export type Env = Readonly<Record<string, string | undefined>>;
+
+/** One program about to be started. */
+export interface Call {
+  /** The program's bare name: `git`, never `/usr/bin/git`. */
+  tool: string;
+  args: readonly string[];
+  cwd: string;
+  env: Env;
+}
+
+/** Where an operation lands: a git remote, or the repository that gh acts on. */
+export interface Remote {
+  name?: string;
+  /** Every URL that is written to, after `insteadOf` and `pushurl`. Empty if unknown. */
+  urls: readonly string[];
+  /** Without `refs/heads/`. */
+  defaultBranch?: string;
+}
+
+/** One ref of a push, resolved against the local repository. */
+export interface RefUpdate {
+  /** The local side as a person would name it: `main`, `v1`, `HEAD~2`. Absent for a deletion. */
+  source?: string;
+  /** The object that would be sent. Absent for a deletion. */
+  commit?: string;
+  /** A full ref name: `refs/heads/main`. */
+  destination: string;
+  force: boolean;
+}
+
+/** What a watched command would do. */
+export interface Operation {
+  /** The most severe pattern that fits. */
+  pattern: string;
+  /** Milder patterns that fit too: a forced push that also deletes a ref lists `git-push-delete`. */
+  also?: readonly string[];
+  /** The directory that the command acts on (`git -C`, `npm --prefix`). */
+  directory: string;
+  remote?: Remote;
+  /**
+   * Every ref that may be written, as full names. A `*` stands for refs that cannot be listed for sure: `--all` gives
+   * `refs/heads/*`, `--tags` gives `refs/tags/*`, and `refs/*` says that anything may be touched. Absent when the
+   * operation has no destination ref.
+   */
+  destinations?: readonly string[];
+  /** The refs that are known by name, for the preview and for tying an approval to these very commits. */
+  updates?: readonly RefUpdate[];
+  /** git's global options that select the repository, for further look-ups from the call's own directory. */
+  gitOptions?: readonly string[];
+  /** Forced by `--force-with-lease` and by nothing else. */
+  lease?: boolean;
+  /** Patterns that this command runs on its own behalf, which its approval therefore covers. */
+  includes?: readonly string[];
+  /** What is acted on, for the preview: `acme/shop`, `shop@1.2.0`. */
+  subject?: string;
+}
+
+/** Shell text that a tool is about to run: a shell alias or a package script. */
+export interface Script {
+  line: string;
+  /** `$1` and up. */
+  args: readonly string[];
+  cwd: string;
+  /** With the PATH that the tool gives the script. */
+  env: Env;
+  /** Ask before the tool starts, even about commands in the text that would meet a shim by themselves. */
+  upFront?: boolean;
+}
+
+/** What a grammar makes of a call. `{}` is a command that passes silently. */
+export interface Reading {
+  operations?: readonly Operation[];
+  /** Programs that the tool starts by a path of its own, past any shim: `npx vercel --prod`. */
+  calls?: readonly Call[];
+  scripts?: readonly Script[];
+  /** git only: the command can start the user's commands (hooks, `rebase -x`), so it needs the exec-path overlay. */
+  startsCommands?: boolean;
+}
+
+/** The only way for a grammar to learn anything beyond the call. Every answer costs time, so ask only when needed. */
+export interface World {
+  /** Runs the real git in the call's directory and environment. Undefined if it did not start or did not end in time. */
+  git(args: readonly string[], call: Pick<Call, "cwd" | "env">): { status: number; stdout: string } | undefined;
+  /** A text file's content. Undefined if it does not exist; throws if it exists and cannot be read. */
+  readFile(path: string): string | undefined;
+  /** The names in a directory; none if it cannot be read. */
+  list(directory: string): string[];
+}
+
+export interface Pattern {
+  id: string;
+  /** What it covers, in a few words, for `status` and the manual. */
+  summary: string;
+  /** Off until a rule names it. */
+  optional?: boolean;
+  /** Command lines that get this pattern, as words separated by spaces. The manual prints them; a test checks them. */
+  examples: readonly string[];
+}
+
+export interface Tool {
+  /** The program names that this grammar reads. */
+  names: readonly string[];
+  patterns: readonly Pattern[];
+  read(call: Call, world: World): Reading;
+}

@@ -1,0 +1,166 @@
+import {
+  chmodSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join, resolve } from "node:path";
+import { onCleanUp } from "./cleanup";
+
+export const BINARY = process.env.TOLLGATE_TEST_BINARY ?? resolve(import.meta.dir, "../../dist/tollgate");
+export const SYSTEM_PATH = "/usr/bin:/bin:/usr/sbin:/sbin";
+export const REAL_GIT = Bun.which("git", { PATH: SYSTEM_PATH }) as string;
+
+export interface Options {
+  cwd?: string;
+  env?: Record<string, string | undefined>;
+  stdin?: string;
+}
+
+/** Polls until `probe` gives something truthy. */
+export async function until<T>(probe: () => T | Promise<T>, what: () => string = () => String(probe)) {
+  const deadline = Date.now() + 30_000;
+  for (;;) {
+    const value = await probe();
+    if (value) return value;
+    if (Date.now() > deadline) throw new Error(`gave up waiting for ${what()}`);
+    await Bun.sleep(15);
+  }
+}
+
+/** A temporary HOME and a synthetic PATH: the shims, then `tools` for stand-ins, then the system's directories. */
+export class Sandbox {
+  readonly root = realpathSync(mkdtempSync(join(tmpdir(), "tollgate-")));
+  readonly home = join(this.root, ".tollgate");
+  readonly bin = join(this.home, "bin");
+  readonly tools = join(this.root, "tools");
+  readonly work = join(this.root, "work");
+  readonly remote = join(this.root, "remote.git");
+  readonly env: Record<string, string | undefined> = {
+    HOME: this.root,
+    PATH: `${this.bin}:${this.tools}:${SYSTEM_PATH}`,
+    TERM: "xterm-256color",
+    GIT_CONFIG_NOSYSTEM: "1",
+    GIT_AUTHOR_NAME: "test",
+    GIT_AUTHOR_EMAIL: "test@example.invalid",
+    GIT_COMMITTER_NAME: "test",
+    GIT_COMMITTER_EMAIL: "test@example.invalid",
+  };
+
+  constructor() {
+    mkdirSync(this.tools);
+    mkdirSync(this.work);
+    onCleanUp(() => rmSync(this.root, { recursive: true, force: true, maxRetries: 5 }));
+  }
+
+  /** Starts a command in a POSIX session of its own, so that it never sees the terminal the tests run in. */
+  start(command: string[], options: Options = {}) {
+    const child = Bun.spawn(command, {
+      cwd: options.cwd ?? this.work,
+      env: { ...this.env, ...options.env },
+      stdio: [options.stdin === undefined ? "ignore" : Buffer.from(options.stdin), "pipe", "pipe"],
+      detached: true,
+      timeout: 50_000,
+    });
+    onCleanUp(() => child.kill("SIGKILL"));
+    const done = Promise.all([child.exited, child.stdout.text(), child.stderr.text()]).then(([code, out, err]) => ({
+      code,
+      out,
+      err,
+    }));
+    return { child, done };
+  }
+
+  run(command: string[], options?: Options) {
+    return this.start(command, options).done;
+  }
+
+  sh(script: string, options?: Options) {
+    return this.run(["bash", "-c", script], options);
+  }
+
+  tollgate(...args: string[]) {
+    return this.run([BINARY, ...args]);
+  }
+
+  async json(command: string, ...args: string[]) {
+    return JSON.parse((await this.tollgate(command, "--json", ...args)).out);
+  }
+
+  async install() {
+    const { code, err } = await this.tollgate("install");
+    if (code !== 0) throw new Error(err);
+    return this;
+  }
+
+  /** The real git, past any shim. Throws if it fails. */
+  git(...args: string[]) {
+    const result = Bun.spawnSync([REAL_GIT, ...args], { cwd: this.work, env: { ...this.env, PATH: SYSTEM_PATH } });
+    if (!result.success) throw new Error(`git ${args.join(" ")}: ${result.stderr}`);
+    return result.stdout.toString().trim();
+  }
+
+  commit(message: string) {
+    this.git("commit", "--allow-empty", "-qm", message);
+  }
+
+  /** `work` on main, tracking the bare `remote` and one commit ahead of it. */
+  withRepository() {
+    this.git("init", "-q", "--bare", "-b", "main", this.remote);
+    this.git("init", "-q", "-b", "main");
+    this.git("remote", "add", "origin", this.remote);
+    this.commit("Start the shop");
+    this.git("push", "-qu", "origin", "main");
+    this.commit("Fix the VAT table");
+    return this;
+  }
+
+  /** Whether the remote's branch is where the local one is. */
+  pushed(branch = "main") {
+    const ref = `refs/heads/${branch}`;
+    return this.git("ls-remote", this.remote, ref).startsWith(this.git("rev-parse", ref));
+  }
+
+  /** Writes a file; a relative path starts at the sandbox's HOME. */
+  write(path: string, content: string | Uint8Array) {
+    const file = resolve(this.root, path);
+    mkdirSync(dirname(file), { recursive: true });
+    writeFileSync(file, content);
+    return file;
+  }
+
+  read(path: string) {
+    const file = resolve(this.root, path);
+    return existsSync(file) ? readFileSync(file, "utf8") : "";
+  }
+
+  /** A stand-in program, on PATH behind the shims unless `name` is an absolute path. */
+  script(name: string, body: string) {
+    const file = this.write(resolve(this.tools, name), `#!/bin/bash\n${body}\n`);
+    chmodSync(file, 0o755);
+    return file;
+  }
+
+  config(config: object) {
+    this.write(join(this.home, "config.json"), JSON.stringify(config));
+  }
+
+  log() {
+    const lines = this.read(join(this.home, "audit.log")).split("\n");
+    return lines.filter(Boolean).map((line) => JSON.parse(line));
+  }
+
+  decisions() {
+    return this.log().map((entry) => entry.decision);
+  }
+}
+
+/** The usual starting point: tollgate installed, and a commit that waits to be pushed. */
+export function installed() {
+  return new Sandbox().withRepository().install();
+}
