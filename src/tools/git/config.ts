@@ -1,0 +1,51 @@
+import { type Context, cut, workingDirectory } from "./invocation";
+
+/** Keys and values in the order that git reads them. Section and name are in lower case, a subsection as written. */
+export type Config = readonly (readonly [key: string, value: string])[];
+
+const FATAL = 128;
+const USAGE = 129;
+
+/** Runs the real git with the command's own global options. */
+export function askGit({ invocation, call, world }: Context, args: readonly string[]) {
+  // GIT_CONFIG redirects `git config` and no other command, and a look-up has no place in the user's trace.
+  const env = Object.fromEntries(Object.entries(call.env).filter(([name]) => !/^GIT_(CONFIG$|TRACE)/.test(name)));
+  return world.git([...invocation.options.flatMap(({ words }) => words), ...args], { cwd: call.cwd, env });
+}
+
+/** The lines that git prints, or undefined if it fails. */
+export function gitLines(context: Context, args: readonly string[]): string[] | undefined {
+  const answer = askGit(context, args);
+  return answer?.status === 0 ? answer.stdout.split("\n").filter(Boolean) : undefined;
+}
+
+/** Undefined if it cannot be known. */
+export function readConfig(context: Context): Config | undefined {
+  const answer = askGit(context, ["config", "--list", "-z"]);
+  if (answer?.status === 0) {
+    const entries = answer.stdout.split("\0").map((entry) => cut(entry, "\n"));
+    return entries.map(([key, value = "true"]) => [key, value]);
+  }
+  // With a mistyped global option or `-C` directory, the command itself ends before it reads any config.
+  const { invocation, call, world } = context;
+  if (invocation.options.length === 0) return undefined;
+  const nowhere = answer?.status === FATAL && world.list(workingDirectory(invocation, call)).length === 0;
+  return nowhere || answer?.status === USAGE ? [] : undefined;
+}
+
+/** git's own commands and every `git-foo` on PATH. */
+export function installedCommands(context: Context): string[] | undefined {
+  return gitLines(context, ["--list-cmds=main,others"]);
+}
+
+export function values(config: Config, key: string): string[] {
+  return config.filter(([name]) => name === key).map(([, value]) => value);
+}
+
+export function value(config: Config, key: string): string | undefined {
+  return values(config, key).at(-1);
+}
+
+export function isOn(config: Config, key: string): boolean {
+  return !/^(false|no|off|0*)$/i.test(value(config, key) ?? "");
+}

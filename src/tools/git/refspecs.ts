@@ -1,0 +1,88 @@
+import { type Config, isOn, value, values } from "./config";
+import type { Push } from "./push";
+import { findRef, HEADS, type Refs, shortName, TAGS } from "./refs";
+import { upstreamRemote } from "./remote";
+
+export interface Refspec {
+  /** Empty for a deletion. */
+  source: string;
+  /** Absent if it follows from the source. */
+  destination?: string;
+  force: boolean;
+}
+
+export const ANY_REF = "refs/*";
+
+/** Every refspec that a push to `remote` uses: typed, implied by a flag, or taken from the config. */
+export function refspecsOf(push: Push, remote: string, config: Config, refs: Refs | undefined): Refspec[] {
+  const configured = values(config, `remote.${remote}.push`);
+  const typed = push.refspecs.flatMap((text) => mapped(text, configured, config, refs));
+  const texts = [...typed, ...(push.all ? [":"] : []), ...(push.tags ? [`${TAGS}*`] : [])];
+  if (texts.length > 0) return parseAll(texts);
+  if (configured.length > 0) return parseAll(configured);
+  if (isMirror(push, remote, config)) return parseAll([ANY_REF]);
+  return parseAll(push.plumbing ? [":"] : byDefault(remote, config, refs));
+}
+
+export function isMirror(push: Push, remote: string, config: Config): boolean {
+  return push.mirror || (push.refspecs.length === 0 && isOn(config, `remote.${remote}.mirror`));
+}
+
+/** `destination` with its `*` filled in from `name`, if `name` fits the pattern `source`. */
+export function throughGlob(name: string, source: string, destination: string): string | undefined {
+  const [before = "", after = ""] = source.split("*");
+  if (name.length < source.length - 1 || !name.startsWith(before) || !name.endsWith(after)) return undefined;
+  return destination.replace("*", () => name.slice(before.length, name.length - after.length));
+}
+
+/** A negative refspec (`^name`) only takes refs away, so leaving it out errs on the safe side. */
+function parseAll(texts: readonly string[]): Refspec[] {
+  return texts.filter((text) => !text.startsWith("^")).map(parse);
+}
+
+function parse(text: string): Refspec {
+  const force = text.startsWith("+");
+  const body = force ? text.slice(1) : text;
+  if (body === ":") return { source: `${HEADS}*`, force };
+  const colon = body.lastIndexOf(":");
+  const source = colon < 0 ? body : body.slice(0, colon);
+  return {
+    source: source === "@" ? "HEAD" : source,
+    destination: colon < 0 ? undefined : body.slice(colon + 1),
+    force,
+  };
+}
+
+/** A ref that is typed without a destination takes one, and with it a plus, from the config. */
+function mapped(text: string, configured: readonly string[], config: Config, refs: Refs | undefined): string[] {
+  if (/^\+|:/.test(text)) return [text];
+  if (!refs) return [text, ...configured];
+  const name = findRef(text, refs)?.name;
+  if (!name) return [text];
+  const merge = followsUpstream(config) && name.startsWith(HEADS) && value(config, `branch.${shortName(name)}.merge`);
+  const fallback = merge ? `${text}:${merge}` : text;
+  for (const { source, destination, force } of parseAll(configured)) {
+    if (!destination) continue;
+    const target = source.includes("*") ? throughGlob(name, source, destination) : source === name && destination;
+    if (!target) continue;
+    const mapping = `${force ? "+" : ""}${name}:${target}`;
+    return configured.some((entry) => entry.startsWith("^")) ? [mapping, fallback] : [mapping];
+  }
+  return [fallback];
+}
+
+function followsUpstream(config: Config): boolean {
+  return /^(upstream|tracking)$/.test(value(config, "push.default") ?? "");
+}
+
+/** What `push.default` makes of a push that names no ref. */
+function byDefault(remote: string, config: Config, refs: Refs | undefined): string[] {
+  const mode = value(config, "push.default");
+  if (mode === "matching") return [":"];
+  if (!refs?.current) return [];
+  const { name } = refs.current;
+  const merge = value(config, `branch.${shortName(name)}.merge`);
+  // `simple` refuses an upstream of another name. It still counts, so that no rule for the branch covers the attempt.
+  const toUpstream = mode !== "current" && remote === upstreamRemote(shortName(name), config);
+  return [`${name}:${(toUpstream && merge) || name}`];
+}
