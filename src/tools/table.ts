@@ -1,3 +1,4 @@
+import { git } from "./git";
 import type { Tool } from "./tool";
 
-export const TOOLS: readonly Tool[] = [];
+export const TOOLS: readonly Tool[] = [git];
