@@ -58,7 +58,7 @@ function operationOf(
   const [pattern = "git-push", ...also] = [
     ...(forced || push.lease ? ["git-push-force"] : []),
     ...(deletes ? ["git-push-delete"] : []),
-    // Leave to delete must not carry the other refs of the same push along.
+    // Permission to delete must not carry the other refs of the same push along.
     ...(!forced && !push.lease && refspecs.some(({ source }) => source) ? ["git-push"] : []),
   ];
   const destinations = new Set(writes.flatMap((part) => part.destinations));
@@ -66,7 +66,7 @@ function operationOf(
     pattern,
     also,
     directory: directoryOf(context.invocation, context.call),
-    remote: remote && (refs || push.repository) ? remote : { urls: [] },
+    remote: remote ?? { urls: [] },
     destinations: mirror || !remote || destinations.has(ANY_REF) ? [ANY_REF] : [...destinations],
     updates: writes.flatMap(({ updates }) => updates),
     gitOptions: repositoryOptions(context.invocation),

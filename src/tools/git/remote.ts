@@ -3,19 +3,24 @@ import { type Config, gitLines, value, values } from "./config";
 import { type Context, resolvePath, workingDirectory } from "./invocation";
 import { type Refs, shortName } from "./refs";
 
+function remoteNames(config: Config): string[] {
+  return [...new Set(config.flatMap(([key]) => /^remote\.(.+)\.[^.]+$/.exec(key)?.[1] ?? []))];
+}
+
 /** The remote that a branch pulls from. */
-export function upstreamRemote(branch: string | undefined, config: Config): string {
-  const configured = new Set(config.flatMap(([key]) => /^remote\.(.+)\.[^.]+$/.exec(key)?.[1] ?? []));
-  const [only = "origin"] = configured.size === 1 ? configured : [];
-  return value(config, `branch.${branch ?? ""}.remote`) ?? only;
+export function upstreamRemote(branch: string, config: Config): string {
+  const names = remoteNames(config);
+  return value(config, `branch.${branch}.remote`) ?? ((names.length === 1 && names[0]) || "origin");
 }
 
 /** The remotes or URLs that `git push` writes to. */
 export function pushTargets(repository: string | undefined, config: Config, refs: Refs | undefined): string[] {
   if (repository === undefined) {
-    const branch = refs?.current && shortName(refs.current.name);
-    const chosen = value(config, `branch.${branch ?? ""}.pushremote`) ?? value(config, "remote.pushdefault");
-    return [chosen ?? upstreamRemote(branch, config)];
+    const branch = shortName(refs?.current?.name ?? "");
+    const chosen = value(config, `branch.${branch}.pushremote`) ?? value(config, "remote.pushdefault");
+    // Without the refs, any branch may be the current one.
+    const possible = refs ? [] : config.filter(([key]) => /^branch\..+\.(push)?remote$/.test(key));
+    return [...new Set([chosen ?? upstreamRemote(branch, config), ...possible.map(([, name]) => name)])];
   }
   // Newer git pushes to every member of a group, where older git takes the remote of that name.
   const members = values(config, `remotes.${repository.toLowerCase()}`).flatMap((list) => list.match(/\S+/g) ?? []);
@@ -33,18 +38,14 @@ export function describeRemote(
   refs: Refs | undefined,
   context: Context,
 ): Remote | undefined {
+  const name = isConfigured(target, config) ? target : undefined;
+  if (!name && !/[/:]/.test(target) && hasRemoteFile(target, context)) return undefined;
   const urls = pushUrls(target, config);
-  if (!isConfigured(target, config)) {
-    return !/[/:]/.test(target) && hasRemoteFile(target, context) ? undefined : { urls: absolute(urls, context) };
-  }
-  const prefix = `refs/remotes/${target}/`;
-  const head = refs?.byName.get(`${prefix}HEAD`);
-  const known = head && head.target !== head.name && head.target.startsWith(prefix);
-  return {
-    name: target,
-    urls: absolute(urls, context),
-    defaultBranch: known ? head.target.slice(prefix.length) : undefined,
-  };
+  const known = name ?? remoteNames(config).find((other) => pushUrls(other, config)[0] === urls[0]);
+  const prefix = `refs/remotes/${known ?? ""}/`;
+  const head = refs?.byName.get(`${prefix}HEAD`)?.target;
+  const defaultBranch = head?.startsWith(prefix) && head !== `${prefix}HEAD` ? head.slice(prefix.length) : undefined;
+  return { name, urls: absolute(urls, context), defaultBranch };
 }
 
 function hasRemoteFile(name: string, context: Context): boolean {
