@@ -9,7 +9,7 @@ const FLAGS = `-f --force --forc --no-force -uf -qf -fn -vd -d --delete --del --
   --receive,git-receive-pack -h -- --end-of-options`;
 const SEND_PACK_FLAGS = "-f --force --mirror --all -n --dry-run --no-dry-run --stdin --remote,--dry-run --thin -v --mi";
 const SOURCES = `main side feature/x fresh v1 v2 moved HEAD @ HEAD~1 main^0 heads/side refs/heads/main tags/v2 link
-  origin/main notes/commits`;
+  origin/main notes/commits ${"0".repeat(40)}`;
 const DESTINATIONS = `main side old new feature/x moved theirs heads/main heads/new tags/moved notes/commits refs/heads/side
   refs/heads/new refs/tags/moved refs/tags/new refs/for/main`;
 const WHOLE_REFSPECS = `: +: refs/heads/* +refs/heads/*:refs/heads/* refs/heads/*:refs/heads/copy/* refs/tags/*:refs/tags/*

@@ -98,6 +98,8 @@ test("a push lists its milder patterns, and a lease only if nothing else forces"
       "push --force-with-lease origin :old": "git-push-force git-push-delete lease",
       "push --mirror": "git-push-force git-push-delete",
       "push origin :old": "git-push-delete",
+      [`push origin ${"0".repeat(40)}:old`]: "git-push-delete",
+      "subtree push -Shub -P docs origin pages": "git-push",
       "push origin main :old": "git-push-delete git-push",
       "send-pack --stdin ../remote.git": "git-push-force git-push-delete",
       "http-push https://example.invalid/shop main": "git-push",

@@ -1,7 +1,7 @@
 import { cut } from "./invocation";
 
 export interface OptionTable {
-  /** Long names, separated by blanks. A trailing `=` marks one that takes the next word if no value is attached. */
+  /** Long names, separated by blanks. A trailing `=` marks one that needs a value, `?` one that may have it attached. */
   long: string;
   /** A letter and its long name. */
   short: Readonly<Record<string, string>>;
@@ -22,7 +22,7 @@ const ONLY_PRINTS = /^--(help|git-completion-helper)(-all)?$/;
  */
 export function parseOptions(args: readonly string[], table: OptionTable): Parsed | undefined {
   const declared = table.long.split(/\s+/);
-  const names = declared.map((name) => name.replace("=", ""));
+  const names = declared.map((name) => name.replace(/[=?]/, ""));
   const takesValue = (name: string) => declared.includes(`${name}=`);
   const options: Parsed["options"] = new Map();
   const operands: string[] = [];
@@ -46,6 +46,7 @@ export function parseOptions(args: readonly string[], table: OptionTable): Parse
           break;
         }
         if (name) options.set(name, true);
+        if (declared.includes(`${name}?`)) break;
       }
     } else {
       operands.push(word);

@@ -11,7 +11,7 @@ export interface Push {
   tags?: boolean;
   prune?: boolean;
   force?: boolean;
-  /** `pinned` names the commit that it expects; `tracking` expects the remote-tracking branch. */
+  /** `pinned` may name the commit that it expects; `tracking` expects the remote-tracking branch. */
   lease?: "pinned" | "tracking";
   /** Undefined leaves it to the config. */
   followTags?: boolean;
@@ -35,8 +35,8 @@ const SEND_PACK: OptionTable = {
 };
 
 const SUBTREE: OptionTable = {
-  long: "annotate= branch= debug gpg-sign ignore-joins message= onto= prefix= quiet rejoin squash",
-  short: { b: "branch", m: "message", P: "prefix" },
+  long: "annotate= branch= debug gpg-sign? ignore-joins message= onto= prefix= quiet rejoin squash",
+  short: { b: "branch", m: "message", P: "prefix", S: "gpg-sign" },
 };
 
 /** Undefined if the command pushes nothing. */

@@ -45,7 +45,8 @@ function parse(text: string): Refspec {
   const body = force ? text.slice(1) : text;
   if (body === ":") return { source: `${HEADS}*`, force };
   const colon = body.lastIndexOf(":");
-  const source = colon < 0 ? body : body.slice(0, colon);
+  // The all-zero object id deletes, like an empty source.
+  const source = (colon < 0 ? body : body.slice(0, colon)).replace(/^(0{40}|0{64})$/, "");
   return {
     source: source === "@" ? "HEAD" : source,
     destination: colon < 0 ? undefined : body.slice(colon + 1),
