@@ -11,6 +11,8 @@ export interface WatchEntry {
   includes?: readonly string[];
   /** The words may follow other operands, as in `make clean release`. The default for well-known task runners. */
   anywhere?: boolean;
+  /** Flags known to take no value. Right after any other flag, an `unless` flag may be its value and does not count. */
+  switches?: readonly string[];
 }
 
 const TASK_RUNNERS = "make gmake bmake just task rake mage ninja ant mvn gradle sbt invoke fab grunt gulp turbo";
@@ -30,18 +32,19 @@ function fits(args: readonly string[], entry: WatchEntry): boolean {
   const flags = entry.command.filter((word) => word.startsWith("-"));
   const own = args.includes("--") ? args.slice(0, args.indexOf("--")) : args;
   return (
-    hasWords(args, words, entry.anywhere ?? TASK_RUNNERS.split(" ").includes(entry.tool)) &&
+    hasWords(args, words, entry) &&
     flags.every((flag) => hasFlag(args, flag)) &&
-    !entry.unless?.some((flag) => isOn(own, flag)) &&
-    !asksForHelp(own, words)
+    !entry.unless?.some((flag) => isOn(own, flag, entry)) &&
+    !asksForHelp(own, words, entry)
   );
 }
 
 /** Follows every reading at once: a word after an option may be its value or the next word of the command. */
-function hasWords(args: readonly string[], words: readonly string[], anywhere: boolean): boolean {
+function hasWords(args: readonly string[], words: readonly string[], entry: WatchEntry): boolean {
+  const anywhere = entry.anywhere ?? TASK_RUNNERS.split(" ").includes(entry.tool);
   let matched = new Set([0]);
   for (const [index, arg] of args.entries()) {
-    const skippable = anywhere || /^[-+]/.test(arg) || mayTakeValue(args[index - 1]);
+    const skippable = anywhere || /^[-+]/.test(arg) || mayTakeValue(args[index - 1], entry);
     const next = new Set(skippable ? matched : []);
     for (const count of matched) {
       if (count === words.length) return true;
@@ -52,8 +55,9 @@ function hasWords(args: readonly string[], words: readonly string[], anywhere: b
   return matched.has(words.length);
 }
 
-function mayTakeValue(arg: string | undefined): boolean {
-  return arg !== undefined && /^--?[^-=][^=]*$/.test(arg);
+/** `--context=prod` and `-j4` have theirs already. */
+function mayTakeValue(arg: string | undefined, entry: WatchEntry): boolean {
+  return arg !== undefined && /^(?!-[a-z]\d+$)--?[^-=][^=]*$/i.test(arg) && !entry.switches?.includes(arg);
 }
 
 /** `--prod` is also found with any value; `--env=prod` also as two words; `-f` also in a cluster. */
@@ -68,19 +72,19 @@ function hasFlag(args: readonly string[], flag: string): boolean {
 }
 
 /** The flag's last mention decides, and `--dry-run=none` or `--no-dry-run` takes it back. */
-function isOn(args: readonly string[], flag: string): boolean {
+function isOn(args: readonly string[], flag: string, entry: WatchEntry): boolean {
   const [name = flag] = flag.split("=");
   const negated = name.replace(/^--/, "--no-");
   const index = args.findLastIndex((arg) => arg === name || arg === negated || arg.startsWith(`${name}=`));
   const last = args[index];
-  if (last === undefined || !last.startsWith(name)) return false;
+  if (last === undefined || !last.startsWith(name) || mayTakeValue(args[index - 1], entry)) return false;
   const value = last === name ? args[index + 1] : last.slice(name.length + 1);
   return flag === name ? value === undefined || !SWITCHED_OFF.test(value) : flag === `${name}=${value}`;
 }
 
 /** Many tools use `-h` for a host or for readable sizes, so it counts only right after the bare command. */
-function asksForHelp(args: readonly string[], words: readonly string[]): boolean {
+function asksForHelp(args: readonly string[], words: readonly string[], entry: WatchEntry): boolean {
   if (args.length === words.length + 1 && args.at(-1) === "-h") return true;
   if (args.length === 1 && args[0] === "help" && words.length === 0) return true;
-  return ["--help", "-help"].some((flag) => isOn(args, flag) && !mayTakeValue(args[args.lastIndexOf(flag) - 1]));
+  return ["--help", "-help"].some((flag) => isOn(args, flag, entry));
 }
