@@ -47,7 +47,10 @@ function readAlias(expansion: string, call: Call, world: World, depth: number): 
   }
   if (depth === MAX_ALIAS_DEPTH) return toReading([unknown("an alias that expands without end")], call, world);
   const args = expandAlias(expansion, call.args);
-  return args ? read({ ...call, args }, world, depth + 1) : {};
+  if (!args) return {};
+  const reading = read({ ...call, args }, world, depth + 1);
+  // What the grammar lets pass may still be on the user's watchlist.
+  return Object.keys(reading).length > 0 ? reading : { calls: [{ ...call, args }] };
 }
 
 function toReading(effects: readonly Effect[], call: Call, world: World): Reading {

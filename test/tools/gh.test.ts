@@ -151,6 +151,11 @@ describe("aliases", () => {
     expect(patterns("a", aliases({ a: "b x", b: "a y" }))).toEqual(["gh-unknown"]);
   });
 
+  test("an expansion that no pattern covers is handed on for the watchlist", () => {
+    const { calls } = read("drop 7", aliases({ drop: "issue delete" }));
+    expect(calls).toMatchObject([{ tool: "gh", args: ["issue", "delete", "7"] }]);
+  });
+
   test("an alias reaches an optional pattern", () => {
     expect(patterns("deploy", aliases({ deploy: "workflow run deploy.yml" }))).toEqual(["gh-workflow-run"]);
   });
