@@ -1,5 +1,11 @@
+import { bun } from "./bun";
+import { cargo } from "./cargo";
 import { gh } from "./gh";
 import { git } from "./git";
+import { npm } from "./npm";
+import { pnpm } from "./pnpm";
 import type { Tool } from "./tool";
+import { vercel } from "./vercel";
+import { yarn } from "./yarn";
 
-export const TOOLS: readonly Tool[] = [git, gh];
+export const TOOLS: readonly Tool[] = [git, gh, npm, pnpm, yarn, bun, cargo, vercel];

@@ -68,6 +68,8 @@ export interface Script {
   env: Env;
   /** Ask before the tool starts, even about commands in the text that would meet a shim by themselves. */
   upFront?: boolean;
+  /** Programs that miss the shims whatever `env.PATH` says: the tool puts them in a temporary directory before it. */
+  unshimmed?: readonly string[];
 }
 
 /** What a grammar makes of a call. `{}` is a command that passes silently. */
