@@ -151,6 +151,7 @@ test(
     const world = realWorld(() => PROGRAM);
     const seen = { nothing: 0, "fast-forward": 0, overwrite: 0, deletion: 0 };
     const faults = [];
+    let unknown = 0;
     for (let index = 0; index < LINES; index++) {
       const line = generate(`${SEED}:${index}`);
       const call = prepare(line);
@@ -161,14 +162,19 @@ test(
         changed.some((change) => change.kind === kind),
       );
       seen[worst ?? "nothing"]++;
+      if (operations.some(({ pattern, remote }) => pattern === "git-push-force" && remote.urls.length === 0)) {
+        unknown++;
+        continue;
+      }
       for (const change of changed) {
         const named = operations.filter(({ remote }) => remote.urls.includes(change.url));
         const found = (named.length > 0 ? named : [undefined]).map((operation) => fault(change, operation));
         if (found.every(Boolean)) faults.push(`${index} ${change.ref}: ${found[0]}: ${JSON.stringify(line)}`);
       }
     }
-    console.log(Bun.spawnSync([PROGRAM, "--version"]).stdout.toString().trim(), JSON.stringify(seen));
+    console.log(Bun.spawnSync([PROGRAM, "--version"]).stdout.toString().trim(), JSON.stringify({ ...seen, unknown }));
     expect(faults).toEqual([]);
+    expect(unknown).toBeLessThan(LINES / 50);
     for (const count of Object.values(seen)) expect(count).toBeGreaterThan(LINES / 50);
   },
   LINES * 1000,

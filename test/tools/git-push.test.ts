@@ -125,6 +125,18 @@ test.each([
   expect(shop().push(line)).toBeUndefined();
 });
 
+test("a group of remotes gets one operation for each", () => {
+  const { read } = shop();
+  const { operations } = read(["-c", "remotes.both=origin /backup.git", "push", "both", "main"]);
+  expect(operations).toMatchObject([{ remote: { name: "origin" } }, { remote: { urls: ["/backup.git"] } }]);
+  expect(read("-c remotes.both=origin push both -- --force").operations[0].pattern).toBe("git-push-force");
+});
+
+test("a mirror sends every ref, also with --all", () => {
+  const { updates } = shop().push("-c remote.origin.mirror=true push --all");
+  expect(updates).toContainEqual(expect.objectContaining({ destination: "refs/tags/v1", force: true }));
+});
+
 test("subtree's approval includes the push that it runs", () => {
   expect(shop().push("subtree push --prefix docs origin pages").includes).toEqual(["git-push"]);
 });

@@ -22,9 +22,12 @@ export function unknownPush(directory: string): Operation {
 export function operationsOf(push: Push, context: Context, config: Config | undefined): Operation[] {
   const refs = readRefs(context);
   if (push.plumbing) return [operationOf(push, push.repository ?? "", [], refs, context)];
-  return pushTargets(push.repository, config ?? [], refs).map((target) =>
-    operationOf(push, target, config, refs, context),
-  );
+  const targets = pushTargets(push.repository, config ?? [], refs);
+  // git passes the refspecs on to each member of a group without the `--` before them, so they may turn into options.
+  if (targets.some((target) => target !== push.repository) && push.refspecs.some((text) => text.startsWith("-"))) {
+    return [unknownPush(directoryOf(context.invocation, context.call))];
+  }
+  return targets.map((target) => operationOf(push, target, config, refs, context));
 }
 
 function operationOf(

@@ -18,9 +18,12 @@ export function refspecsOf(push: Push, remote: string, config: Config, refs: Ref
   const configured = values(config, `remote.${remote}.push`);
   const typed = push.refspecs.flatMap((text) => mapped(text, configured, config, refs));
   const texts = [...typed, ...(push.all ? [":"] : []), ...(push.tags ? [`${TAGS}*`] : [])];
-  if (texts.length > 0) return parseAll(texts);
-  if (configured.length > 0) return parseAll(configured);
-  if (isMirror(push, remote, config)) return parseAll([ANY_REF]);
+  const chosen = texts.length > 0 ? texts : configured;
+  if (isMirror(push, remote, config)) {
+    // A mirror widens the lone colon from all branches to all refs.
+    return parseAll(chosen.length > 0 ? chosen.map((text) => text.replace(/^\+?:$/, ANY_REF)) : [ANY_REF]);
+  }
+  if (chosen.length > 0) return parseAll(chosen);
   return parseAll(push.plumbing ? [":"] : byDefault(remote, config, refs));
 }
 
