@@ -26,7 +26,7 @@ const COMMANDS = {
   stop: "sto|p",
   restart: "res|tart",
   test: "t tes|t ts|t",
-  install: "i|nstall isn|tall add ci ic clean-install install-cl|ean isntall-|clean",
+  install: "i|nstall isn|tall add ci ic clean-install install-cl|ean isntall-|clean reb|uild rb",
   "install-test": "it cit si|t install-t|est install-ci|-test clean-install-|test",
   pack: "pa|ck",
   version: "vers|ion veri|son",

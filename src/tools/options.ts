@@ -64,18 +64,13 @@ export function readOptions(
 }
 
 /**
- * Reads up to the command. A long option that neither list knows may take a value, so if that would uncover one of
+ * Reads up to the command. An option that neither list knows may take a value, so if that would uncover one of
  * `commands` further on, both readings are given.
  */
 export function readCommand(args: readonly string[], valued: string, switches: string, commands: string): Parsed[] {
   const known = new Set(names(commands));
   const plain = readOptions(args, valued, 1);
-  const greedy = readOptions(
-    args,
-    valued,
-    1,
-    (name, next) => name.length > 1 && !among(name, switches) && !known.has(next),
-  );
+  const greedy = readOptions(args, valued, 1, (name, next) => !among(name, switches) && !known.has(next));
   return greedy.rest.length < plain.rest.length && known.has(greedy.words[0] ?? "") ? [plain, greedy] : [plain];
 }
 

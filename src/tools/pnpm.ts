@@ -20,7 +20,7 @@ const VALUED = `C dir prefix F filter filter-prod env-file store-dir state-dir n
   workspace-packages registry https-proxy http-proxy reporter loglevel test-pattern changed-files-ignore-pattern
   workspace-concurrency resume-from package allow-build cpu os libc tag access otp publish-wait-timeout new-version
   release-notes publication-name publish-branch npm-path`;
-const SWITCHES = "silent recursive parallel stream workspace-root if-present shell-mode";
+const SWITCHES = "s silent r recursive parallel stream w workspace-root if-present c shell-mode";
 const RECURSIVE = "recursive multi m";
 const COMMANDS = `${RECURSIVE} pm with publish unpublish stage run run-script exec dlx add install i`;
 /** Each prefix (`recursive`, `pm`, `with 10`) costs a pass over the arguments; no real line has this many. */
@@ -70,7 +70,7 @@ function act(command: string, line: Parsed, call: Call, world: World): Reading {
   if (among(command, "test t tst")) return run("test", line);
   if (command === "restart") return merge(["stop", "restart", "start"].map((name) => run(name, line)));
   if (command === "pack" || command === "version") return lifecycle(command, packages(more()), more(), call.env);
-  if (among(command, "install i add ci clean-install ic install-clean install-test it")) {
+  if (among(command, "install i add ci clean-install ic install-clean rebuild rb install-test it")) {
     const tests = among(command, "install-test it") ? run("test", more()) : {};
     return merge([lifecycle("install", installed(directory(more(), call, world), world), more(), call.env), tests]);
   }
@@ -80,16 +80,17 @@ function act(command: string, line: Parsed, call: Call, world: World): Reading {
 
 function upload(command: string, line: Parsed, call: Call, world: World): Reading {
   const [action, spec] = command === "stage" ? line.words : [command, ...line.words];
-  if (isOn(line, "h help") || !among(action, "publish unpublish approve")) return {};
+  // pnpm 10 hands these commands to npm, which reads the same options its own way.
+  const byNpm = readNpmOptions(call.args);
+  if (!among(action, "publish unpublish approve") || (isOn(line, "h help") && isOn(byNpm, "usage"))) return {};
   const cwd = directory(line, call, world);
   const selected = targets(line, true, call, world);
-  // pnpm 10 hands these commands, with their options, to npm.
   if (action === "unpublish") {
     return publication("npm-unpublish", selected, cwd, { includes: ["npm-unpublish"], ...(spec && { subject: spec }) });
   }
   if (action === "approve") return publication("pnpm-publish", selected, cwd, { subject: spec });
   const overridden = line.options.some(([name]) => name.startsWith("config.dry"));
-  const dry = isOn(line, "dry-run") && !overridden && isOn(readNpmOptions(call.args), "dry-run");
+  const dry = isOn(line, "dry-run") && !overridden && isOn(byNpm, "dry-run");
   const sent = isRecursive(line) ? selected : published(selected, spec, cwd, world);
   const operation = dry ? {} : publication("pnpm-publish", sent, cwd, { includes: ["npm-publish"] });
   return merge([operation, lifecycle("publish", sent, line, call.env)]);

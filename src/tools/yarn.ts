@@ -21,7 +21,7 @@ const GLOBAL_VALUED = `cwd use-yarnrc link-folder global-folder modules-folder p
   scripts-prepend-node-path?`;
 const PUBLISH_VALUED = `${GLOBAL_VALUED} new-version? preid? message? access? tag?`;
 const FOREACH_VALUED = "from j jobs include exclude";
-const SWITCHES = "silent verbose offline non-interactive ignore-engines";
+const SWITCHES = "s silent verbose offline non-interactive ignore-engines";
 const COMMANDS = "publish npm workspace workspaces run exec dlx add";
 /** Each prefix (`workspace web`, a path) costs a pass over the arguments; no real line has this many. */
 const MAX_PREFIXES = 4;
@@ -52,7 +52,8 @@ export const yarn: Tool = {
 function read(args: readonly string[], scope: Scope, world: World): Reading {
   if (scope.prefixes > MAX_PREFIXES) return publication("yarn-publish", [], scope.cwd);
   const lines = readCommand(args, GLOBAL_VALUED, SWITCHES, COMMANDS);
-  return merge(lines.map((line) => (isOn(line, "h help v version") ? {} : act(line, scope, world))));
+  const onlyPrints = (line: Parsed): boolean => isOn(line, line.words.length > 0 ? "h help" : "h help v version");
+  return merge(lines.map((line) => (onlyPrints(line) ? {} : act(line, scope, world))));
 }
 
 function act(line: Parsed, scope: Scope, world: World): Reading {

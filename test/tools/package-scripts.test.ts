@@ -20,6 +20,7 @@ test.each([
   ["npm_config_workspace=docs npm run ship", "docs-ship"],
   ["npm explore left-pad -- vercel --prod", "vercel --prod"],
   ["npx -c 'vercel --prod'", "vercel --prod"],
+  ["npx -p vercel 'vercel --prod ./site'", "vercel --prod ./site"],
   ["pnpm ship --prod", "before; root-ship --prod; after"],
   ["pnpm run ship -r", "before; root-ship -r; after"],
   ["pnpm run -r ship", "docs-ship; web-ship"],
@@ -49,6 +50,7 @@ test.each([
 test.each([
   ["npm ci", "postinstall; prepare"],
   ["npm install left-pad", ""],
+  ["npm rebuild", "postinstall; prepare"],
   ["npm install --ignore-scripts", ""],
   ["npm publish --dry-run", "prepare; postpublish"],
   ["npm pack", "prepare"],

@@ -12,7 +12,11 @@ test.each(
       "npx npm@10 publish",
       "bunx npm publish",
     ],
-    "npm-unpublish": ["pnpm unpublish shop@1.0.0", "pnpm unpublish shop@1.0.0 --dry-run"],
+    "npm-unpublish": [
+      "pnpm unpublish shop@1.0.0",
+      "pnpm unpublish shop@1.0.0 --dry-run",
+      "pnpm unpublish shop@1.0.0 --help false",
+    ],
     "pnpm-publish": [
       "pn publish",
       "pnpm pm publish",
@@ -39,6 +43,7 @@ test.each(
       "yarn workspace @acme/web npm publish",
       "yarn workspaces foreach -Aj 4 --from web npm publish",
       "yarn --tag beta npm publish",
+      "yarn -v workspaces foreach -A npm publish",
       "yarn npm publish -n --no-dry-run",
       "yarn npm stage approve 17",
       "yarn packages/web npm publish",
@@ -67,6 +72,7 @@ test.each(
       "npm exec -- vercel --prod",
       "npm x vercel@latest promote dpl_1",
       "npx -p vercel vc --prod",
+      "npx 'vercel@>=60 <70' --prod",
       "npx --no-install vercel --prod",
       "npx --registry http://127.0.0.1 vercel --prod",
       "npx deployer@npm:vercel@64 --prod",

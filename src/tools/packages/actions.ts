@@ -52,7 +52,8 @@ export function lifecycle(kind: keyof typeof LIFECYCLE, targets: readonly Packag
 export function runBinary(spec: string | undefined, args: readonly string[], cwd: string, env: Env): Reading {
   if (!spec) return {};
   const tool = basename(spec.replace(/^(.*@)?npm:/, "").replace(/(?!^)(?<!\/)@.*/s, ""));
-  if (among(tool, "sh bash dash zsh env")) return runShell(tool, args, cwd, env);
+  // `npx -p vercel "vercel --prod"`: a runner may hand the name to a shell as it is.
+  if (among(tool, "sh bash dash zsh env") || /^[^@/\s]+\s/.test(spec)) return runShell(spec, args, cwd, env);
   return { calls: [{ tool, args, cwd, env: withBinaries(cwd, env) }] };
 }
 
