@@ -24,7 +24,8 @@ const PUSHING = "push send-pack http-push subtree";
 const DEPRECATED = "whatchanged pack-redundant";
 
 function names(list: string): string[] {
-  return list.split(/\s+/);
+  // No regular expression: compiling one would slow every `git status`.
+  return list.replaceAll("\n ", "").split(" ");
 }
 
 export function isInert(command: string): boolean {
