@@ -8,9 +8,9 @@ const TOOL_FILE_MEGABYTES = 16;
 /** The grammars' view of this machine. `realGit` is called only when one of them has a question for git. */
 export function realWorld(realGit: () => string | undefined): World {
   return {
-    git(args, call) {
+    git(args, call, timeoutMs = GIT_TIMEOUT_MS) {
       const git = realGit();
-      return git === undefined ? undefined : capture([git, ...args], call, GIT_TIMEOUT_MS);
+      return git === undefined ? undefined : capture([git, ...args], call, timeoutMs);
     },
     readFile: (path) => readText(path, TOOL_FILE_MEGABYTES),
     list,

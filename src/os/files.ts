@@ -1,38 +1,22 @@
-import {
-  closeSync,
-  constants,
-  fstatSync,
-  mkdirSync,
-  openSync,
-  readdirSync,
-  readFileSync,
-  realpathSync,
-  renameSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { attempt, errorCode, Fault } from "./errors";
 
-const MEGABYTE = 1024 * 1024;
+const MEGABYTE = 1_000_000;
 
 /** A regular file's text, or undefined if there is none. A FIFO, a device or an oversized file is a fault, not a hang. */
 export function readText(path: string, maxMegabytes = 1): string | undefined {
-  let fd: number;
   try {
-    fd = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK | constants.O_NOCTTY);
-  } catch (error) {
-    if (errorCode(error) === "ENOENT" || errorCode(error) === "ENOTDIR") return undefined;
-    throw new Fault(`${path} cannot be read (${errorCode(error)}): check its owner and permissions`);
-  }
-  try {
-    const stats = fstatSync(fd);
+    // Even opening a FIFO would disturb its writer.
+    const stats = statSync(path);
     if (!stats.isFile()) throw new Fault(`${path} is not a regular file: replace it with one, or remove it`);
     if (stats.size > maxMegabytes * MEGABYTE) throw new Fault(`${path} is larger than ${maxMegabytes} MB: shorten it`);
-    return new TextDecoder().decode(readFileSync(fd));
-  } finally {
-    closeSync(fd);
+    // A file in /proc claims to be empty and may never end.
+    return stats.size === 0 ? "" : new TextDecoder().decode(readFileSync(path));
+  } catch (error) {
+    if (error instanceof Fault) throw error;
+    if (errorCode(error) === "ENOENT" || errorCode(error) === "ENOTDIR") return undefined;
+    throw new Fault(`${path} cannot be read (${errorCode(error)}): check its owner and permissions`);
   }
 }
 
@@ -64,13 +48,4 @@ export function remove(path: string): void {
 
 export function list(directory: string): string[] {
   return attempt(() => readdirSync(directory)) ?? [];
-}
-
-export function exists(path: string): boolean {
-  return attempt(() => statSync(path, { throwIfNoEntry: false })) !== undefined;
-}
-
-/** The path with every symlink resolved, or as it is if it does not exist. */
-export function canonical(path: string): string {
-  return attempt(() => realpathSync.native(path)) ?? path;
 }

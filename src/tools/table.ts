@@ -9,3 +9,7 @@ import { vercel } from "./vercel";
 import { yarn } from "./yarn";
 
 export const TOOLS: readonly Tool[] = [git, gh, npm, pnpm, yarn, bun, cargo, vercel];
+
+export function grammarFor(name: string): Tool | undefined {
+  return TOOLS.find((tool) => tool.names.includes(name));
+}

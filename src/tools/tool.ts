@@ -85,7 +85,11 @@ export interface Reading {
 /** The only way for a grammar to learn anything beyond the call. Every answer costs time, so ask only when needed. */
 export interface World {
   /** Runs the real git in the call's directory and environment. Undefined if it did not start or did not end in time. */
-  git(args: readonly string[], call: Pick<Call, "cwd" | "env">): { status: number; stdout: string } | undefined;
+  git(
+    args: readonly string[],
+    call: Pick<Call, "cwd" | "env">,
+    timeoutMs?: number,
+  ): { status: number; stdout: string } | undefined;
   /** A text file's content. Undefined if it does not exist; throws if it exists and cannot be read. */
   readFile(path: string): string | undefined;
   /** The names in a directory; none if it cannot be read. */

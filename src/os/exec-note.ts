@@ -1,0 +1,30 @@
+/**
+ * Two numbers that survive exec and that no program notices: the interval of a CPU timer which is not running. Unlike a
+ * variable they are no part of the environment, and children do not inherit them.
+ */
+import { bind } from "./libc";
+
+const c = bind({
+  getitimer: { args: ["i32", "ptr"], returns: "i32" },
+  setitimer: { args: ["i32", "ptr", "ptr"], returns: "i32" },
+});
+
+const ITIMER_VIRTUAL = 1;
+
+/** Both are zero if there is none. */
+export interface ExecNote {
+  /** Below 100,000,000. */
+  subject: number;
+  /** Below 1,000,000. */
+  count: number;
+}
+
+export function readExecNote(): ExecNote {
+  const timer = new Int32Array(8);
+  c.getitimer(ITIMER_VIRTUAL, timer);
+  return { subject: timer[0] ?? 0, count: timer[2] ?? 0 };
+}
+
+export function leaveExecNote({ subject, count }: ExecNote): void {
+  c.setitimer(ITIMER_VIRTUAL, new Int32Array([subject, 0, count, 0, 0, 0, 0, 0]), null);
+}

@@ -1,0 +1,28 @@
+import type * as Ffi from "bun:ffi";
+
+// Importing bun:ffi, node:fs or node:path would each cost the pass-through more memory than all its work does. So it
+// uses the native object behind bun:ffi, and libc for its few looks at the file system.
+const native = (Bun as unknown as { FFI: typeof Ffi }).FFI;
+
+export const IS_MAC: boolean = process.platform === "darwin";
+
+/** Binds C functions. musl's loader answers to glibc's file name too. */
+export function bind<const Functions extends Record<string, Ffi.FFIFunction>>(
+  functions: Functions,
+): Ffi.Library<Functions>["symbols"] {
+  return native.dlopen(IS_MAC ? "libSystem.B.dylib" : "libc.so.6", functions).symbols;
+}
+
+const encoder = new TextEncoder();
+
+export function cString(text: string): Uint8Array {
+  return encoder.encode(`${text}\0`);
+}
+
+export function addressOf(bytes: Uint8Array): Ffi.Pointer {
+  return native.ptr(bytes);
+}
+
+export function stringAt(address: Ffi.Pointer | bigint, offset = 0): string {
+  return String(new native.CString(address as Ffi.Pointer, offset));
+}

@@ -1,0 +1,67 @@
+/** The looks at the file system that the pass-through needs, without node:fs (see libc.ts). None of them throws. */
+import { addressOf, bind, cString, IS_MAC, stringAt } from "./libc";
+
+const c = bind({
+  access: { args: ["ptr", "i32"], returns: "i32" },
+  realpath: { args: ["ptr", "ptr"], returns: "ptr" },
+  readlink: { args: ["ptr", "ptr", "i32"], returns: "i32" },
+  open: { args: ["ptr", "i32"], returns: "i32" },
+  read: { args: ["i32", "ptr", "i32"], returns: "i32" },
+  close: { args: ["i32"], returns: "i32" },
+  opendir: { args: ["ptr"], returns: "ptr" },
+  readdir: { args: ["ptr"], returns: "ptr" },
+  closedir: { args: ["ptr"], returns: "i32" },
+});
+
+const X_OK = 1;
+const O_NONBLOCK = IS_MAC ? 0x4 : 0x800;
+/** Where `struct dirent` keeps the name. On Intel Macs the plain `readdir` symbol has the old 32-bit layout. */
+const NAME_OFFSET = IS_MAC ? (process.arch === "x64" ? 8 : 21) : 19;
+const scratch = new Uint8Array(4097);
+
+export function isPresent(path: string): boolean {
+  return c.access(cString(path), 0) === 0;
+}
+
+export function isProgram(path: string): boolean {
+  return c.access(cString(path), X_OK) === 0 && !isPresent(`${path}/.`);
+}
+
+/** The path with every symlink resolved, or as it is if it does not exist. */
+export function canonical(path: string): string {
+  const resolved = c.realpath(cString(path), scratch);
+  return resolved ? stringAt(resolved) : path;
+}
+
+export function linkTarget(path: string): string | undefined {
+  const length = c.readlink(cString(path), scratch, scratch.length - 1);
+  if (length < 0) return undefined;
+  scratch[length] = 0;
+  return stringAt(addressOf(scratch));
+}
+
+/** Up to `limit` bytes from the start of a file; none if it cannot be read. */
+export function firstBytes(path: string, limit: number): Uint8Array {
+  const bytes = new Uint8Array(limit);
+  const fd = c.open(cString(path), O_NONBLOCK);
+  if (fd < 0) return bytes.subarray(0, 0);
+  const length = c.read(fd, bytes, limit);
+  c.close(fd);
+  return bytes.subarray(0, Math.max(length, 0));
+}
+
+/** A file's first `limit` bytes as text, or undefined if there are more. */
+export function shortText(path: string, limit: number): string | undefined {
+  const bytes = firstBytes(path, limit + 1);
+  if (bytes.length > limit) return undefined;
+  return bytes.length === 0 ? "" : stringAt(addressOf(bytes));
+}
+
+export function namesIn(directory: string): string[] {
+  const names: string[] = [];
+  const stream = c.opendir(cString(directory));
+  if (!stream) return names;
+  for (let entry = c.readdir(stream); entry; entry = c.readdir(stream)) names.push(stringAt(entry, NAME_OFFSET));
+  c.closedir(stream);
+  return names;
+}

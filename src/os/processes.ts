@@ -1,0 +1,112 @@
+import { readFileSync } from "node:fs";
+import { attempt, errorCode } from "./errors";
+import { bind } from "./libc";
+import { isPresent, linkTarget } from "./peek";
+import { capture } from "./spawn";
+
+const c = bind({ getsid: { args: ["i32"], returns: "i32" } });
+
+export interface ProcessInfo {
+  pid: number;
+  parent: number;
+  /** The pid of its POSIX session's leader. */
+  session: number;
+  /** Its controlling terminal's device, if it has one. */
+  terminal?: string;
+  /** Opaque; tells a process from a later one with the same pid. */
+  started: string;
+  /** The arguments, joined by spaces. */
+  command: string;
+}
+
+type Table = (pid: number) => ProcessInfo | undefined;
+
+const PS_TIMEOUT_MS = 3000;
+const PS_LINE = /^\s*(\d+)\s+(\d+)\s+(\S+)\s+(\w+ +\w+ +\d+ +[\d:]+ +\d+) +(.*)$/;
+
+function readProc(path: string): string | undefined {
+  return attempt(() => readFileSync(`/proc/${path}`, "utf8"));
+}
+
+function procTable(): Table {
+  const boot = readProc("sys/kernel/random/boot_id")?.slice(0, 8);
+  return (pid) => {
+    const stat = readProc(`${pid}/stat`);
+    if (stat === undefined) return undefined;
+    // The program's name, in parentheses, may itself hold spaces and parentheses.
+    const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
+    return {
+      pid,
+      parent: Number(fields[1]),
+      session: Number(fields[3]),
+      terminal: fields[4] === "0" ? undefined : fields[4],
+      started: `${boot}.${fields[19]}`,
+      command: (readProc(`${pid}/cmdline`) ?? "").replace(/\0$/, "").replaceAll("\0", " "),
+    };
+  };
+}
+
+function psTable(): Table {
+  // lstart follows the locale and the time zone, and macOS prints 0 for sess.
+  const env = { PATH: `${process.env.PATH}:/bin:/usr/bin`, LC_ALL: "C", TZ: "UTC" };
+  const output = capture(["ps", "-Aww", "-o", "pid=,ppid=,tty=,lstart=,args="], { cwd: "/", env }, PS_TIMEOUT_MS);
+  const rows = new Map<number, Omit<ProcessInfo, "session">>();
+  for (const line of output?.status === 0 ? output.stdout.split("\n") : []) {
+    const [, pid, parent, device = "", started = "", command = ""] = PS_LINE.exec(line) ?? [];
+    if (!pid) continue;
+    const terminal = /^[?-]/.test(device) ? undefined : device;
+    rows.set(Number(pid), { pid: Number(pid), parent: Number(parent), terminal, started, command });
+  }
+  return (pid) => {
+    const row = rows.get(pid);
+    return row && { ...row, session: c.getsid(pid) };
+  };
+}
+
+export function hasProcFileSystem(): boolean {
+  return process.env.TOLLGATE_PROCESS_TABLE !== "ps" && isPresent("/proc/self/stat");
+}
+
+let table: Table | undefined;
+
+/** Undefined if the process has ended or the table cannot be read. */
+export function processInfo(pid: number): ProcessInfo | undefined {
+  table ??= hasProcFileSystem() ? procTable() : psTable();
+  return table(pid);
+}
+
+/** This process, its parent and so on, as far as they can be seen. Empty if the table cannot be read. */
+export function lineage(): ProcessInfo[] {
+  const chain: ProcessInfo[] = [];
+  let next = processInfo(process.pid);
+  while (next && !chain.some((seen) => seen.pid === next?.pid)) {
+    chain.push(next);
+    next = processInfo(next.parent);
+  }
+  return chain;
+}
+
+function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return errorCode(error) === "EPERM";
+  }
+}
+
+/** Whether a process was started with this variable. False where the system does not tell. */
+export function wasStartedWith(pid: number, variable: string): boolean {
+  return `\0${readProc(`${pid}/environ`)}`.includes(`\0${variable}=`);
+}
+
+/** Names the set of pids that this process sees: inside a sandbox or container the same number is another process. */
+export function pidSpace(): string {
+  return linkTarget("/proc/self/ns/pid") ?? "";
+}
+
+/** True only where that is certain. `space` is the `pidSpace()` in which the process was seen. */
+export function hasEnded({ pid, started }: Pick<ProcessInfo, "pid" | "started">, space: string): boolean {
+  if (space !== pidSpace()) return false;
+  const now = processInfo(pid);
+  return now ? now.started !== started : !isRunning(pid);
+}
