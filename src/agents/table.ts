@@ -1,0 +1,21 @@
+import type { Agent } from "./agent";
+
+export const AGENTS: readonly Agent[] = [
+  {
+    name: "claude",
+    // CLAUDECODE is no marker: editors' extensions set it in people's own terminals.
+    markers: ["CLAUDE_CODE_SESSION_ID", "CLAUDE_CODE_CHILD_SESSION"],
+    sessionMarkers: ["CLAUDE_CODE_SESSION_ID"],
+    program: /(^|\/)claude(\.\w+)?$|\/claude-code\/|\/claude\/versions\//,
+  },
+  {
+    name: "codex",
+    markers: ["CODEX_SESSION_ID", "CODEX_THREAD_ID"],
+    sessionMarkers: ["CODEX_SESSION_ID", "CODEX_THREAD_ID"],
+    program: /(^|\/)codex([-.][\w.-]+)?$/,
+  },
+  { name: "gemini", markers: ["GEMINI_CLI"], sessionMarkers: [], program: /(^|\/)gemini(\.\w+)?$|\/gemini-cli\// },
+  { name: "opencode", markers: ["OPENCODE"], sessionMarkers: [], program: /(^|\/)\.?opencode(\.\w+)?$/ },
+  { name: "cursor", markers: ["CURSOR_AGENT"], sessionMarkers: [], program: /(^|\/)cursor(-agent)?(\/|$)/i },
+  { name: "agent", markers: ["AI_AGENT"], sessionMarkers: [], program: /(^|\/)z?agent(\.\w+)?$/ },
+];
