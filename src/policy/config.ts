@@ -1,0 +1,90 @@
+/** The formats of `config.json` and `.tollgate.json`. Each message finishes a sentence that starts with the key. */
+import * as v from "valibot";
+import { oneOf } from "../os/text";
+
+function choice<const Options extends readonly string[]>(options: Options): v.PicklistSchema<Options, string> {
+  return v.picklist(options, `must be ${oneOf(options)}`);
+}
+
+function described<Schema extends v.GenericSchema>(schema: Schema, description: string) {
+  return v.pipe(schema, v.description(description));
+}
+
+function number(min: number, max: number) {
+  const message = `must be a number from ${min} to ${max}`;
+  return v.pipe(v.number(message), v.minValue(min, message), v.maxValue(max, message));
+}
+
+function wholeNumber(min: number, max: number) {
+  return v.pipe(number(min, max), v.integer("must be a whole number"));
+}
+
+function listOf<Item extends v.GenericSchema>(item: Item) {
+  return v.array(item, "must be a list in [ ]");
+}
+
+const anyText = v.string("must be text in quotes");
+const text = v.pipe(anyText, v.nonEmpty("must not be empty"), v.maxLength(1000, "must be at most 1000 characters"));
+const flag = v.boolean("must be true or false");
+
+const RuleSchema = v.strictObject({
+  pattern: described(text, "A pattern id such as git-push, or a glob over ids."),
+  action: choice(["allow", "prompt", "deny", "ignore"]),
+  branch: v.optional(described(text, "A glob over destination branches, @default, or a glob that starts with refs/.")),
+  remote: v.optional(described(text, "A glob over the remote's name or its host/owner/repo.")),
+  directory: v.optional(described(text, "A glob over the directory that the command acts on, or one above it.")),
+  lease: v.optional(described(flag, "Whether the push is forced by --force-with-lease alone.")),
+  reason: v.optional(described(text, "Shown with the question or the refusal.")),
+});
+
+const WatchSchema = v.strictObject({
+  id: described(
+    v.pipe(text, v.regex(/^\w[\w.:-]*$/, "must be made of letters, digits and dashes")),
+    "The pattern id that rules and the log use.",
+  ),
+  tool: described(
+    v.pipe(text, v.regex(/^(?!tollgate)\w[\w.+-]*$/, "must be the bare name of a program other than tollgate")),
+    "The program's name.",
+  ),
+  command: v.optional(described(listOf(text), "The words that select the command. None: every call."), []),
+  anywhere: v.optional(described(flag, "The words may follow other operands, as in make clean release.")),
+  switches: v.optional(described(listOf(text), "Options that are known to take no value.")),
+  unless: v.optional(described(listOf(text), "Options that make it harmless.")),
+  includes: v.optional(described(listOf(text), "Patterns that its approval covers while it runs.")),
+});
+
+const shared = {
+  $schema: v.optional(anyText),
+  rules: v.optional(described(listOf(RuleSchema), "Of the rules that match, the strictest wins."), []),
+};
+
+export const ProjectSchema = v.strictObject(shared);
+
+export const ConfigSchema = v.strictObject({
+  ...shared,
+  default_action: v.optional(described(choice(["prompt", "allow", "deny"]), "When no rule matches."), "prompt"),
+  watch: v.optional(described(listOf(WatchSchema), "Further commands to watch."), []),
+  wait_seconds: v.optional(described(number(0, 86_400), "How long a command waits off its own terminal."), 50),
+  notify: v.optional(
+    v.strictObject({
+      desktop: v.optional(described(choice(["auto", "always", "never"]), "When to show a desktop dialog."), "auto"),
+      tmux: v.optional(described(flag, "Whether to ask in a tmux popup."), true),
+      command: v.optional(described(listOf(anyText), "A program and its arguments; gets each request on stdin."), []),
+    }),
+    {},
+  ),
+  audit: v.optional(
+    v.strictObject({
+      max_bytes: v.optional(described(wholeNumber(1, 1e12), "The size at which the log is rotated."), 10_000_000),
+      keep: v.optional(described(wholeNumber(0, 100_000), "How many rotated parts are kept."), 5),
+    }),
+    {},
+  ),
+});
+
+export type Rule = v.InferOutput<typeof RuleSchema>;
+export type Config = v.InferOutput<typeof ConfigSchema>;
+
+export function defaultConfig(): Config {
+  return v.parse(ConfigSchema, {});
+}

@@ -1,0 +1,125 @@
+/** Settings text → checked values, or an error that names the file, the line, the key and what is allowed. */
+import {
+  findNodeAtLocation,
+  getNodePath,
+  getNodeValue,
+  type JSONPath,
+  type Node,
+  type ParseError,
+  parseTree,
+  printParseErrorCode,
+} from "jsonc-parser";
+import * as v from "valibot";
+import { attempt, Fault } from "../os/errors";
+import { oneOf } from "../os/text";
+import { type Config, ConfigSchema, ProjectSchema, type Rule } from "./config";
+import { matchesGlob } from "./glob";
+import { knownPatterns } from "./patterns";
+import { suggestion } from "./suggest";
+
+type Complain = (path: JSONPath, problem: string) => never;
+
+function keyName(path: JSONPath): string {
+  const name = path.map((part) => (typeof part === "number" ? `[${part}]` : `.${part}`)).join("");
+  return name.slice(1) || "the file";
+}
+
+/** The keys that the object at `path` may have. */
+function keysAt(schema: v.GenericSchema, path: JSONPath): string[] {
+  const { wrapped, item, entries } = schema as {
+    wrapped?: v.GenericSchema;
+    item?: v.GenericSchema;
+    entries?: v.ObjectEntries;
+  };
+  if (wrapped) return keysAt(wrapped, path);
+  const [first, ...rest] = path;
+  if (first === undefined) return Object.keys(entries ?? {}).filter((key) => key !== "$schema");
+  const inner = item ?? entries?.[first];
+  return inner ? keysAt(inner, rest) : [];
+}
+
+function problemOf(issue: v.BaseIssue<unknown>, path: JSONPath, schema: v.GenericSchema): string {
+  if (issue.type !== "strict_object") return issue.message;
+  if (issue.expected === "Object") return "must be an object in { }";
+  if (issue.expected !== "never") return "is missing";
+  const keys = keysAt(schema, path.slice(0, -1));
+  return `is an unknown key; the keys here are ${oneOf(keys)}${suggestion(String(path.at(-1)), keys)}`;
+}
+
+/** JSON would let the later one win, and so silently drop a list of rules. */
+function repeatedKey(node: Node): Node | undefined {
+  const seen = new Set<unknown>();
+  for (const child of node.children ?? []) {
+    const key = node.type === "object" ? child.children?.[0] : undefined;
+    if (key && seen.has(key.value)) return key;
+    seen.add(key?.value);
+    const inner = repeatedKey(child);
+    if (inner) return inner;
+  }
+  return undefined;
+}
+
+function parseSettings<Schema extends v.GenericSchema>(
+  schema: Schema,
+  file: string,
+  text: string,
+): [v.InferOutput<Schema>, Complain] {
+  const failAt = (offset: number, problem: string): never => {
+    throw new Fault(`${file} line ${text.slice(0, offset).split("\n").length}: ${problem}`);
+  };
+  if (text.includes("\0")) throw new Fault(`${file} is not UTF-8 text: save it again as UTF-8`);
+  const errors: ParseError[] = [];
+  const parsed = attempt(() => {
+    const root = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+    return { root, value: root ? getNodeValue(root) : {}, repeated: root && repeatedKey(root) };
+  });
+  if (!parsed) throw new Fault(`${file} is nested too deeply to be settings: correct or remove it`);
+  const [error] = errors;
+  if (error) {
+    const cause = printParseErrorCode(error.error)
+      .replace(/\B[A-Z]/g, " $&")
+      .toLowerCase();
+    const near = JSON.stringify(text.slice(error.offset, error.offset + Math.min(error.length, 30)));
+    failAt(error.offset, `not valid JSON (${cause} at ${error.length > 0 ? near : "the end"})`);
+  }
+
+  const { root, value, repeated } = parsed;
+  const complain: Complain = (path, problem) => {
+    const node = root && (findNodeAtLocation(root, path) ?? findNodeAtLocation(root, path.slice(0, -1)));
+    return failAt(node?.offset ?? 0, `${keyName(path)} ${problem}`);
+  };
+  if (repeated) failAt(repeated.offset, `${keyName(getNodePath(repeated))} stands twice: merge the two`);
+  if (root && root.type !== "object") complain([], "must be an object in { }");
+  const result = v.safeParse(schema, value, { abortEarly: true });
+  if (result.success) return [result.output, complain];
+  const [issue] = result.issues;
+  const path = (issue.path ?? []).map((step) => step.key as string | number);
+  return complain(path, problemOf(issue, path, schema));
+}
+
+function checkPattern(glob: string, path: JSONPath, watch: Config["watch"], complain: Complain): void {
+  const ids = knownPatterns(watch).map((pattern) => pattern.id);
+  if (ids.some((id) => matchesGlob(glob, id))) return;
+  const hint = suggestion(glob, ids) || "; `tollgate status` lists the patterns";
+  complain(path, `${JSON.stringify(glob)} names no known pattern${hint}`);
+}
+
+export function parseConfig(file: string, text: string): Config {
+  const [config, complain] = parseSettings(ConfigSchema, file, text);
+  config.rules.forEach((rule, index) => {
+    checkPattern(rule.pattern, ["rules", index, "pattern"], config.watch, complain);
+    if (rule.directory && !/^([/~*]|\w:)/.test(rule.directory)) {
+      complain(["rules", index, "directory"], "must start with /, ~ or *");
+    }
+  });
+  config.watch.forEach((entry, index) => {
+    for (const id of entry.includes ?? []) checkPattern(id, ["watch", index, "includes"], config.watch, complain);
+  });
+  return config;
+}
+
+export function parseProjectRules(file: string, text: string, watch: Config["watch"]): Rule[] {
+  const [{ rules }, complain] = parseSettings(ProjectSchema, file, text);
+  for (const [index, rule] of rules.entries()) checkPattern(rule.pattern, ["rules", index, "pattern"], watch, complain);
+  return rules;
+}
