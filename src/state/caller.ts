@@ -1,0 +1,51 @@
+import { MARKERS, RUN_VARIABLE, recogniseAgent, recogniseSession, type Session } from "../agents/recognise";
+import { Fault } from "../os/errors";
+import { lineage, type ProcessInfo, processInfo, wasStartedWith } from "../os/processes";
+import { present } from "./presence";
+
+export interface Caller {
+  /** This process first; empty if the process table cannot be read. */
+  lineage: readonly ProcessInfo[];
+  /** Set inside an agent. */
+  agent?: string;
+  session?: Session;
+  /** The id of the live `tollgate run` whose screen belongs to this process. */
+  run?: string;
+}
+
+/** The first process of a sandbox was started by the agent, and so carries its marker. */
+function reachesInit(chain: readonly ProcessInfo[]): boolean {
+  return chain.at(-1)?.pid === 1 && !MARKERS.some((marker) => wasStartedWith(1, marker));
+}
+
+export function identifyCaller(): Caller {
+  const chain = lineage();
+  const runs = present("run");
+  const surroundings = {
+    env: process.env,
+    lineage: chain,
+    inView: reachesInit(chain),
+    runs: runs.map((run) => run.pid),
+  };
+  const agent = recogniseAgent(surroundings);
+  const named = process.env[RUN_VARIABLE];
+  const run =
+    chain.slice(1).flatMap((info) => runs.filter((each) => each.pid === info.pid))[0] ??
+    runs.find((each) => each.id === named) ??
+    // Codex's daemon outlives the `run` that started it and serves the next one.
+    (named ? runs[0] : undefined);
+  return {
+    lineage: chain,
+    agent,
+    session: recogniseSession(surroundings, agent !== undefined, processInfo),
+    run: agent && run?.id,
+  };
+}
+
+export function ownSession(): Session {
+  const { session } = identifyCaller();
+  if (session) return session;
+  throw new Fault(
+    "the process table cannot be read, so this shell session is unknown: name one with TOLLGATE_SESSION=<name>",
+  );
+}

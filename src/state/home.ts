@@ -1,0 +1,31 @@
+/** Where tollgate keeps its files. The pass-through loads this, so it needs neither node:fs nor node:path. */
+
+import { isAbsolute, parentOf, userHome, workingDirectory } from "../os/paths";
+import { canonical, isPresent } from "../os/peek";
+
+/** In `bin/`, beside the binary: what `install` made, and the sign that this binary has a home. */
+export const MANIFEST = ".tollgate-install.json";
+
+function findHome(): string {
+  const chosen = process.env.TOLLGATE_HOME;
+  if (chosen) {
+    const path = isAbsolute(chosen) ? chosen : `${workingDirectory()}/${chosen}`;
+    return path.endsWith("/") ? path.slice(0, -1) : path;
+  }
+  const bin = parentOf(process.execPath);
+  const usual = (): string => `${userHome()}/.tollgate`;
+  if (!isPresent(`${bin}/${MANIFEST}`)) return usual();
+  // `~/.tollgate/bin` may itself be a link to somewhere else.
+  return process.env.HOME && canonical(`${usual()}/bin`) === bin ? usual() : parentOf(bin);
+}
+
+let home: string | undefined;
+
+export function inHome(...parts: string[]): string {
+  home ??= findHome();
+  return [home, ...parts].join("/");
+}
+
+export function configFile(): string {
+  return inHome("config.json");
+}

@@ -1,0 +1,45 @@
+/** Who is there right now. A process is present while it holds the lock on its file, so a killed one is gone at once. */
+
+import { attempt } from "../os/errors";
+import { list, remove, replaceAtomically } from "../os/files";
+import { isLocked, type Release, tryLock } from "../os/lock";
+import { inHome } from "./home";
+
+/** `run` and `watch` show requests; `waiter` is a shim that waits for the request of that id. */
+export type Role = "run" | "watch" | "waiter";
+
+export interface Presence {
+  id: string;
+  pid: number;
+}
+
+export function shortId(): string {
+  // Starts with a letter, so that nothing takes it for a number.
+  return crypto
+    .randomUUID()
+    .replace(/^./, (digit) => "abcdef".charAt(Number.parseInt(digit, 16) % 6))
+    .slice(0, 6);
+}
+
+export function announce(role: Role, id: string): Release {
+  const path = inHome("live", `${role}.${id}.${process.pid}`);
+  let release: Release | undefined;
+  // Locked before it has its name, so that nobody takes it for the file of a dead process.
+  replaceAtomically(path, (draft) => {
+    release = tryLock(draft);
+  });
+  return () => {
+    attempt(() => remove(path));
+    release?.();
+  };
+}
+
+export function present(role: Role): Presence[] {
+  return list(inHome("live")).flatMap((name) => {
+    const [kind, id = "", pid, ...draft] = name.split(".");
+    if (kind !== role || draft.length > 0) return [];
+    if (isLocked(inHome("live", name))) return [{ id, pid: Number(pid) }];
+    attempt(() => remove(inHome("live", name)));
+    return [];
+  });
+}

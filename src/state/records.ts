@@ -1,0 +1,37 @@
+/** State is small JSON files, each checked when it is read and replaced whole. */
+import * as v from "valibot";
+import { attempt, Fault } from "../os/errors";
+import { list, readText, writeAtomically } from "../os/files";
+
+const RECORD_MEGABYTES = 16;
+
+/** Undefined if there is none; a fault if it is damaged. */
+export function readRecord<Schema extends v.GenericSchema>(
+  schema: Schema,
+  path: string,
+): v.InferOutput<Schema> | undefined {
+  const text = readText(path, RECORD_MEGABYTES);
+  if (text === undefined) return undefined;
+  const result = v.safeParse(
+    schema,
+    attempt(() => JSON.parse(text)),
+  );
+  if (!result.success) throw new Fault(`${path} is damaged: delete it`);
+  return result.output;
+}
+
+/** The readable records of a directory, with their paths. */
+export function readRecords<Schema extends v.GenericSchema>(
+  schema: Schema,
+  directory: string,
+): [string, v.InferOutput<Schema>][] {
+  return list(directory).flatMap((name) => {
+    const path = `${directory}/${name}`;
+    const record = name.endsWith(".json") ? attempt(() => readRecord(schema, path)) : undefined;
+    return record === undefined ? [] : [[path, record] as [string, v.InferOutput<Schema>]];
+  });
+}
+
+export function writeRecord(path: string, record: object): void {
+  writeAtomically(path, `${JSON.stringify(record)}\n`);
+}

@@ -1,0 +1,29 @@
+import { basename, dirname, join, relative, resolve } from "node:path";
+import { attempt } from "../os/errors";
+import { readText } from "../os/files";
+import { canonical, isPresent } from "../os/peek";
+
+/** The directory and every one above it, nearest first. */
+export function upwards(directory: string): string[] {
+  const parent = dirname(directory);
+  return parent === directory ? [directory] : [directory, ...upwards(parent)];
+}
+
+function pathIn(file: string): string | undefined {
+  const text = attempt(() => readText(file))
+    ?.replace(/^gitdir: /, "")
+    .trim();
+  return text ? canonical(resolve(dirname(file), text)) : undefined;
+}
+
+/** For a directory in a linked worktree, the same place in the main checkout. */
+export function inMainCheckout(directory: string): string | undefined {
+  const top = upwards(directory).find((each) => isPresent(join(each, ".git")));
+  if (top === undefined) return undefined;
+  const link = join(top, ".git");
+  const own = pathIn(link);
+  // Anyone can write a `.git` file, so it counts only if the repository itself lists this worktree.
+  if (!own || basename(dirname(own)) !== "worktrees" || pathIn(join(own, "gitdir")) !== link) return undefined;
+  const repository = dirname(dirname(own));
+  return join(basename(repository) === ".git" ? dirname(repository) : repository, relative(top, directory));
+}
