@@ -1,0 +1,57 @@
+import type { Terminal } from "../os/terminal";
+
+const POLL_MS = 25;
+
+export interface Prompt<T> {
+  /** Printed once, above the question. */
+  context: readonly string[];
+  question: string;
+  /** Gets "" at the end of input, too. Undefined asks again. */
+  parse(line: string): T | undefined;
+}
+
+/**
+ * Asks on a terminal until a whole line is an answer. It reads only while the terminal is this process's to read, so it
+ * is never stopped for it and takes no other program's keys. Undefined if the terminal goes or `signal` aborts.
+ */
+export async function promptLine<T>(
+  terminal: Terminal,
+  prompt: Prompt<T>,
+  signal?: AbortSignal,
+): Promise<T | undefined> {
+  let shown = false;
+  let typed = "";
+  const ask = (context: readonly string[]): void => {
+    terminal.discardInput();
+    terminal.write(`${[...context, prompt.question].join("\n")} `);
+    shown = true;
+    typed = "";
+  };
+  // Half an answer must not reach whoever reads the terminal next.
+  const withdraw = (): void => {
+    if (!shown || terminal.state() !== "ours") return;
+    terminal.discardInput();
+    terminal.write("\n");
+  };
+  signal?.addEventListener("abort", withdraw);
+  try {
+    for (; !signal?.aborted; await Bun.sleep(POLL_MS)) {
+      const state = terminal.state();
+      if (state === "gone") return undefined;
+      if (state === "busy") shown = false;
+      else if (!shown) ask(prompt.context);
+      const input = shown ? terminal.read() : undefined;
+      if (input === undefined) continue;
+      typed += input;
+      if (input !== "" && !input.endsWith("\n")) continue;
+      if (terminal.state() === "gone") return undefined;
+      if (input === "") terminal.write("\n");
+      const answer = prompt.parse(input === "" ? "" : typed);
+      if (answer !== undefined) return answer;
+      ask([]);
+    }
+    return undefined;
+  } finally {
+    signal?.removeEventListener("abort", withdraw);
+  }
+}

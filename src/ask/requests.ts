@@ -1,0 +1,150 @@
+/** The queue: one file for each question. Every change happens under one lock, so the first answer wins. */
+import * as v from "valibot";
+import { attempt } from "../os/errors";
+import { remove } from "../os/files";
+import { type Release, withLock } from "../os/lock";
+import { inHome } from "../state/home";
+import { announce, present, shortId } from "../state/presence";
+import { readRecord, readRecords, writeRecord } from "../state/records";
+import { grant, SessionSchema } from "../state/sessions";
+
+const AnswerSchema = v.object({
+  choice: v.picklist(["once", "session", "deny"]),
+  channel: v.string(),
+  reason: v.optional(v.string()),
+});
+
+const QuestionSchema = v.object({
+  binary: v.string(),
+  /** Masked; `masked` tells whether that changed them. */
+  args: v.array(v.string()),
+  masked: v.boolean(),
+  pattern: v.string(),
+  cwd: v.string(),
+  /** The lines above the question, already safe to print. */
+  context: v.array(v.string()),
+  /** A hash of tool, unmasked arguments and directory. */
+  command: v.string(),
+  /** A hash of all that and of the commits: what an approval is good for. */
+  key: v.string(),
+  /** Whether `a` may grant the pattern for the session. */
+  grantable: v.boolean(),
+  session: v.optional(SessionSchema),
+  agent: v.optional(v.string()),
+  /** The id of the `tollgate run` that shows it. */
+  run: v.optional(v.string()),
+});
+
+const RequestSchema = v.object({
+  version: v.literal(1),
+  id: v.string(),
+  time: v.string(),
+  ...QuestionSchema.entries,
+  answer: v.optional(v.object({ ...AnswerSchema.entries, time: v.string(), claimed: v.boolean() })),
+});
+
+export type Answer = v.InferOutput<typeof AnswerSchema>;
+export type Question = v.InferOutput<typeof QuestionSchema>;
+export type Request = v.InferOutput<typeof RequestSchema>;
+
+const HOUR_MS = 3600 * 1000;
+
+export function requestsDirectory(): string {
+  return inHome("requests");
+}
+
+function fileOf(id: string): string {
+  return `${requestsDirectory()}/${id}.json`;
+}
+
+function locked<T>(action: () => T): T {
+  return withLock(inHome("locks", "requests"), action);
+}
+
+/** The ids of the requests that a command is waiting for right now. */
+export function awaitedIds(): Set<string> {
+  return new Set(present("waiter").map((waiter) => waiter.id));
+}
+
+function hasExpired({ id, time, answer }: Request): boolean {
+  const age = Date.now() - Date.parse(answer?.time ?? time);
+  if (answer) return !(age < HOUR_MS);
+  return !(age < 24 * HOUR_MS) && !awaitedIds().has(id);
+}
+
+function allRequests(): Request[] {
+  return readRecords(RequestSchema, requestsDirectory()).map(([, request]) => request);
+}
+
+export function findRequest(id: string): Request | undefined {
+  const request = /^\w+$/.test(id) ? attempt(() => readRecord(RequestSchema, fileOf(id))) : undefined;
+  return request && !hasExpired(request) ? request : undefined;
+}
+
+/** Unanswered, oldest first. */
+export function pendingRequests(): Request[] {
+  return allRequests()
+    .filter((request) => !request.answer && !hasExpired(request))
+    .sort((a, b) => (a.time < b.time ? -1 : 1));
+}
+
+function isOpenApproval(request: Request): boolean {
+  return request.answer?.claimed === false && request.answer.choice !== "deny" && !hasExpired(request);
+}
+
+/** An approval of exactly this command that nothing has used yet. */
+export function findApproval(key: string): Request | undefined {
+  return allRequests().find((request) => request.key === key && isOpenApproval(request));
+}
+
+/** Joins the open request for this very command, or makes one. The caller counts as waiting until it calls `leave`. */
+export function enqueue(question: Question): { request: Request; joined: boolean; leave: Release } {
+  return locked(() => {
+    const awaited = awaitedIds();
+    const all = allRequests();
+    const open = (old: Request): boolean => (old.answer ? isOpenApproval(old) : !hasExpired(old));
+    const same = all.find((old) => old.key === question.key && open(old));
+    for (const old of all) {
+      const replaced = old !== same && old.command === question.command && !old.answer;
+      if (replaced || (!open(old) && !awaited.has(old.id))) remove(fileOf(old.id));
+    }
+    const id = same?.id ?? shortId();
+    const request: Request = { version: 1, id, time: new Date().toISOString(), ...question, answer: same?.answer };
+    // Announced first: whoever notices the file then finds its waiter.
+    const leave = announce("waiter", id);
+    writeRecord(fileOf(id), request);
+    return { request, joined: awaited.has(id), leave };
+  });
+}
+
+/** False if it was answered or withdrawn first. With `claimed` the approval goes to the caller and to no other waiter. */
+export function answerRequest(id: string, answer: Answer, claimed = false): boolean {
+  return locked(() => {
+    const request = findRequest(id);
+    if (!request || request.answer) return false;
+    const session = answer.choice === "session" && request.grantable ? request.session : undefined;
+    const choice = answer.choice === "session" && !session ? "once" : answer.choice;
+    writeRecord(fileOf(id), { ...request, answer: { ...answer, choice, time: new Date().toISOString(), claimed } });
+    if (session) grant(session, request.pattern);
+    return true;
+  });
+}
+
+/** Uses up an approval. Of several that try, one gets true. */
+export function claimApproval(id: string): boolean {
+  return locked(() => {
+    const request = findRequest(id);
+    if (!request || !isOpenApproval(request)) return false;
+    writeRecord(fileOf(id), { ...request, answer: { ...request.answer, claimed: true } });
+    return true;
+  });
+}
+
+export function withdrawRequest(id: string): void {
+  locked(() => remove(fileOf(id)));
+}
+
+/** What `pending --json` and `notify.command` get. */
+export function publicView({ id, binary, args, pattern, cwd, time, agent, context }: Request): object {
+  return { id, binary, args, pattern, cwd, time, agent, context };
+}
