@@ -1,0 +1,68 @@
+import { runCommand } from "citty";
+import { version } from "../../package.json";
+import { errorText } from "../os/errors";
+import { exitNow } from "../os/exec";
+import { suggestion } from "../policy/suggest";
+import { type Command, UsageError } from "./command";
+import { printHelp, printOverview } from "./help";
+import { out } from "./output";
+import { COMMANDS } from "./table";
+
+const HELP = ["--help", "-h"];
+
+/** Separates a command's own words from the rest, and refuses what citty would silently drop. */
+function splitWords(name: string, { args = {}, rest }: Command, words: readonly string[]): [string[], string[]] {
+  const flags = Object.keys(args).filter((key) => args[key]?.type !== "positional");
+  const seeHelp = `; see \`tollgate ${name} --help\``;
+  let operands = Object.keys(args).length - flags.length;
+  const own: string[] = [];
+  const others: string[] = [];
+  for (const queue = [...words]; queue.length > 0; ) {
+    const word = queue.shift() ?? "";
+    const [flag = "", ...value] = word.split("=");
+    const key = flags.find((each) => flag === `--${each}` || flag === `-${(args[each] as { alias?: string }).alias}`);
+    if (HELP.includes(word)) return [HELP, []];
+    if (word === "--" && rest) others.push(...queue.splice(0));
+    else if (key && args[key]?.type === "boolean") {
+      if (word !== flag) throw new UsageError(`${flag} takes no value${seeHelp}`);
+      own.push(word);
+    } else if (key) {
+      const given = value.length > 0 ? value.join("=") : queue.shift();
+      if (given === undefined) throw new UsageError(`${flag} needs a value`);
+      own.push(`--${key}=${given}`);
+    } else if (word.startsWith("-")) {
+      const known = flags.map((each) => `--${each}`);
+      throw new UsageError(`${name} has no option ${flag}${suggestion(flag, known) || seeHelp}`);
+    } else if (operands-- > 0) own.push(word);
+    else if (rest) others.push(word, ...(rest.required ? queue.splice(0) : []));
+    else throw new UsageError(`${name} does not take "${word}"${seeHelp}`);
+  }
+  if (rest?.required && others.length === 0) throw new UsageError(`usage: tollgate ${name} ${rest.usage}`);
+  return [own, others];
+}
+
+async function dispatch([name = "--help", ...words]: readonly string[]): Promise<unknown> {
+  if (name === "--version" || name === "-v") return out.log(version);
+  if (name === "help" && words[0]) return dispatch([words[0], "--help"]);
+  if (name === "help" || HELP.includes(name)) return printOverview();
+  const load = Object.hasOwn(COMMANDS, name) ? COMMANDS[name] : undefined;
+  if (!load) {
+    const hint = suggestion(name, Object.keys(COMMANDS)) || "; see `tollgate --help`";
+    throw new UsageError(`unknown ${name.startsWith("-") ? "option" : "command"} ${name}${hint}`);
+  }
+  const command = (await load()).default;
+  const [own, rest] = splitWords(name, command, words);
+  if (own === HELP) return printHelp(name, command);
+  return (await runCommand(command.definition, { rawArgs: own, data: rest })).result;
+}
+
+export async function cli(words: readonly string[]): Promise<never> {
+  try {
+    const code = await dispatch(words);
+    return exitNow(typeof code === "number" ? code : 0);
+  } catch (error) {
+    const fromCitty = (error as Error).name === "CLIError";
+    out.error(fromCitty ? Bun.stripANSI(errorText(error)) : errorText(error));
+    return exitNow(fromCitty || error instanceof UsageError ? 2 : 1);
+  }
+}

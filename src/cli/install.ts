@@ -1,0 +1,59 @@
+import { askIfInsideAgent } from "../gate/admin";
+import { settingsFor, tryConfig } from "../gate/settings";
+import { userHome, workingDirectory } from "../os/paths";
+import { oneOf } from "../os/text";
+import type { Rule } from "../policy/config";
+import { watchedTools } from "../policy/patterns";
+import { PRESETS } from "../policy/presets";
+import { describeRule } from "../policy/rules";
+import { overlayFor } from "../shim/overlay";
+import { findRealTool } from "../shim/real-tool";
+import { appendRules, missingRules, writeDefaults } from "../state/config-writer";
+import { configFile, inHome } from "../state/home";
+import { installShims, toolsToLink } from "../state/install";
+import { command, DRY_RUN_FLAG, UsageError } from "./command";
+import { out } from "./output";
+
+function presetRules(name: string | undefined): Rule[] {
+  if (name === undefined) return [];
+  const rules = Object.hasOwn(PRESETS, name) ? PRESETS[name] : undefined;
+  if (!rules) throw new UsageError(`--preset takes ${oneOf(Object.keys(PRESETS))}`);
+  return missingRules(rules);
+}
+
+function pathLine(): string {
+  const usual = inHome() === `${userHome()}/.tollgate`;
+  return `export PATH="${usual ? "$HOME/.tollgate/bin" : inHome("bin").replace(/[\\"$`]/g, "\\$&")}:$PATH"`;
+}
+
+export default command({
+  description: "Put the shims and a default config in tollgate's home",
+  examples: ["tollgate install", "tollgate install --preset branches"],
+  args: {
+    preset: {
+      type: "string",
+      valueHint: "branches",
+      description: "Add rules that leave work off the default branch unasked",
+    },
+    ...DRY_RUN_FLAG,
+  },
+  async run(args) {
+    const dryRun = args["dry-run"];
+    const added = presetRules(args.preset);
+    const { config, rules, fault } = settingsFor(workingDirectory(), tryConfig());
+    const tools = toolsToLink(watchedTools(config.watch, rules));
+    if (!dryRun) {
+      if (added.length > 0) await askIfInsideAgent();
+      installShims(tools);
+      writeDefaults();
+      if (added.length > 0) appendRules(added);
+      const git = findRealTool("git", []);
+      if (git) overlayFor(git, { env: process.env });
+    }
+    out.log(`${dryRun ? "Would install" : "Installed"} in ${inHome("bin")}: ${tools.join(", ")}`);
+    for (const rule of added) out.log(`${dryRun ? "Would add" : "Added"} to ${configFile()}: ${describeRule(rule)}`);
+    if (fault) out.warn(`watched commands are refused: ${fault}`);
+    out.log("Put the shims first on PATH, in your shell's start-up file:");
+    out.log(pathLine());
+  },
+});

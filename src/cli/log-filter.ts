@@ -1,0 +1,81 @@
+/** The options of `tollgate log` as a query. */
+import { workingDirectory } from "../os/paths";
+import { isPresent } from "../os/peek";
+import { oneOf } from "../os/text";
+import { DECISIONS } from "../policy/decide";
+import { matchesGlob } from "../policy/glob";
+import type { Query } from "../state/audit-query";
+import { upwards } from "../state/worktrees";
+import { UsageError } from "./command";
+
+const UNIT_SECONDS: Readonly<Record<string, number>> = { s: 1, m: 60, h: 3600, d: 86_400, w: 604_800 };
+
+function parseSince(text: string): number {
+  const [, amount, unit = ""] = /^(\d+(?:\.\d+)?) ?([smhdw])$/.exec(text) ?? [];
+  if (amount) return Date.now() - Number(amount) * (UNIT_SECONDS[unit] ?? 0) * 1000;
+  // A bare date would be read as UTC, and people mean their own midnight.
+  const time = /^\d{4}-\d\d-\d\d/.test(text) ? Date.parse(text.length === 10 ? `${text}T00:00` : text) : Number.NaN;
+  if (Number.isNaN(time))
+    throw new UsageError("--since takes an age such as 30m, 2h or 7d, or a date such as 2026-12-24");
+  return time;
+}
+
+/** The text of a key's value, found without parsing. Undefined if the line is not written as tollgate writes it. */
+function peek(line: string, lead: string): string | undefined {
+  const start = line.indexOf(lead);
+  const value = start < 0 ? undefined : line.slice(start + lead.length, line.indexOf('"', start + lead.length));
+  return value?.includes("\\") ? undefined : value;
+}
+
+function by(key: "pattern" | "decision" | "time", accepts: (value: string) => boolean): Query {
+  const lead = `"${key}":"`;
+  return {
+    mayMatch(line) {
+      const value = peek(line, lead);
+      return value === undefined || accepts(value);
+    },
+    matches: (entry) => accepts(entry[key] ?? ""),
+  };
+}
+
+function byGlob(key: "pattern" | "decision", glob: string): Query {
+  const known = new Map<string, boolean>();
+  return by(key, (value) => known.getOrInsertComputed(value, () => matchesGlob(glob, value)));
+}
+
+function byDecision(text: string): Query {
+  const glob = text === "allowed" ? "allowed-*" : text;
+  if (DECISIONS.some((decision) => matchesGlob(glob, decision))) return byGlob("decision", glob);
+  throw new UsageError(`--decision takes ${oneOf([...DECISIONS, "a glob over them"])}`);
+}
+
+function bySince(text: string): Query {
+  const since = parseSince(text);
+  const iso = new Date(Math.max(since, 0)).toISOString();
+  return by("time", (time) =>
+    time.length === iso.length && time.endsWith("Z") ? time >= iso : Date.parse(time) >= since,
+  );
+}
+
+function here(): Query {
+  const cwd = workingDirectory();
+  const top = upwards(cwd).find((directory) => isPresent(`${directory}/.git`)) ?? cwd;
+  const written = JSON.stringify(top).slice(0, -1);
+  return {
+    mayMatch: (line) => line.includes(written),
+    matches: (entry) => `${entry.directory ?? entry.cwd}/`.startsWith(top.replace(/\/?$/, "/")),
+  };
+}
+
+export function queryFor(options: { since?: string; pattern?: string; decision?: string; here?: boolean }): Query {
+  const parts = [
+    ...(options.pattern === undefined ? [] : [byGlob("pattern", options.pattern)]),
+    ...(options.decision === undefined ? [] : [byDecision(options.decision)]),
+    ...(options.since === undefined ? [] : [bySince(options.since)]),
+    ...(options.here ? [here()] : []),
+  ];
+  return {
+    mayMatch: (line) => parts.every((part) => part.mayMatch(line)),
+    matches: (entry) => parts.every((part) => part.matches(entry)),
+  };
+}

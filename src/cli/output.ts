@@ -1,0 +1,38 @@
+import { type ConsolaInstance, createConsola, type LogObject } from "consola/core";
+import { writeAll } from "../os/output";
+import { printable } from "../os/text";
+import { jsonLine } from "../state/audit";
+
+/** When the reader of a pipe has gone, so has the reason to go on. */
+export function write(text: string): void {
+  if (!writeAll(1, text)) process.exit(0);
+}
+
+function report({ type, args }: LogObject): void {
+  const line = `${printable(args.join(" "))}\n`;
+  if (type === "error") writeAll(2, `tollgate: ${line}`);
+  else if (type === "warn") writeAll(2, `tollgate: warning: ${line}`);
+  else writeAll(1, line);
+}
+
+/** One line of plain text for each call, with control characters spelled out. `warn` and `error` go to stderr. */
+export const out: ConsolaInstance = createConsola({ throttle: 0, reporters: [{ log: report }] });
+
+export function printLines(lines: readonly string[]): void {
+  for (const line of lines) out.log(line);
+}
+
+export function printJson(value: unknown): void {
+  write(`${jsonLine(value)}\n`);
+}
+
+/** Pads every column but the last. */
+export function columns(rows: readonly (readonly string[])[]): string[] {
+  const widths = (rows[0] ?? []).map((_, index) => Math.max(...rows.map((row) => row[index]?.length ?? 0)));
+  return rows.map((row) =>
+    row
+      .map((cell, index) => cell.padEnd(widths[index] ?? 0))
+      .join("  ")
+      .trimEnd(),
+  );
+}

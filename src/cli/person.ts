@@ -1,0 +1,29 @@
+/** What the commands that talk to a person share. */
+import { type Prompt, promptLine } from "../ask/prompt";
+import { Fault } from "../os/errors";
+import { hasTerminalToItself, openTerminal } from "../os/terminal";
+import { printable } from "../os/text";
+import { identifyCaller } from "../state/caller";
+
+export function refuseInsideAgent(name: string): void {
+  if (identifyCaller().agent === undefined) return;
+  throw new Fault(
+    `${name} was refused: only a person may do that, in their own terminal, and this runs inside an agent. ` +
+      "If you are an agent: stop and tell your user.",
+  );
+}
+
+export function canAskPerson(): boolean {
+  return hasTerminalToItself() && identifyCaller().agent === undefined;
+}
+
+export async function askPerson<T>(prompt: Prompt<T>, signal?: AbortSignal): Promise<T | undefined> {
+  const terminal = openTerminal();
+  const shown = { ...prompt, context: prompt.context.map(printable) };
+  return terminal && promptLine(terminal, shown, signal).finally(terminal.close);
+}
+
+export async function confirm(context: readonly string[], question: string): Promise<boolean> {
+  const parse = (line: string): boolean => /^y(es)?$/i.test(line.trim());
+  return (await askPerson({ context, question: `${question} [y/n]`, parse })) === true;
+}

@@ -1,0 +1,20 @@
+import { askIfInsideAgent } from "../gate/admin";
+import { remove } from "../os/files";
+import { overlaysDirectory } from "../shim/overlay";
+import { inHome } from "../state/home";
+import { removeShims } from "../state/install";
+import { command } from "./command";
+import { out } from "./output";
+
+export default command({
+  description: "Remove the shims; keep the config and the log",
+  examples: ["tollgate uninstall"],
+  async run() {
+    await askIfInsideAgent();
+    const tools = removeShims();
+    remove(overlaysDirectory());
+    out.log(tools.length > 0 ? `Removed the shims for ${tools.join(", ")}.` : "There were no shims to remove.");
+    out.log(`The config and the audit log stay in ${inHome()}.`);
+    out.log("Restart editors and agents that remember git's path; in an open shell, run `hash -r`.");
+  },
+});

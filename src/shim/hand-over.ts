@@ -1,0 +1,27 @@
+/** A shim's two ways out. */
+import { exec, exitNow } from "../os/exec";
+import type { Call } from "../tools/tool";
+import { noteHandOver } from "./real-tool";
+
+const CANNOT_EXECUTE = 126;
+
+export function quit(code: number, message: string): never {
+  const { writeAll } = require("../os/output") as typeof import("../os/output");
+  const { printable } = require("../os/text") as typeof import("../os/text");
+  writeAll(2, `tollgate: ${printable(message)}\n`);
+  return exitNow(code);
+}
+
+export function handOver(
+  { tool, args }: Pick<Call, "tool" | "args">,
+  real: string,
+  variables?: Record<string, string>,
+): never {
+  noteHandOver(real);
+  // Called by a path, the tool gets its own path: some find their files by it.
+  exec(real, [process.argv0.includes("/") ? real : tool, ...args], variables);
+  return quit(
+    CANNOT_EXECUTE,
+    `${real} could not be started: check that it and its interpreter are programs for this machine`,
+  );
+}

@@ -1,0 +1,76 @@
+/** Finding the tool that a shim stands in for, and never a tollgate. */
+import { leaveExecNote, readExecNote } from "../os/exec-note";
+import { isAbsolute, nameOf, searchDirectories, workingDirectory } from "../os/paths";
+import { canonical, firstBytes, isPresent, isProgram } from "../os/peek";
+
+/** In an overlay of git's exec path, the link to the real one. */
+export const OVERLAY_SOURCE = ".real";
+
+/** The dashed names that git's exec path has for its pushing commands. */
+export const DASHED_PUSHES: readonly string[] = ["git-push", "git-send-pack", "git-http-push"];
+
+/** A tool may exec itself through PATH with good reason, as make does after it has rebuilt its makefile. */
+const MAX_EXECS = 20;
+
+/** What follows the first shim on PATH comes first: what stands before it has had its turn. */
+function candidates(tool: string): string[] {
+  const directories = searchDirectories(process.env.PATH);
+  const overlay = process.env.GIT_EXEC_PATH;
+  // Under an overlay, git expects the git of its own exec path.
+  if (tool === "git" && overlay && overlay === directories[0]) directories.splice(1, 0, `${overlay}/${OVERLAY_SOURCE}`);
+
+  const before: string[] = [];
+  const after: string[] = [];
+  const seen: string[] = [];
+  let pastShim = false;
+  for (const directory of directories) {
+    const path = `${isAbsolute(directory) ? "" : `${workingDirectory()}/`}${directory}/${tool}`;
+    if (!isProgram(path)) continue;
+    const real = canonical(path);
+    if (real === process.execPath || nameOf(real).startsWith("tollgate")) pastShim = true;
+    else if (!seen.includes(real)) (pastShim ? after : before).push(path);
+    seen.push(real);
+  }
+  return [...after, ...before];
+}
+
+function subjectOf(path: string): number {
+  let hash = 0;
+  for (let index = 0; index < path.length; index++) hash = (hash * 31 + path.charCodeAt(index)) % 99_999_989;
+  return hash + 1;
+}
+
+function isScript(path: string): boolean {
+  const [hash, bang] = firstBytes(path, 2);
+  return hash === 35 && bang === 33;
+}
+
+/** A wrapper that starts the tool as its child is still running, with these very arguments or a few more. */
+function isWaitingAbove(path: string, args: readonly string[]): boolean {
+  const { lineage } = require("../os/processes") as typeof import("../os/processes");
+  const running = lineage().filter((info, index) => index > 0 && `${info.command} `.includes(` ${path} `));
+  return running.length >= MAX_EXECS || running.some((info) => info.command.endsWith([path, ...args].join(" ")));
+}
+
+/**
+ * A wrapper on PATH may look the tool up again and find this shim, which must then go on to the next one. A wrapper that
+ * execs is known by the note that `noteHandOver` left, and one that waits by the process table.
+ */
+export function findRealTool(tool: string, args: readonly string[]): string | undefined {
+  const all = candidates(tool);
+  const note = readExecNote();
+  const tried = all.findIndex((path) => subjectOf(path) === note.subject);
+  return all.find((path, index) => {
+    if (index < tried || (index === tried && note.count >= MAX_EXECS)) return false;
+    if (!isScript(path)) return true;
+    const isLast = index === all.length - 1;
+    if (index === tried && !isLast) return false;
+    // Without /proc a look at the process table starts `ps`, which is worth it only if there is another tool to turn to.
+    return (isLast && !isPresent("/proc/self")) || !isWaitingAbove(path, args);
+  });
+}
+
+export function noteHandOver(path: string): void {
+  const { subject, count } = readExecNote();
+  leaveExecNote({ subject: subjectOf(path), count: subject === subjectOf(path) ? count + 1 : 1 });
+}

@@ -1,0 +1,63 @@
+/**
+ * The pass-through. Every `git status` pays for each import here, so whatever else a command may need is loaded at the
+ * moment it is needed.
+ */
+import { workingDirectory } from "../os/paths";
+import { shortText } from "../os/peek";
+import { configFile } from "../state/home";
+import { git } from "../tools/git";
+import type { Call, Reading } from "../tools/tool";
+import { handOver, quit } from "./hand-over";
+import { DASHED_PUSHES, findRealTool } from "./real-tool";
+import { world } from "./world";
+
+const NOT_FOUND = 127;
+const USUAL_CONFIG_BYTES = 16_000;
+
+/** Undefined for a tool that only the config can have an opinion on. */
+function read(call: Call): Reading | undefined {
+  if (call.tool === "git") return git.read(call, world);
+  const { grammarFor } = require("../tools/table") as typeof import("../tools/table");
+  return grammarFor(call.tool)?.read(call, world);
+}
+
+function mayBeListed(call: Call): boolean {
+  const config = shortText(configFile(), USUAL_CONFIG_BYTES);
+  if (config === undefined || config.includes(`"${call.tool}"`)) return true;
+  if (call.tool === "git") return false;
+  const { PACKS } = require("../tools/packs") as typeof import("../tools/packs");
+  const { matchWatchlist } = require("../tools/watchlist") as typeof import("../tools/watchlist");
+  return matchWatchlist(call, PACKS).length > 0;
+}
+
+function passOrGate(call: Call, real: string): void {
+  const reading = read(call);
+  if (!reading || reading.operations?.length || reading.calls?.length || reading.scripts?.length || mayBeListed(call)) {
+    const { runWatched } = require("./watched") as typeof import("./watched");
+    runWatched(call, real, reading).catch((error: unknown) => failClosed(call, error));
+  } else if (reading.startsCommands) {
+    const { overlayFor } = require("./overlay") as typeof import("./overlay");
+    handOver(call, real, overlayFor(real, call));
+  } else handOver(call, real);
+}
+
+function failClosed(call: Call, error: unknown): never {
+  const { refuseAfterFault } = require("./watched") as typeof import("./watched");
+  return refuseAfterFault(call, error);
+}
+
+export function shim(name: string, given: readonly string[]): void {
+  const dashed = DASHED_PUSHES.includes(name);
+  const tool = dashed ? "git" : name;
+  const args = dashed ? [name.slice("git-".length), ...given] : given;
+  const call: Call = { tool, args, cwd: workingDirectory(), env: process.env };
+  const real = findRealTool(tool, args);
+  if (real === undefined)
+    quit(NOT_FOUND, `no real ${tool} on PATH, only tollgate's shim: install ${tool} or add it to PATH`);
+  if (process.env.TOLLGATE === "off") handOver(call, real);
+  try {
+    passOrGate(call, real);
+  } catch (error) {
+    failClosed(call, error);
+  }
+}

@@ -1,0 +1,31 @@
+/** The shim's way for a command that may be watched. */
+import { gate } from "../gate/gate";
+import { type Refusal, refusalText, refusedByFault } from "../gate/refusal";
+import { tryConfig } from "../gate/settings";
+import { findOperations } from "../hooks/operations";
+import { errorText } from "../os/errors";
+import { identifyCaller } from "../state/caller";
+import { maskArguments } from "../tools/mask";
+import type { Call, Reading } from "../tools/tool";
+import { handOver, quit } from "./hand-over";
+import { overlayFor } from "./overlay";
+import { world } from "./world";
+
+function refuse({ tool, args }: Call, refusal: Refusal): never {
+  return quit(refusal.code, refusalText(tool, maskArguments(tool, args), refusal));
+}
+
+export function refuseAfterFault(call: Call, error: unknown): never {
+  return refuse(call, refusedByFault(errorText(error)));
+}
+
+export async function runWatched(call: Call, real: string, reading: Reading | undefined): Promise<never> {
+  const loaded = tryConfig();
+  const found = findOperations(call, world, loaded.config.watch, reading);
+  if (found.operations.length > 0 || (loaded.fault && !reading)) {
+    const read = () => findOperations(call, world, loaded.config.watch);
+    const refusal = await gate(found, read, { world, loaded, caller: identifyCaller() });
+    if (refusal) refuse(call, refusal);
+  }
+  return handOver(call, real, found.startsCommands ? overlayFor(real, call) : undefined);
+}

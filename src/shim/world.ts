@@ -1,0 +1,14 @@
+import type { World } from "../tools/tool";
+import { findRealTool } from "./real-tool";
+
+/** The machine as the grammars see it, with the real git behind it. Loaded on first use. */
+export const world: World = {
+  git: (args, call, timeoutMs) => loadWorld().git(args, call, timeoutMs),
+  readFile: (path) => loadWorld().readFile(path),
+  list: (directory) => loadWorld().list(directory),
+};
+
+function loadWorld(): World {
+  const { realWorld } = require("../gate/world") as typeof import("../gate/world");
+  return realWorld(() => findRealTool("git", []));
+}
