@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import { after, among, isOn, last, type Parsed, readOptions, values } from "./options";
 import {
+  afterFetching,
   lifecycle,
   merge,
   publication,
@@ -50,7 +51,7 @@ function read(args: readonly string[], call: Call, world: World): Reading {
   if (command === "exec") return runShell(more(RUN_VALUED).words[0] ?? "", [], directory(head, call), call.env);
   if (command !== "x") return run(command === "run" ? more(RUN_VALUED) : head, call, world);
   const line = more(X_VALUED);
-  return runBinary(line.words[0], line.rest, directory(line, call), call.env);
+  return afterFetching(runBinary(line.words[0], line.rest, directory(line, call), call.env));
 }
 
 function manage(command: string, line: Parsed, call: Call, world: World): Reading {
@@ -97,5 +98,5 @@ function underBun(script: Script): Script {
   const line = script.line
     .replace(/(?<![^\s;&|("'])(npm|pnpm|yarn) run /g, "bun run ")
     .replace(/(?<![^\s;&|("'])(npx|pnpx|pnpm dlx) /g, "bun x ");
-  return { ...script, line, unshimmed: ["bun", "yarn"] };
+  return { ...script, line, unshimmed: [...(script.unshimmed ?? []), "bun", "yarn"] };
 }

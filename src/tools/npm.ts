@@ -1,6 +1,7 @@
 import { join, resolve } from "node:path";
 import { among, isOn, last, names, type Parsed, values } from "./options";
 import {
+  afterFetching,
   lifecycle,
   merge,
   publication,
@@ -105,7 +106,8 @@ function act(
     case "exec": {
       const text = first === undefined ? last(line, "call") : undefined;
       const places = selected?.map(({ directory }) => directory) ?? [cwd];
-      return merge(places.map((at) => (text ? runShell(text, [], at, env) : runBinary(first, others, at, env))));
+      const runs = merge(places.map((at) => (text ? runShell(text, [], at, env) : runBinary(first, others, at, env))));
+      return last(line, "package") ? afterFetching(runs) : runs;
     }
     case "explore":
       return runShell(others.join(" "), [], join(local.directory, "node_modules", first ?? ""), env);

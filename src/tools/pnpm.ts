@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import { attempt } from "../os/errors";
 import { after, among, isOn, last, type Parsed, readCommand, readOptions, values } from "./options";
 import {
+  afterFetching,
   lifecycle,
   merge,
   publication,
@@ -65,7 +66,8 @@ function act(command: string, line: Parsed, call: Call, world: World): Reading {
     );
 
   if (among(command, "publish unpublish stage")) return upload(command, more(), call, world);
-  if (among(command, "exec dlx")) return execute(more(1), call, world);
+  if (command === "exec") return execute(more(1), call, world);
+  if (command === "dlx") return afterFetching(execute(more(1), call, world));
   if (among(command, "run run-script")) return run(more(1).words[0] ?? "", more(1));
   if (among(command, "test t tst")) return run("test", line);
   if (command === "restart") return merge(["stop", "restart", "start"].map((name) => run(name, line)));

@@ -68,7 +68,7 @@ export interface Script {
   env: Env;
   /** Ask before the tool starts, even about commands in the text that would meet a shim by themselves. */
   upFront?: boolean;
-  /** Programs that miss the shims whatever `env.PATH` says: the tool puts them in a temporary directory before it. */
+  /** Programs that miss the shims whatever `env.PATH` says: the tool or its version manager puts them before it. */
   unshimmed?: readonly string[];
 }
 

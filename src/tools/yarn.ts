@@ -2,6 +2,7 @@
 import { join, resolve } from "node:path";
 import { after, among, isOn, last, type Parsed, readCommand, readOptions, values } from "./options";
 import {
+  afterFetching,
   lifecycle,
   merge,
   publication,
@@ -99,7 +100,7 @@ function act(line: Parsed, scope: Scope, world: World): Reading {
     }
     case "dlx": {
       const { words, rest } = more("p package", 1);
-      return runBinary(words[0], rest, cwd, env);
+      return afterFetching(runBinary(words[0], rest, cwd, env));
     }
     case "exec": {
       // Yarn 1 takes a program, its successors a line of shell.
@@ -158,9 +159,10 @@ function withGlobalBinaries(env: Env): Env {
 function underYarn(script: Script, world: World): Script {
   const { manifest } = nearestPackage(script.cwd, world);
   const dependencies = ["dependencies", "devDependencies"].flatMap((kind) => keys(field(manifest, kind)));
+  const wrapped = ["yarn", "yarnpkg", ...dependencies, ...(dependencies.includes("vercel") ? ["vc"] : [])];
   return {
     ...script,
     line: script.line.replace(/(?<=^|[;&|(] ?)run /g, "yarn run "),
-    unshimmed: ["yarn", "yarnpkg", ...dependencies, ...(dependencies.includes("vercel") ? ["vc"] : [])],
+    unshimmed: [...(script.unshimmed ?? []), ...wrapped],
   };
 }

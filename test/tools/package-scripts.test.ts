@@ -144,3 +144,19 @@ test("under Yarn, run means yarn run, and Yarn and the dependencies are ahead of
   expect(script.line).toBe("yarn run build && npm run x");
   expect(script.unshimmed).toEqual(["yarn", "yarnpkg", "vercel", "vc"]);
 });
+
+test.each(MANAGERS)("under a version manager's shims, npm in a script of %s is ahead of tollgate's", (manager) => {
+  const project = new Project();
+  expect(project.reading(`${manager} run ship`).scripts[0].unshimmed).not.toContain("npm");
+  project.env.PATH += `:${project.root}/.asdf/shims`;
+  expect(project.reading(`${manager} run ship`).scripts[0].unshimmed).toContain("npm");
+});
+
+test.each([
+  ["npx -p vercel -c 'vercel --prod'", true],
+  ["pnpm --package vercel dlx -c 'vercel --prod'", true],
+  ["yarn dlx -p vercel sh -c 'vercel --prod'", true],
+  ["npx -c 'vercel --prod'", undefined],
+])("shell text with fetched binaries on its PATH is asked about up front: %s", (line, upFront) => {
+  expect(new Project().reading(line).scripts[0].upFront).toBe(upFront);
+});

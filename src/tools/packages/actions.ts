@@ -13,6 +13,8 @@ const LIFECYCLE = {
   version: "preversion version postversion",
 };
 
+const INSTALLED_WITH_NODE = "npm npx pnpm pnpx pn pnx yarn yarnpkg bun bunx vercel vc";
+
 export function merge(readings: readonly Reading[]): Reading {
   const operations = readings.flatMap((reading) => reading.operations ?? []);
   const calls = readings.flatMap((reading) => reading.calls ?? []);
@@ -61,6 +63,11 @@ export function runShell(line: string, args: readonly string[], cwd: string, env
   return line ? { scripts: [script(line, args, cwd, env)] } : {};
 }
 
+/** For a runner that fetches packages: their binaries come before the shims, and nobody knows their names yet. */
+export function afterFetching(reading: Reading): Reading {
+  return merge([{ ...reading, scripts: reading.scripts?.map((each) => ({ ...each, upFront: true })) }]);
+}
+
 /** The packages that `publish` sends: those selected, unless a directory or a tarball is named. */
 export function published(targets: Package[], spec: string | undefined, cwd: string, world: World): Package[] {
   if (spec === undefined) return targets;
@@ -90,7 +97,10 @@ function events({ directory, manifest }: Package, wanted: string[], args: readon
 }
 
 function script(line: string, args: readonly string[], cwd: string, env: Env): Script {
-  return { line: args.length > 0 ? `${line} "$@"` : line, args, cwd, env: withBinaries(cwd, env) };
+  // A version manager's shim may put the chosen version's directory first on PATH before it starts the tool.
+  const managed = /\/(shims|\.volta\/bin)\/?(:|$)/.test(env.PATH ?? "");
+  const unshimmed = managed ? names(INSTALLED_WITH_NODE) : [];
+  return { line: args.length > 0 ? `${line} "$@"` : line, args, cwd, env: withBinaries(cwd, env), unshimmed };
 }
 
 function withBinaries(directory: string, env: Env): Env {
