@@ -1,7 +1,14 @@
 import { answerRequest, awaitedIds } from "../ask/requests";
+import { drawPanel } from "../ask/run/panel";
+import { CSI } from "../ask/run/sequences";
+import { beginQuestion, hear, newTyping } from "../ask/run/typing";
+import { Fault } from "../os/errors";
+import { openKeyboard } from "../os/keyboard";
 import { command } from "./command";
 import { refuseInsideAgent } from "./person";
-import { askAbout, isSettled, pendingById } from "./queue";
+import { isSettled, pendingById } from "./queue";
+
+const POLL_MS = 50;
 
 export default command({
   description: "Ask about one request, inside a tmux popup",
@@ -10,7 +17,31 @@ export default command({
   args: { id: { type: "positional", required: true, description: "The request's id" } },
   async run({ id }) {
     refuseInsideAgent("popup");
-    const choice = await askAbout(pendingById(id), (request) => isSettled(request) || !awaitedIds().has(id));
-    if (choice) answerRequest(id, { choice, channel: "tmux" });
+    const request = pendingById(id);
+    const keyboard = openKeyboard();
+    if (!keyboard) throw new Fault(`popup needs a terminal; a script can use \`tollgate approve ${id}\``);
+    const typing = newTyping();
+    let gone = false;
+    keyboard.take();
+    try {
+      keyboard.write(`${CSI}?2004h`);
+      beginQuestion(typing, performance.now());
+      const reading = keyboard.read((bytes) => {
+        const { choice } = hear(typing, bytes.toString("latin1"), performance.now());
+        if (choice) answerRequest(id, { choice, channel: "tmux" });
+      });
+      void reading.finally(() => {
+        gone = true;
+      });
+      for (let drawn = ""; !gone && !isSettled(request) && awaitedIds().has(id); await Bun.sleep(POLL_MS)) {
+        const typed = performance.now() < typing.listensAt ? undefined : typing.line;
+        const panel = drawPanel({ request, others: 0, typed }, keyboard.size());
+        if (panel !== drawn) keyboard.write(`${CSI}2J${panel}`);
+        drawn = panel;
+      }
+    } finally {
+      keyboard.write(`${CSI}?2004l`);
+      keyboard.release();
+    }
   },
 });

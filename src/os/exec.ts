@@ -41,6 +41,23 @@ function argumentBytes(argv: readonly string[]): Uint8Array[] {
   return encoded;
 }
 
+/** Calls `use` with a C array of these C strings. */
+function withArray<T>(parts: readonly Uint8Array[], use: (pointers: BigUint64Array) => T): T {
+  const block = new Uint8Array(parts.reduce((size, part) => size + part.length, 1));
+  const pointers = new BigUint64Array(parts.length + 1);
+  const base = addressOf(block);
+  let offset = 0;
+  parts.forEach((part, index) => {
+    block.set(part, offset);
+    pointers[index] = BigInt(base + offset);
+    offset += part.length;
+  });
+  const result = use(pointers);
+  // Also keeps the block, which only raw addresses point to, from being collected before the call.
+  block.fill(0);
+  return result;
+}
+
 /**
  * Replaces this process with the program at `path`. libc's own environment and signal mask go along untouched, which
  * `process.execve` does not manage. Returns only if the program could not be started.
@@ -50,20 +67,31 @@ export function exec(path: string, argv: readonly string[], variables: Readonly<
   for (const fd of inherited) c.ioctl(fd, FIONCLEX);
   c.signal(SIGPIPE, null);
   c.signal(SIGXFSZ, null);
+  withArray(argumentBytes(argv), (pointers) => c.execvp(cString(path), pointers));
+}
 
-  const parts = argumentBytes(argv);
-  const block = new Uint8Array(parts.reduce((size, part) => size + part.length, 0));
-  const pointers = new BigUint64Array(parts.length + 1);
-  const base = addressOf(block);
-  let offset = 0;
-  parts.forEach((part, index) => {
-    block.set(part, offset);
-    pointers[index] = BigInt(base + offset);
-    offset += part.length;
-  });
-  c.execvp(cString(path), pointers);
-  // Also keeps the block, which only raw addresses point to, from being collected before the call.
-  block.fill(0);
+function environmentBytes(): Uint8Array[] {
+  if (IS_MAC) return Object.entries(process.env).map(([name, value]) => cString(`${name}=${value}`));
+  const raw = firstBytes("/proc/self/environ", ARGUMENT_BYTES);
+  const entries: Uint8Array[] = [];
+  for (let start = 0, end = raw.indexOf(0); end >= 0; start = end + 1, end = raw.indexOf(0, start)) {
+    entries.push(raw.subarray(start, end + 1));
+  }
+  return entries;
+}
+
+/**
+ * Starts this binary again with the descriptors, environment and ignored signals that this process was given, all of
+ * which `Bun.spawn` changes. Gives the pid, or undefined.
+ */
+export function spawnSelf(argv: readonly string[]): number | undefined {
+  const { posix_spawn } = bind({ posix_spawn: { args: ["ptr", "ptr", "ptr", "ptr", "ptr", "ptr"], returns: "i32" } });
+  for (const fd of inherited) c.ioctl(fd, FIONCLEX);
+  const pid = new Int32Array(1);
+  const error = withArray(argumentBytes(argv), (args) =>
+    withArray(environmentBytes(), (env) => posix_spawn(pid, cString(process.execPath), null, null, args, env)),
+  );
+  return error === 0 ? pid[0] : undefined;
 }
 
 /** Exits without Bun's clean-up, which would reset the modes of a terminal that another program is using by now. */

@@ -1,5 +1,5 @@
 /** The home's `bin/`: a copy of this binary, and a link to it for each watched tool. */
-import { chmodSync, copyFileSync, lstatSync, symlinkSync } from "node:fs";
+import { chmodSync, copyFileSync, lstatSync, statSync, symlinkSync } from "node:fs";
 import * as v from "valibot";
 import { version } from "../../package.json";
 import { attempt, Fault } from "../os/errors";
@@ -64,6 +64,13 @@ export function installShims(tools: readonly string[]): void {
   for (const tool of tools) {
     if (!isOurLink(tool)) replaceAtomically(inHome("bin", tool), (draft) => symlinkSync(BINARY, draft));
   }
+}
+
+/** Whether `installShims` would only copy the same binary again. */
+export function areShimsCurrent(tools: readonly string[]): boolean {
+  const [own, copy] = [process.execPath, installedBinary()].map((path) => attempt(() => statSync(path)));
+  if (!own || !copy || !tools.every(isOurLink)) return false;
+  return readManifest()?.source === process.execPath && copy.size === own.size && copy.ctimeMs >= own.ctimeMs;
 }
 
 /** Gives the tools that had a shim. */

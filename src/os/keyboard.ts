@@ -1,0 +1,69 @@
+/** The process's own terminal, read key by key. */
+import { constants, openSync } from "node:fs";
+import { attempt } from "./errors";
+import { bind, IS_MAC, stringAt } from "./libc";
+import { writeAll } from "./output";
+import { readAll, type Size, sizeOf } from "./pty";
+import { isTerminal } from "./terminal";
+
+const c = bind({
+  getpgrp: { args: [], returns: "i32" },
+  tcgetpgrp: { args: ["i32"], returns: "i32" },
+  tcgetattr: { args: ["i32", "ptr"], returns: "i32" },
+  tcsetattr: { args: ["i32", "i32", "ptr"], returns: "i32" },
+  cfmakeraw: { args: ["ptr"], returns: "void" },
+  ttyname: { args: ["i32"], returns: "ptr" },
+});
+
+const TCSANOW = 0;
+/** The index of `c_oflag` in `struct termios`, counted in 32-bit words. */
+const OUTPUT_FLAGS = IS_MAC ? 2 : 1;
+
+export interface Keyboard {
+  fd: number;
+  /** Some other job has the terminal. */
+  inBackground(): boolean;
+  /** Switches to raw mode, until `release`. */
+  take(): void;
+  release(): void;
+  size(): Size;
+  write(data: string | Uint8Array): void;
+  /** Ends when the terminal goes. */
+  read(receive: (bytes: Buffer) => void): Promise<void>;
+}
+
+/** macOS cannot wait for input on /dev/tty, only on the device behind it. */
+function devicePath(): string {
+  const name = IS_MAC && c.ttyname([0, 1, 2].find(isTerminal) ?? 0);
+  return name ? stringAt(name) : "/dev/tty";
+}
+
+/** With `sharedOutput` a newline still returns the carriage, for the other programs that write to the terminal. */
+export function openKeyboard(sharedOutput = false): Keyboard | undefined {
+  const path = devicePath();
+  const fd = attempt(() => openSync(path, constants.O_RDWR | constants.O_NOCTTY));
+  if (fd === undefined) return undefined;
+  const inBackground = (): boolean => ![-1, c.getpgrp()].includes(c.tcgetpgrp(fd));
+  let usual: Uint32Array | undefined;
+  return {
+    fd,
+    inBackground,
+    take() {
+      if (!usual) {
+        usual = new Uint32Array(32);
+        c.tcgetattr(fd, usual);
+      }
+      const raw = usual.slice();
+      c.cfmakeraw(raw);
+      if (sharedOutput) raw[OUTPUT_FLAGS] = usual[OUTPUT_FLAGS] ?? 0;
+      c.tcsetattr(fd, TCSANOW, raw);
+    },
+    release() {
+      if (usual && !inBackground()) c.tcsetattr(fd, TCSANOW, usual);
+      usual = undefined;
+    },
+    size: () => sizeOf(fd),
+    write: (data) => void writeAll(fd, data),
+    read: (receive) => readAll(openSync(path, constants.O_RDONLY | constants.O_NOCTTY | constants.O_NONBLOCK), receive),
+  };
+}

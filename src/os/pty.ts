@@ -1,0 +1,124 @@
+/** A pseudo-terminal. `Bun.Terminal` can neither hold its program back nor leave it a piped stdin. */
+import { closeSync, constants, openSync, writeSync } from "node:fs";
+import { errorCode, Fault } from "./errors";
+import { bind, IS_MAC, stringAt } from "./libc";
+import { isTerminal } from "./terminal";
+
+const c = bind({
+  grantpt: { args: ["i32"], returns: "i32" },
+  unlockpt: { args: ["i32"], returns: "i32" },
+  ptsname: { args: ["i32"], returns: "ptr" },
+  tcgetattr: { args: ["i32", "ptr"], returns: "i32" },
+  tcsetattr: { args: ["i32", "i32", "ptr"], returns: "i32" },
+  tcflow: { args: ["i32", "i32"], returns: "i32" },
+  setsid: { args: [], returns: "i32" },
+  dup2: { args: ["i32", "i32"], returns: "i32" },
+  ioctl: { args: ["i32", "u32", "ptr", "ptr", "ptr", "ptr", "ptr", "ptr", "ptr"], returns: "i32" },
+});
+
+const [TIOCGWINSZ, TIOCSWINSZ, TIOCSCTTY] = IS_MAC ? [0x40087468, 0x80087467, 0x20007461] : [0x5413, 0x5414, 0x540e];
+const [TCOOFF, TCOON] = IS_MAC ? [1, 2] : [0, 1];
+const FIOCLEX = IS_MAC ? 0x20006601 : 0x5451;
+const RETRY_MS = 5;
+
+export interface Size {
+  rows: number;
+  columns: number;
+}
+
+export interface Pty {
+  path: string;
+  /** Gives it the size of the terminal that it stands for, or a column less. */
+  fit(narrower?: boolean): void;
+  /** While held, a program that writes to it waits. */
+  hold(held: boolean): void;
+  write(bytes: Uint8Array): void;
+  read(receive: (bytes: Buffer) => void): Promise<void>;
+}
+
+/** Apple silicon takes a variadic argument from the stack, where a ninth argument goes; all others take the third. */
+function ioctl(fd: number, request: number, argument: Uint16Array | null): void {
+  c.ioctl(fd, request, argument, null, null, null, null, null, argument);
+}
+
+/** Rows, columns, and width and height in pixels. */
+function windowOf(fd: number): Uint16Array {
+  const window = new Uint16Array(4);
+  ioctl(fd, TIOCGWINSZ, window);
+  return window;
+}
+
+export function sizeOf(fd: number): Size {
+  const [rows, columns] = windowOf(fd);
+  return { rows: rows || 24, columns: columns || 80 };
+}
+
+/** Reads a terminal until its other side closes, which Linux reports as an error. */
+export async function readAll(fd: number, receive: (bytes: Buffer) => void): Promise<void> {
+  const reader = Bun.file(fd).stream().getReader();
+  for (;;) {
+    const chunk = (await reader.read().catch(() => undefined))?.value;
+    if (!chunk) return;
+    receive(Buffer.from(chunk.buffer, chunk.byteOffset, chunk.length));
+  }
+}
+
+/** Never blocks: a program may have to get rid of its output before it reads on. */
+function queuedWriter(fd: number): Pty["write"] {
+  const queue: Uint8Array[] = [];
+  const flush = (): void => {
+    try {
+      for (let next = queue[0]; next; next = queue[0]) {
+        const written = writeSync(fd, next);
+        if (written < next.length) queue[0] = next.subarray(written);
+        else queue.shift();
+      }
+    } catch (error) {
+      if (errorCode(error) === "EAGAIN") setTimeout(flush, RETRY_MS);
+      else queue.length = 0;
+    }
+  };
+  return (bytes) => {
+    if (bytes.length > 0 && queue.push(bytes) === 1) flush();
+  };
+}
+
+function openPrivately(path: string, flags = 0): number {
+  const fd = openSync(path, constants.O_RDWR | constants.O_NOCTTY | flags);
+  ioctl(fd, FIOCLEX, null);
+  return fd;
+}
+
+/** A new terminal with the settings and the size of `model`. */
+export function openPty(model: number): Pty {
+  const master = openPrivately("/dev/ptmx", constants.O_NONBLOCK);
+  const name = c.grantpt(master) === 0 && c.unlockpt(master) === 0 && c.ptsname(master);
+  if (!name) throw new Fault("no pseudo-terminal could be made: check that /dev/pts is mounted");
+  const path = stringAt(name);
+  const slave = openPrivately(path);
+  const settings = new Uint32Array(32);
+  c.tcgetattr(model, settings);
+  c.tcsetattr(slave, 0, settings);
+  const fit = (narrower = false): void => {
+    const window = windowOf(model);
+    if (narrower && window[1]) window[1]--;
+    ioctl(master, TIOCSWINSZ, window);
+  };
+  fit();
+  return {
+    path,
+    fit,
+    hold: (held) => void c.tcflow(slave, held ? TCOOFF : TCOON),
+    write: queuedWriter(master),
+    read: (receive) => readAll(master, receive),
+  };
+}
+
+/** Makes this process lead a new session on the terminal at `path`. Pipes and files stay as they are. */
+export function moveToTerminal(path: string): void {
+  c.setsid();
+  const fd = openPrivately(path);
+  ioctl(fd, TIOCSCTTY, null);
+  for (const standard of [0, 1, 2].filter(isTerminal)) c.dup2(fd, standard);
+  closeSync(fd);
+}
