@@ -11,8 +11,10 @@ import { findRealTool } from "../shim/real-tool";
 import { appendRules, missingRules, writeDefaults } from "../state/config-writer";
 import { configFile, inHome } from "../state/home";
 import { installShims, toolsToLink } from "../state/install";
+import { addBlocks, planBlocks } from "../state/shells/start-up";
 import { command, DRY_RUN_FLAG, UsageError } from "./command";
-import { out } from "./output";
+import { describeBlocks } from "./install-shell";
+import { out, printLines } from "./output";
 
 function presetRules(name: string | undefined): Rule[] {
   if (name === undefined) return [];
@@ -28,8 +30,9 @@ function pathLine(): string {
 
 export default command({
   description: "Put the shims and a default config in tollgate's home",
-  examples: ["tollgate install", "tollgate install --preset branches"],
+  examples: ["tollgate install --shell", "tollgate install --preset branches"],
   args: {
+    shell: { type: "boolean", description: "Also put the shims on PATH in the start-up files of bash, zsh and fish" },
     preset: {
       type: "string",
       valueHint: "branches",
@@ -42,18 +45,21 @@ export default command({
     const added = presetRules(args.preset);
     const { config, rules, fault } = settingsFor(workingDirectory(), tryConfig());
     const tools = toolsToLink(watchedTools(config.watch, rules));
+    const blocks = args.shell ? planBlocks() : undefined;
     if (!dryRun) {
       if (added.length > 0) await askIfInsideAgent();
       installShims(tools);
       writeDefaults();
       if (added.length > 0) appendRules(added);
+      if (blocks) addBlocks(blocks);
       const git = findRealTool("git", []);
       if (git) overlayFor(git, { env: process.env });
     }
     out.log(`${dryRun ? "Would install" : "Installed"} in ${inHome("bin")}: ${tools.join(", ")}`);
     for (const rule of added) out.log(`${dryRun ? "Would add" : "Added"} to ${configFile()}: ${describeRule(rule)}`);
     if (fault) out.warn(`watched commands are refused: ${fault}`);
-    out.log("Put the shims first on PATH, in your shell's start-up file:");
+    if (blocks) return printLines(describeBlocks(blocks, dryRun));
+    out.log("Put the shims first on PATH with `tollgate install --shell`, or in your shell's start-up file:");
     out.log(pathLine());
   },
 });

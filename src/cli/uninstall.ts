@@ -3,14 +3,19 @@ import { remove } from "../os/files";
 import { overlaysDirectory } from "../shim/overlay";
 import { inHome } from "../state/home";
 import { removeShims } from "../state/install";
+import { planRemoval, removeBlocks } from "../state/shells/start-up";
 import { command } from "./command";
-import { out } from "./output";
+import { describeRemoval } from "./install-shell";
+import { out, printLines } from "./output";
 
 export default command({
   description: "Remove the shims; keep the config and the log",
   examples: ["tollgate uninstall"],
   async run() {
     await askIfInsideAgent();
+    const blocks = planRemoval();
+    removeBlocks(blocks);
+    printLines(describeRemoval(blocks));
     const tools = removeShims();
     remove(overlaysDirectory());
     out.log(tools.length > 0 ? `Removed the shims for ${tools.join(", ")}.` : "There were no shims to remove.");

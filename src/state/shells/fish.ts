@@ -1,0 +1,32 @@
+import { userHome, withTilde } from "../../os/paths";
+import type { Shell } from "./shell";
+
+function quoted(text: string): string {
+  return `'${text.replace(/['\\]/g, "\\$&")}'`;
+}
+
+export const fish: Shell = {
+  name: "fish",
+  startUpFiles: () => [`${process.env.XDG_CONFIG_HOME || `${userHome()}/.config`}/fish/conf.d/tollgate.fish`],
+  parseOnly: ["--no-config", "--no-execute"],
+  load: (script) => `if test -r ${script}; source ${script}; end`,
+  pathWord(path) {
+    const short = withTilde(path);
+    return short.startsWith("~/") ? `"$HOME"${quoted(short.slice(1))}` : quoted(path);
+  },
+  script: (bin) => `set -g __tollgate_bin ${bin}
+function __tollgate_path --on-variable PATH
+    set -l wanted $__tollgate_bin
+    for directory in $PATH
+        test "$directory" = "$__tollgate_bin"; or set -a wanted $directory
+    end
+    # Inside a git hook, tollgate's overlay of git's exec path keeps the lead.
+    if test "$wanted[2]" = "$GIT_EXEC_PATH"; and test -e "$GIT_EXEC_PATH/.real"
+        set wanted[1 2] $wanted[2 1]
+    end
+    # With no scope named, a function's own PATH does not leak into the global one.
+    test "$PATH" = (string join : -- $wanted); or set PATH $wanted
+end
+__tollgate_path
+`,
+};
