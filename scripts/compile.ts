@@ -15,7 +15,7 @@ const FLAGS: readonly string[] = [
 ];
 
 /** Variables by which the runtime could be turned into `bun`, made to load code, or stopped. No flag switches them off. */
-const RUNTIME_VARIABLES: readonly string[] = ["BUN_BE_BUN", "BUN_OPTIONS", "BUN_JSC_"];
+const RUNTIME_VARIABLES: readonly string[] = ["BUN_BE_BUN", "BUN_OPTIONS", "BUN_FEATURE_FLAG_NO_ORPHANS"];
 
 /** Renames those variables inside the binary, so that they reach the real tool and mean nothing to the shim. */
 async function deafen(path: string): Promise<void> {

@@ -1,24 +1,30 @@
 /** Becoming the real tool, with everything undone that the Bun runtime did to this process. */
-import { addressOf, bind, cString, IS_MAC } from "./libc";
+import { bind, IS_MAC } from "./libc";
 import { firstBytes, linkTarget, namesIn } from "./peek";
 
 const c = bind({
-  execvp: { args: ["ptr", "ptr"], returns: "i32" },
-  setenv: { args: ["ptr", "ptr", "i32"], returns: "i32" },
-  signal: { args: ["i32", "ptr"], returns: "ptr" },
+  execvp: { args: ["cstring", "ptr"], returns: "i32" },
+  strdup: { args: ["cstring"], returns: "ptr" },
+  sigaction: { args: ["i32", "ptr", "ptr"], returns: "i32" },
+  setenv: { args: ["cstring", "cstring", "i32"], returns: "i32" },
+  signal: { args: ["i32", "usize"], returns: "ptr" },
   // Unlike fcntl(F_SETFD), this request takes no variadic argument, which Apple silicon would pass differently.
   ioctl: { args: ["i32", "u32"], returns: "i32" },
   _exit: { args: ["i32"], returns: "void" },
 });
 
+const SIGINT = 2;
+const SIGQUIT = 3;
 const SIGPIPE = 13;
 const SIGXFSZ = 25;
+const SIG_DFL = 0;
+const SIG_IGN = 1;
 const FIONCLEX = IS_MAC ? 0x20006602 : 0x5450;
 const ARGUMENT_BYTES = 8 * 1024 * 1024;
 
 /** Bun marks what it inherits close-on-exec. Listed at start, when its own descriptors are only the event loop's. */
 const inherited: number[] = namesIn(IS_MAC ? "/dev/fd" : "/proc/self/fd")
-  .map(Number)
+  .map((name) => Number(name))
   .filter((fd) => fd > 2 && isInherited(fd));
 
 function isInherited(fd: number): boolean {
@@ -27,35 +33,44 @@ function isInherited(fd: number): boolean {
   return target !== undefined && !target.startsWith("anon_inode:");
 }
 
+/** The low half of the handler's address, which is enough to tell SIG_DFL and SIG_IGN from a function. */
+function handlerOf(signal: number): number | undefined {
+  const action = new Uint32Array(64);
+  c.sigaction(signal, null, action);
+  return action[0];
+}
+
+export function isIgnored(signal: number): boolean {
+  return handlerOf(signal) === SIG_IGN;
+}
+
+// On a terminal Bun catches SIGINT without noting that it was ignored. A script's background job, the usual case of
+// that, is known by its ignored SIGQUIT, and must not start to die of Ctrl-C.
+if (isIgnored(SIGQUIT) && handlerOf(SIGINT) !== SIG_DFL) c.signal(SIGINT, SIG_IGN);
+
 /** Bun replaces bytes that are not UTF-8; Linux still has the originals of this process's own arguments. */
-function argumentBytes(argv: readonly string[]): Uint8Array[] {
-  const encoded = argv.map(cString);
-  if (IS_MAC || !argv.some((arg) => arg.includes("\ufffd"))) return encoded;
+function exactArguments(argv: readonly string[]): (string | Uint8Array)[] {
+  const exact: (string | Uint8Array)[] = [...argv];
+  if (IS_MAC || !argv.some((arg) => arg.includes("\ufffd"))) return exact;
   const raw = firstBytes("/proc/self/cmdline", ARGUMENT_BYTES);
   const own = process.argv.slice(2);
   for (let back = 1, end = raw.length; back <= own.length && argv.at(-back) === own.at(-back); back++) {
     const start = raw.lastIndexOf(0, end - 2) + 1;
-    encoded[argv.length - back] = raw.subarray(start, end);
+    exact[argv.length - back] = raw.subarray(start, end);
     end = start;
   }
-  return encoded;
+  return exact;
 }
 
-/** Calls `use` with a C array of these C strings. */
-function withArray<T>(parts: readonly Uint8Array[], use: (pointers: BigUint64Array) => T): T {
-  const block = new Uint8Array(parts.reduce((size, part) => size + part.length, 1));
-  const pointers = new BigUint64Array(parts.length + 1);
-  const base = addressOf(block);
-  let offset = 0;
-  parts.forEach((part, index) => {
-    block.set(part, offset);
-    pointers[index] = BigInt(base + offset);
-    offset += part.length;
+/** A C array of C strings. It is never freed: the process is about to be replaced, or does this once. */
+function cArray(texts: readonly (string | Uint8Array)[]): Uint32Array {
+  const pointers = new Uint32Array(2 * (texts.length + 1));
+  texts.forEach((text, index) => {
+    const address = Number(c.strdup(text));
+    pointers[2 * index] = address % 2 ** 32;
+    pointers[2 * index + 1] = address / 2 ** 32;
   });
-  const result = use(pointers);
-  // Also keeps the block, which only raw addresses point to, from being collected before the call.
-  block.fill(0);
-  return result;
+  return pointers;
 }
 
 /**
@@ -63,15 +78,15 @@ function withArray<T>(parts: readonly Uint8Array[], use: (pointers: BigUint64Arr
  * `process.execve` does not manage. Returns only if the program could not be started.
  */
 export function exec(path: string, argv: readonly string[], variables: Readonly<Record<string, string>> = {}): void {
-  for (const [name, value] of Object.entries(variables)) c.setenv(cString(name), cString(value), 1);
+  for (const [name, value] of Object.entries(variables)) c.setenv(name, value, 1);
   for (const fd of inherited) c.ioctl(fd, FIONCLEX);
-  c.signal(SIGPIPE, null);
-  c.signal(SIGXFSZ, null);
-  withArray(argumentBytes(argv), (pointers) => c.execvp(cString(path), pointers));
+  c.signal(SIGPIPE, SIG_DFL);
+  c.signal(SIGXFSZ, SIG_DFL);
+  c.execvp(path, cArray(exactArguments(argv)));
 }
 
-function environmentBytes(): Uint8Array[] {
-  if (IS_MAC) return Object.entries(process.env).map(([name, value]) => cString(`${name}=${value}`));
+function exactEnvironment(): (string | Uint8Array)[] {
+  if (IS_MAC) return Object.entries(process.env).map(([name, value]) => `${name}=${value}`);
   const raw = firstBytes("/proc/self/environ", ARGUMENT_BYTES);
   const entries: Uint8Array[] = [];
   for (let start = 0, end = raw.indexOf(0); end >= 0; start = end + 1, end = raw.indexOf(0, start)) {
@@ -85,11 +100,18 @@ function environmentBytes(): Uint8Array[] {
  * which `Bun.spawn` changes. Gives the pid, or undefined.
  */
 export function spawnSelf(argv: readonly string[]): number | undefined {
-  const { posix_spawn } = bind({ posix_spawn: { args: ["ptr", "ptr", "ptr", "ptr", "ptr", "ptr"], returns: "i32" } });
+  const { posix_spawn } = bind({
+    posix_spawn: { args: ["ptr", "cstring", "ptr", "ptr", "ptr", "ptr"], returns: "i32" },
+  });
   for (const fd of inherited) c.ioctl(fd, FIONCLEX);
   const pid = new Int32Array(1);
-  const error = withArray(argumentBytes(argv), (args) =>
-    withArray(environmentBytes(), (env) => posix_spawn(pid, cString(process.execPath), null, null, args, env)),
+  const error = posix_spawn(
+    pid,
+    process.execPath,
+    null,
+    null,
+    cArray(exactArguments(argv)),
+    cArray(exactEnvironment()),
   );
   return error === 0 ? pid[0] : undefined;
 }

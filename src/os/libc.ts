@@ -12,17 +12,3 @@ export function bind<const Functions extends Record<string, Ffi.FFIFunction>>(
 ): Ffi.Library<Functions>["symbols"] {
   return native.dlopen(IS_MAC ? "libSystem.B.dylib" : "libc.so.6", functions).symbols;
 }
-
-const encoder = new TextEncoder();
-
-export function cString(text: string): Uint8Array {
-  return encoder.encode(`${text}\0`);
-}
-
-export function addressOf(bytes: Uint8Array): Ffi.Pointer {
-  return native.ptr(bytes);
-}
-
-export function stringAt(address: Ffi.Pointer | bigint, offset = 0): string {
-  return String(new native.CString(address as Ffi.Pointer, offset));
-}

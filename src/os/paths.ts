@@ -19,7 +19,7 @@ export function searchDirectories(path: string | undefined): string[] {
 }
 
 export function userHome(): string {
-  return process.env.HOME || process.getBuiltinModule("node:os").homedir();
+  return process.env.HOME || (require("node:os") as typeof import("node:os")).homedir();
 }
 
 /** In a deleted directory, the name that the shell remembers. */

@@ -1,16 +1,19 @@
 /** The looks at the file system that the pass-through needs, without node:fs (see libc.ts). None of them throws. */
-import { addressOf, bind, cString, IS_MAC, stringAt } from "./libc";
+import type { Pointer } from "bun:ffi";
+import { bind, IS_MAC } from "./libc";
 
 const c = bind({
-  access: { args: ["ptr", "i32"], returns: "i32" },
-  realpath: { args: ["ptr", "ptr"], returns: "ptr" },
-  readlink: { args: ["ptr", "ptr", "i32"], returns: "i32" },
-  open: { args: ["ptr", "i32"], returns: "i32" },
+  access: { args: ["cstring", "i32"], returns: "i32" },
+  realpath: { args: ["cstring", "ptr"], returns: "cstring" },
+  readlink: { args: ["cstring", "ptr", "i32"], returns: "i32" },
+  open: { args: ["cstring", "i32"], returns: "i32" },
   read: { args: ["i32", "ptr", "i32"], returns: "i32" },
   close: { args: ["i32"], returns: "i32" },
-  opendir: { args: ["ptr"], returns: "ptr" },
+  opendir: { args: ["cstring"], returns: "ptr" },
   readdir: { args: ["ptr"], returns: "ptr" },
   closedir: { args: ["ptr"], returns: "i32" },
+  // Only here to have the bytes at an address read as text.
+  strdup: { args: ["ptr"], returns: "cstring" },
 });
 
 const X_OK = 1;
@@ -20,30 +23,29 @@ const NAME_OFFSET = IS_MAC ? (process.arch === "x64" ? 8 : 21) : 19;
 const scratch = new Uint8Array(4097);
 
 export function isPresent(path: string): boolean {
-  return c.access(cString(path), 0) === 0;
+  return c.access(path, 0) === 0;
 }
 
 export function isProgram(path: string): boolean {
-  return c.access(cString(path), X_OK) === 0 && !isPresent(`${path}/.`);
+  return c.access(path, X_OK) === 0 && !isPresent(`${path}/.`);
 }
 
 /** The path with every symlink resolved, or as it is if it does not exist. */
 export function canonical(path: string): string {
-  const resolved = c.realpath(cString(path), scratch);
-  return resolved ? stringAt(resolved) : path;
+  return c.realpath(path, scratch) ?? path;
 }
 
 export function linkTarget(path: string): string | undefined {
-  const length = c.readlink(cString(path), scratch, scratch.length - 1);
+  const length = c.readlink(path, scratch, scratch.length - 1);
   if (length < 0) return undefined;
   scratch[length] = 0;
-  return stringAt(addressOf(scratch));
+  return c.strdup(scratch) ?? undefined;
 }
 
 /** Up to `limit` bytes from the start of a file; none if it cannot be read. */
 export function firstBytes(path: string, limit: number): Uint8Array {
   const bytes = new Uint8Array(limit);
-  const fd = c.open(cString(path), O_NONBLOCK);
+  const fd = c.open(path, O_NONBLOCK);
   if (fd < 0) return bytes.subarray(0, 0);
   const length = c.read(fd, bytes, limit);
   c.close(fd);
@@ -54,14 +56,16 @@ export function firstBytes(path: string, limit: number): Uint8Array {
 export function shortText(path: string, limit: number): string | undefined {
   const bytes = firstBytes(path, limit + 1);
   if (bytes.length > limit) return undefined;
-  return bytes.length === 0 ? "" : stringAt(addressOf(bytes));
+  return bytes.length === 0 ? "" : (c.strdup(bytes) ?? "");
 }
 
 export function namesIn(directory: string): string[] {
   const names: string[] = [];
-  const stream = c.opendir(cString(directory));
+  const stream = c.opendir(directory);
   if (!stream) return names;
-  for (let entry = c.readdir(stream); entry; entry = c.readdir(stream)) names.push(stringAt(entry, NAME_OFFSET));
+  for (let entry = c.readdir(stream); entry; entry = c.readdir(stream)) {
+    names.push(c.strdup((Number(entry) + NAME_OFFSET) as Pointer) ?? "");
+  }
   c.closedir(stream);
   return names;
 }

@@ -20,9 +20,20 @@ export interface Context {
   world: World;
 }
 
-const TAKES_VALUE = /^(-[Cc]|--(git-dir|work-tree|namespace|config-env|attr-source|shallow-file|super-prefix))$/;
-const ONLY_PRINTS = /^(-[hv]|--(help|version|(exec|html|man|info)-path|list-cmds=.*))$/;
-const SELECTS_REPOSITORY = /^(-C|--(git-dir|work-tree|bare))$/;
+// Lists and not regular expressions, whose engine would add to the memory of every `git -C dir status`.
+const TAKES_VALUE = [
+  "-C",
+  "-c",
+  "--git-dir",
+  "--work-tree",
+  "--namespace",
+  "--config-env",
+  "--attr-source",
+  "--shallow-file",
+  "--super-prefix",
+];
+const ONLY_PRINTS = ["-h", "-v", "--help", "--version", "--exec-path", "--html-path", "--man-path", "--info-path"];
+const SELECTS_REPOSITORY = ["-C", "--git-dir", "--work-tree", "--bare"];
 
 /** Undefined if git runs no command. git's own options are never clustered or abbreviated. */
 export function parseInvocation(words: readonly string[]): Invocation | undefined {
@@ -30,8 +41,8 @@ export function parseInvocation(words: readonly string[]): Invocation | undefine
   for (let index = 0; index < words.length; index++) {
     const word = words[index] as string;
     if (!word.startsWith("-")) return { options, command: word, args: words.slice(index + 1) };
-    if (ONLY_PRINTS.test(word)) return undefined;
-    if (TAKES_VALUE.test(word)) {
+    if (ONLY_PRINTS.includes(word) || word.startsWith("--list-cmds=")) return undefined;
+    if (TAKES_VALUE.includes(word)) {
       options.push({ name: word, value: words[index + 1], words: words.slice(index, ++index + 1) });
     } else {
       const [name, value] = cut(word, "=");
@@ -49,7 +60,7 @@ export function cut(text: string, separator: string): [string, string | undefine
 
 export function resolvePath(base: string, path: string): string {
   // An import would load the module for every `git status`.
-  return process.getBuiltinModule("node:path").resolve(base, path);
+  return (require("node:path") as typeof import("node:path")).resolve(base, path);
 }
 
 export function lastOption({ options }: Invocation, name: string): string | undefined {
@@ -57,7 +68,7 @@ export function lastOption({ options }: Invocation, name: string): string | unde
 }
 
 export function repositoryOptions({ options }: Invocation): string[] {
-  return options.filter(({ name }) => SELECTS_REPOSITORY.test(name)).flatMap(({ words }) => words);
+  return options.filter(({ name }) => SELECTS_REPOSITORY.includes(name)).flatMap(({ words }) => words);
 }
 
 export function workingDirectory({ options }: Invocation, call: Call): string {
