@@ -1,5 +1,12 @@
 /** How every tollgate binary, and the benchmark's floor, is compiled. */
 import { renameSync } from "node:fs";
+import { renewSignature } from "./signature";
+
+/** Another platform than this one: Bun's name for it, and the path of its `bun`. */
+interface Foreign {
+  target: string;
+  runtime: string;
+}
 
 const FLAGS: readonly string[] = [
   "--compile",
@@ -14,6 +21,16 @@ const FLAGS: readonly string[] = [
   "--no-compile-function-source",
 ];
 
+/** Bun makes machine code only for the platform it runs on. Split bytecode is next best: a shim loads only its part. */
+function flagsFor(foreign: Foreign | undefined): readonly string[] {
+  if (!foreign) return FLAGS;
+  return [
+    ...FLAGS.filter((flag) => !/^--aot|function-source/.test(flag)),
+    ...["--bytecode", "--format=esm", "--splitting", "--minify"],
+    ...[`--target=${foreign.target}`, `--compile-executable-path=${foreign.runtime}`],
+  ];
+}
+
 /** Variables by which the runtime could be turned into `bun`, made to load code, or stopped. No flag switches them off. */
 const RUNTIME_VARIABLES: readonly string[] = ["BUN_BE_BUN", "BUN_OPTIONS", "BUN_FEATURE_FLAG_NO_ORPHANS"];
 
@@ -23,15 +40,17 @@ async function deafen(path: string): Promise<void> {
   for (const name of RUNTIME_VARIABLES) {
     for (let at = bytes.indexOf(name); at >= 0; at = bytes.indexOf(name, at + 1)) bytes.write("TG_", at);
   }
+  renewSignature(bytes);
   await Bun.write(path, bytes);
 }
 
-export async function compile(entry: string, outfile: string): Promise<void> {
-  const draft = `${outfile}.draft`;
-  const build = Bun.spawnSync([process.execPath, "build", ...FLAGS, entry, "--outfile", draft]);
+export async function compile(entry: string, outfile: string, foreign?: Foreign): Promise<void> {
+  // Bun would add .exe to any other name of a Windows program.
+  const draft = `${outfile}.${process.pid}.exe`;
+  const build = Bun.spawnSync([process.execPath, "build", ...flagsFor(foreign), entry, "--outfile", draft]);
   if (!build.success) throw new Error(`the build failed:\n${build.stdout}${build.stderr}`);
   await deafen(draft);
   renameSync(draft, outfile);
 }
 
-if (import.meta.main) await compile("src/main.ts", "dist/tollgate");
+if (import.meta.main) await compile("src/main.ts", process.argv[2] ?? "dist/tollgate");

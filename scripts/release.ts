@@ -1,0 +1,64 @@
+/** Run by scripts/release. */
+import { existsSync, mkdirSync, renameSync, rmSync } from "node:fs";
+import { $ } from "bun";
+import { packages } from "../package-lock.json";
+import { compile } from "./compile";
+
+const PLATFORMS: readonly string[] = [
+  "linux-x64",
+  "linux-x64-musl",
+  "linux-arm64",
+  "linux-arm64-musl",
+  "darwin-arm64",
+  "darwin-x64",
+  "windows-x64",
+];
+const OUT = "dist/release";
+const RUNTIMES = "node_modules/.cache/runtimes";
+
+function hostPlatform(): string {
+  const { header } = process.report.getReport() as { header: { glibcVersionRuntime?: string } };
+  const libc = process.platform === "linux" && !header.glibcVersionRuntime ? "-musl" : "";
+  return `${process.platform.replace("win32", "windows")}-${process.arch}${libc}`;
+}
+
+/** Another platform's Bun, from the npm package that the lock file pins. */
+async function fetchRuntime(target: string, program: string): Promise<string> {
+  const { version, integrity } = packages[`node_modules/@oven/${target}` as "node_modules/@oven/bun-linux-x64"];
+  const runtime = `${RUNTIMES}/${target}-${version}`;
+  if (existsSync(runtime)) return runtime;
+  const [{ filename }] = await $`npm pack --json --pack-destination ${RUNTIMES} @oven/${target}@${version}`.json();
+  const tarball = `${RUNTIMES}/${filename}`;
+  if (`sha512-${Bun.CryptoHasher.hash("sha512", await Bun.file(tarball).bytes(), "base64")}` !== integrity)
+    throw new Error(`${tarball} is not the file that package-lock.json pins`);
+  await $`tar -xzf ${tarball} -C ${RUNTIMES}`;
+  renameSync(`${RUNTIMES}/package/bin/${program}`, runtime);
+  rmSync(tarball);
+  return runtime;
+}
+
+/** Gives the file's line in SHA256SUMS. */
+async function release(platform: string): Promise<string> {
+  const suffix = platform.startsWith("windows") ? ".exe" : "";
+  const name = `tollgate-${platform}${suffix}`;
+  const target = `bun-${platform.replace("arm64", "aarch64")}`;
+  const foreign =
+    platform === hostPlatform() ? undefined : { target, runtime: await fetchRuntime(target, `bun${suffix}`) };
+  await compile("src/main.ts", `${OUT}/${name}`, foreign);
+  const bytes = await Bun.file(`${OUT}/${name}`).bytes();
+  const [size, zipped] = [bytes, Bun.gzipSync(bytes)].map(({ length }) => (length / 1e6).toFixed(1));
+  console.log(`${name.padEnd(26)} ${size} MB, ${zipped} MB gzipped`);
+  return `${Bun.CryptoHasher.hash("sha256", bytes, "hex")}  ${name}\n`;
+}
+
+const chosen = process.argv.slice(2);
+const unknown = chosen.find((platform) => !PLATFORMS.includes(platform));
+if (unknown !== undefined) {
+  console.error(`scripts/release: ${unknown} is none of ${PLATFORMS.join(", ")}`);
+  process.exit(2);
+}
+rmSync(OUT, { recursive: true, force: true });
+for (const directory of [OUT, RUNTIMES]) mkdirSync(directory, { recursive: true });
+let sums = "";
+for (const platform of chosen.length > 0 ? chosen : PLATFORMS) sums += await release(platform);
+await Bun.write(`${OUT}/SHA256SUMS`, sums);
