@@ -1,7 +1,7 @@
 /** The process's own terminal, read key by key. */
 import { constants, openSync } from "node:fs";
 import { attempt } from "./errors";
-import { bind, IS_MAC, stringAt } from "./libc";
+import { bind, IS_MAC } from "./libc";
 import { writeAll } from "./output";
 import { readAll, type Size, sizeOf } from "./pty";
 import { isTerminal } from "./terminal";
@@ -12,7 +12,7 @@ const c = bind({
   tcgetattr: { args: ["i32", "ptr"], returns: "i32" },
   tcsetattr: { args: ["i32", "i32", "ptr"], returns: "i32" },
   cfmakeraw: { args: ["ptr"], returns: "void" },
-  ttyname: { args: ["i32"], returns: "ptr" },
+  ttyname: { args: ["i32"], returns: "cstring" },
 });
 
 const TCSANOW = 0;
@@ -35,7 +35,7 @@ export interface Keyboard {
 /** macOS cannot wait for input on /dev/tty, only on the device behind it. */
 function devicePath(): string {
   const name = IS_MAC && c.ttyname([0, 1, 2].find(isTerminal) ?? 0);
-  return name ? stringAt(name) : "/dev/tty";
+  return name ? String(name) : "/dev/tty";
 }
 
 /** With `sharedOutput` a newline still returns the carriage, for the other programs that write to the terminal. */

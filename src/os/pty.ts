@@ -1,13 +1,13 @@
 /** A pseudo-terminal. `Bun.Terminal` can neither hold its program back nor leave it a piped stdin. */
 import { closeSync, constants, openSync, writeSync } from "node:fs";
 import { errorCode, Fault } from "./errors";
-import { bind, IS_MAC, stringAt } from "./libc";
+import { bind, IS_MAC } from "./libc";
 import { isTerminal } from "./terminal";
 
 const c = bind({
   grantpt: { args: ["i32"], returns: "i32" },
   unlockpt: { args: ["i32"], returns: "i32" },
-  ptsname: { args: ["i32"], returns: "ptr" },
+  ptsname: { args: ["i32"], returns: "cstring" },
   tcgetattr: { args: ["i32", "ptr"], returns: "i32" },
   tcsetattr: { args: ["i32", "i32", "ptr"], returns: "i32" },
   tcflow: { args: ["i32", "i32"], returns: "i32" },
@@ -94,7 +94,7 @@ export function openPty(model: number): Pty {
   const master = openPrivately("/dev/ptmx", constants.O_NONBLOCK);
   const name = c.grantpt(master) === 0 && c.unlockpt(master) === 0 && c.ptsname(master);
   if (!name) throw new Fault("no pseudo-terminal could be made: check that /dev/pts is mounted");
-  const path = stringAt(name);
+  const path = String(name);
   const slave = openPrivately(path);
   const settings = new Uint32Array(32);
   c.tcgetattr(model, settings);
