@@ -32,7 +32,8 @@ export default command({
   run({ json }, [program = "", ...args]) {
     const call = { tool: programName(program), args, cwd: workingDirectory(), env: process.env };
     const loaded = tryConfig();
-    const found = findOperations(call, world, loaded.config.watch);
+    const { operations, later } = findOperations(call, world, loaded.config.watch);
+    const found = { call, operations: [...operations, ...later] };
     const assessment = assess(found, { world, loaded, caller: identifyCaller() });
     const switchedOff = process.env.TOLLGATE === "off";
     const { operation, ruling, settings } = assessment ?? {};

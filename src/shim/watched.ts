@@ -21,9 +21,10 @@ export function refuseAfterFault(call: Call, error: unknown): never {
 
 export async function runWatched(call: Call, real: string, reading: Reading | undefined): Promise<never> {
   const loaded = tryConfig();
-  const found = findOperations(call, world, loaded.config.watch, reading);
+  const overlay = () => overlayFor(real, call)?.GIT_EXEC_PATH ?? call.env.GIT_EXEC_PATH;
+  const found = findOperations(call, world, loaded.config.watch, { reading, overlay });
   if (found.operations.length > 0 || (loaded.fault && !reading)) {
-    const read = () => findOperations(call, world, loaded.config.watch);
+    const read = () => findOperations(call, world, loaded.config.watch, { overlay });
     const refusal = await gate(found, read, { world, loaded, caller: identifyCaller() });
     if (refusal) refuse(call, refusal);
   }

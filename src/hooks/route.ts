@@ -1,0 +1,40 @@
+/** Which file a command would start, and whether that is a shim of this home which will do its job. */
+import { isAbsolute, programName, searchDirectories } from "../os/paths";
+import { canonical, isProgram } from "../os/peek";
+import { inHome } from "../state/home";
+import type { Call } from "../tools/tool";
+import { isUnknown, type ShellCommand } from "./shell/command";
+
+/** Each of these can make a shim let a command through that it would otherwise ask about. */
+const STEERING: readonly string[] = ["TOLLGATE", "TOLLGATE_HOME", "TOLLGATE_SESSION"];
+
+/** Undefined if there is no such program, or if only a run could tell. */
+export function locate({ program, cwd, lost, env }: Omit<ShellCommand, "args">): string | undefined {
+  const paths = program.includes("/") ? [program] : searchDirectories(env.PATH).map((each) => `${each}/${program}`);
+  for (const path of paths) {
+    if (isUnknown(path) || (lost && !isAbsolute(path))) return undefined;
+    const full = isAbsolute(path) ? path : `${cwd}/${path}`;
+    if (isProgram(full)) return full;
+  }
+  return undefined;
+}
+
+export function isSteered({ env }: Pick<ShellCommand, "env">): boolean {
+  return STEERING.some((name) => (env[name] || undefined) !== (process.env[name] || undefined));
+}
+
+export function reachesShim(command: ShellCommand): boolean {
+  const path = command.guessed || isSteered(command) ? undefined : locate(command);
+  return path !== undefined && [process.execPath, canonical(inHome("bin", "tollgate"))].includes(canonical(path));
+}
+
+/** The calls that a command may be. The program in `$GIT push` or `"$(brew --prefix)/bin/git" push` is known by its words. */
+export function callsOf({ program, args, cwd, env }: ShellCommand): Call[] {
+  const name = programName(program);
+  const tools = isUnknown(name) ? [...new Set(name.toLowerCase().match(/[a-z\d]+/g))] : [name];
+  return tools.map((tool) =>
+    tool.startsWith("git-")
+      ? { tool: "git", args: [tool.slice("git-".length), ...args], cwd, env }
+      : { tool, args, cwd, env },
+  );
+}

@@ -1,0 +1,42 @@
+/** What reading a shell line gives. */
+import type { Env } from "../../tools/tool";
+
+/** One program that a line may start, with its wrappers taken off. */
+export interface ShellCommand {
+  /** A bare name or a path. */
+  program: string;
+  args: readonly string[];
+  /** Where the shell is, or where it last was if it is `lost`. */
+  cwd: string;
+  lost?: boolean;
+  env: Env;
+  /** Picked out of text that is not valid shell. */
+  guessed?: boolean;
+}
+
+/** Invisible. It stands before the source text of whatever only a run could tell, and travels with the value. */
+const MARK = "\u2063";
+
+export function unknown(source: string): string {
+  return MARK + source;
+}
+
+export function isUnknown(text: string): boolean {
+  return text.includes(MARK);
+}
+
+export function isWhollyUnknown(word: string): boolean {
+  return word.startsWith(MARK);
+}
+
+export function asWritten(text: string): string {
+  return text.replaceAll(MARK, "");
+}
+
+/** On PATH: whatever a login shell's start-up files put there. */
+export const LOGIN_PATH: string = unknown("login");
+
+/** `env` after something has put `front`, by default nobody knows what, first on its PATH. */
+export function withPathFront(env: Env, front: string = unknown("")): Env {
+  return { ...env, PATH: `${front}:${env.PATH ?? ""}` };
+}
