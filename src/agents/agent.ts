@@ -7,4 +7,6 @@ export interface Agent {
   sessionMarkers: readonly string[];
   /** Matches the program or script of its process. */
   program: RegExp;
+  /** What `tollgate run` puts before its arguments, so that its commands keep the PATH that it was started with. */
+  keepPath?: readonly string[];
 }

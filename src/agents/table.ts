@@ -13,6 +13,8 @@ export const AGENTS: readonly Agent[] = [
     markers: ["CODEX_SESSION_ID", "CODEX_THREAD_ID"],
     sessionMarkers: ["CODEX_SESSION_ID", "CODEX_THREAD_ID"],
     program: /(^|\/)codex([-.][\w.-]+)?$/,
+    // A login shell resets PATH. An override also keeps Codex off its shared daemon, which has an environment of its own.
+    keepPath: ["-c", "allow_login_shell=false"],
   },
   { name: "gemini", markers: ["GEMINI_CLI"], sessionMarkers: [], program: /(^|\/)gemini(\.\w+)?$|\/gemini-cli\// },
   { name: "opencode", markers: ["OPENCODE"], sessionMarkers: [], program: /(^|\/)\.?opencode(\.\w+)?$/ },

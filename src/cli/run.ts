@@ -1,11 +1,12 @@
 import { RUN_VARIABLE } from "../agents/recognise";
+import { AGENTS } from "../agents/table";
 import { proxy } from "../ask/run/proxy";
 import { trySessionState } from "../gate/assess";
 import { type Settings, settingsFor, tryConfig } from "../gate/settings";
 import { exec } from "../os/exec";
 import { endLike, feedsPipeline } from "../os/job";
 import { openKeyboard } from "../os/keyboard";
-import { searchDirectories, workingDirectory } from "../os/paths";
+import { programName, searchDirectories, workingDirectory } from "../os/paths";
 import { isPresent } from "../os/peek";
 import { watchedTools } from "../policy/patterns";
 import { overlayFor } from "../shim/overlay";
@@ -23,13 +24,14 @@ const NOT_FOUND = 127;
 
 /** Replaces this process with the program, behind the shims. Gives an exit code if that fails. */
 export function become(program: readonly string[], id: string): number {
-  const [name = ""] = program;
+  const [name = "", ...args] = program;
+  const keepPath = AGENTS.find((agent) => agent.name === programName(name))?.keepPath ?? [];
   const bin = inHome("bin");
   const path = process.env.PATH ?? searchDirectories(undefined).join(":");
   const PATH = path.startsWith(`${bin}:`) ? path : `${bin}:${path}`;
   // A relative home would be another one in each directory.
   const home: Record<string, string> = process.env.TOLLGATE_HOME ? { TOLLGATE_HOME: inHome() } : {};
-  exec(name, program, { PATH, [RUN_VARIABLE]: id, ...home });
+  exec(name, [name, ...keepPath, ...args], { PATH, [RUN_VARIABLE]: id, ...home });
   const found = name.includes("/") ? isPresent(name) : Bun.which(name, { PATH }) !== null;
   out.error(`${name} ${found ? "could not be started: check that it is an executable program" : "was not found"}`);
   return found ? CANNOT_EXECUTE : NOT_FOUND;

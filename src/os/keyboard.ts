@@ -35,7 +35,7 @@ export interface Keyboard {
 /** macOS cannot wait for input on /dev/tty, only on the device behind it. */
 function devicePath(): string {
   const name = IS_MAC && c.ttyname([0, 1, 2].find(isTerminal) ?? 0);
-  return name ? String(name) : "/dev/tty";
+  return name ? name : "/dev/tty";
 }
 
 /** With `sharedOutput` a newline still returns the carriage, for the other programs that write to the terminal. */

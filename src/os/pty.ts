@@ -94,7 +94,7 @@ export function openPty(model: number): Pty {
   const master = openPrivately("/dev/ptmx", constants.O_NONBLOCK);
   const name = c.grantpt(master) === 0 && c.unlockpt(master) === 0 && c.ptsname(master);
   if (!name) throw new Fault("no pseudo-terminal could be made: check that /dev/pts is mounted");
-  const path = String(name);
+  const path = name;
   const slave = openPrivately(path);
   const settings = new Uint32Array(32);
   c.tcgetattr(model, settings);
