@@ -43,6 +43,7 @@ function splitWords(name: string, { args = {}, rest }: Command, words: readonly 
 
 async function dispatch([name = "--help", ...words]: readonly string[]): Promise<unknown> {
   if (name === "--version" || name === "-v") return out.log(version);
+  if (name === "complete") return (await import("./complete")).printOffers(words);
   if (name === "help" && words[0]) return dispatch([words[0], "--help"]);
   if (name === "help" || HELP.includes(name)) return printOverview();
   const load = Object.hasOwn(COMMANDS, name) ? COMMANDS[name] : undefined;

@@ -13,6 +13,7 @@ import { linkedTools } from "../state/install";
 import { dropEndedSessions } from "../state/sessions";
 import { isOff } from "../state/switch";
 import { command, JSON_FLAG } from "./command";
+import { ungatedTools } from "./doctor/path";
 import { out, printJson, printLines } from "./output";
 
 function listed(label: string, items: readonly string[]): string[] {
@@ -25,7 +26,8 @@ export default command({
   args: JSON_FLAG,
   run({ json }) {
     attempt(dropEndedSessions);
-    const { config, rules, projects, offFile, fault } = settingsFor(workingDirectory(), tryConfig());
+    const settings = settingsFor(workingDirectory(), tryConfig());
+    const { config, rules, projects, offFile, fault } = settings;
     const session = trySessionState(identifyCaller());
     const disabledBy = [
       ...(process.env.TOLLGATE === "off" ? ["TOLLGATE=off in the environment"] : []),
@@ -38,6 +40,7 @@ export default command({
       paused: session.paused,
       home: inHome(),
       shims: linkedTools(),
+      ungated: ungatedTools(settings, process.env.PATH),
       default_action: config.default_action,
       watched: activePatterns(config.watch, rules).map(({ id }) => id),
       rules,
@@ -70,6 +73,10 @@ export default command({
         `audit: ${status.audit_entries} entries`,
       ]);
     }
+    if (status.ungated.length > 0 && !json)
+      out.warn(
+        `this shell is not protected: no shim comes first for ${status.ungated.join(", ")}; run \`tollgate doctor\``,
+      );
     if (status.error) out.warn(`watched commands are refused: ${status.error}`);
   },
 });

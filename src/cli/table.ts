@@ -4,6 +4,7 @@ export const COMMANDS: Readonly<Record<string, () => Promise<{ default: Command 
   install: () => import("./install"),
   uninstall: () => import("./uninstall"),
   status: () => import("./status"),
+  doctor: () => import("./doctor"),
   run: () => import("./run"),
   stage: () => import("./stage"),
   pending: () => import("./pending"),
@@ -20,4 +21,5 @@ export const COMMANDS: Readonly<Record<string, () => Promise<{ default: Command 
   "clear-logs": () => import("./clear-logs"),
   trust: () => import("./trust"),
   untrust: () => import("./untrust"),
+  completions: () => import("./completions"),
 };

@@ -1,0 +1,58 @@
+import { ask } from "../../ask/ask";
+import { CHANNELS, situationOf } from "../../ask/channels/table";
+import { enqueue, withdrawRequest } from "../../ask/requests";
+import { plainQuestion } from "../../gate/question";
+import type { Settings } from "../../gate/settings";
+import { workingDirectory } from "../../os/paths";
+import { ADMIN_PATTERN } from "../../policy/patterns";
+import type { Caller } from "../../state/caller";
+import type { Finding } from "./finding";
+
+const ADD_A_CHANNEL = "start agents with `tollgate run`, or keep `tollgate watch` open in another terminal";
+
+export function checkChannels({ config }: Settings, caller: Caller): Finding[] {
+  const check = "channels";
+  const [notifier] = config.notify.command;
+  const lost = notifier !== undefined && !Bun.which(notifier);
+  const notify = lost ? { ...config.notify, command: [] } : config.notify;
+  const reach = (asker: Caller, who: string, level: Finding["level"]): Finding => {
+    const situation = situationOf(asker, notify);
+    const names = CHANNELS.flatMap((channel) => {
+      const delay = channel.joinsAfter(situation);
+      return delay === undefined ? [] : [delay > 0 ? `${channel.name} (after ${delay / 1000} s)` : channel.name];
+    });
+    return names.length > 0
+      ? { check, level: "ok", message: `${who} reaches you by ${names.join(", ")}` }
+      : { check, level, message: `${who} is shown nowhere, and waits in \`tollgate pending\``, fix: ADD_A_CHANNEL };
+  };
+  const findings = [reach(caller, "a question from here", "warning")];
+  if (caller.agent === undefined)
+    findings.push(reach({ ...caller, agent: "agent" }, "one from an agent started here", "note"));
+  if (lost)
+    findings.push({
+      check,
+      level: "warning",
+      message: `notify.command: ${notifier} was not found`,
+      fix: "install it, or give its full path",
+    });
+  return findings;
+}
+
+/** Its key belongs to no command and it cannot be granted, so no answer lets anything run. */
+export async function askTestQuestion({ config }: Settings, caller: Caller): Promise<Finding> {
+  const check = "test question";
+  const call = { tool: "tollgate", args: ["doctor", "--ask"], cwd: workingDirectory(), env: process.env };
+  const context = ["  only a test: whatever you answer, nothing runs"];
+  const question = plainQuestion(call, caller, {
+    pattern: ADMIN_PATTERN,
+    key: crypto.randomUUID(),
+    grantable: false,
+    context,
+  });
+  // `ask` takes up this very request, whose id is needed to remove it.
+  const { request, leave } = enqueue(question);
+  leave();
+  const reply = await ask(question, { caller, config, isMoot: () => false }).finally(() => withdrawRequest(request.id));
+  if (reply.kind !== "answered") return { check, level: "broken", message: "nobody answered", fix: ADD_A_CHANNEL };
+  return { check, level: "ok", message: `answered ${reply.choice === "deny" ? "no" : "yes"} through ${reply.channel}` };
+}

@@ -1,0 +1,54 @@
+/** What a PATH makes of the watched tools. */
+import type { Settings } from "../../gate/settings";
+import { programName, searchDirectories, withTilde } from "../../os/paths";
+import { canonical, isProgram } from "../../os/peek";
+import { shellWord } from "../../os/text";
+import { watchedTools } from "../../policy/patterns";
+import { inHome } from "../../state/home";
+import { type Finding, REINSTALL } from "./finding";
+
+export interface Resolution {
+  tool: string;
+  program: string;
+  gated: boolean;
+}
+
+function lookUp(tool: string, path: string | undefined): string | undefined {
+  return searchDirectories(path)
+    .map((directory) => `${directory}/${tool}`)
+    .find(isProgram);
+}
+
+/** A tool that is not on `path` at all is left out. */
+export function resolveTools({ config, rules }: Settings, path: string | undefined): Resolution[] {
+  return watchedTools(config.watch, rules).flatMap((tool) => {
+    const program = lookUp(tool, path);
+    return program ? [{ tool, program, gated: programName(canonical(program)).startsWith("tollgate") }] : [];
+  });
+}
+
+export function ungatedTools(settings: Settings, path: string | undefined): string[] {
+  return resolveTools(settings, path).flatMap(({ tool, gated }) => (gated ? [] : [tool]));
+}
+
+/** One finding for each cause. `fix` is what brings the shims to the front there. */
+export function judgePath(settings: Settings, path: string | undefined, miss: Omit<Finding, "message">): Finding[] {
+  const bin = inHome("bin");
+  const onPath = searchDirectories(path).some((directory) => canonical(directory) === canonical(bin));
+  const causeOf = ({ tool, gated }: Resolution): string => {
+    if (gated) return "gated";
+    if (!lookUp(tool, bin)) return "no working shim";
+    return onPath ? "ahead of the shims on PATH" : `${withTilde(bin)} is not on PATH`;
+  };
+  return [...Map.groupBy(resolveTools(settings, path), causeOf)].map(([cause, group]): Finding => {
+    const message = `${cause}: ${group.map(({ tool, program }) => `${tool} is ${withTilde(program)}`).join(", ")}`;
+    if (cause === "gated") return { check: miss.check, level: "ok", message };
+    return { ...miss, message, fix: cause === "no working shim" ? REINSTALL : miss.fix };
+  });
+}
+
+export function checkThisShell(settings: Settings): Finding[] {
+  const now = `export PATH=${shellWord(inHome("bin"))}:"$PATH"`;
+  const fix = `run \`tollgate install --shell\` and open a new terminal; for this one, run \`${now}\``;
+  return judgePath(settings, process.env.PATH, { check: "this shell", level: "unprotected", fix });
+}
