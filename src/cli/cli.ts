@@ -3,12 +3,15 @@ import { version } from "../../package.json";
 import { errorText } from "../os/errors";
 import { exitNow } from "../os/exec";
 import { suggestion } from "../policy/suggest";
+import { outdatedShims } from "../state/install";
 import { type Command, UsageError } from "./command";
 import { printHelp, printOverview } from "./help";
 import { out } from "./output";
 import { COMMANDS } from "./table";
 
 const HELP = ["--help", "-h"];
+/** Commands that renew or remove the shims themselves, or whose output no person reads. */
+const UNWARNED = ["install", "uninstall", "run", "hook", "completions"];
 
 /** Separates a command's own words from the rest, and refuses what citty would silently drop. */
 function splitWords(name: string, { args = {}, rest }: Command, words: readonly string[]): [string[], string[]] {
@@ -54,6 +57,8 @@ async function dispatch([name = "--help", ...words]: readonly string[]): Promise
   const command = (await load()).default;
   const [own, rest] = splitWords(name, command, words);
   if (own === HELP) return printHelp(name, command);
+  const outdated = command.hidden || UNWARNED.includes(name) ? undefined : outdatedShims();
+  if (outdated) out.warn(outdated);
   return (await runCommand(command.definition, { rawArgs: own, data: rest })).result;
 }
 

@@ -1,7 +1,10 @@
 import { askIfInsideAgent } from "../gate/admin";
 import { settingsFor, tryConfig } from "../gate/settings";
+import { exec } from "../os/exec";
+import { IS_WINDOWS, lacking } from "../os/libc";
 import { userHome, workingDirectory } from "../os/paths";
 import { oneOf } from "../os/text";
+import { pathLines } from "../os/windows/names";
 import type { Rule } from "../policy/config";
 import { watchedTools } from "../policy/patterns";
 import { PRESETS } from "../policy/presets";
@@ -10,7 +13,7 @@ import { overlayFor } from "../shim/overlay";
 import { findRealTool } from "../shim/real-tool";
 import { appendRules, missingRules, writeDefaults } from "../state/config-writer";
 import { configFile, inHome } from "../state/home";
-import { installShims, toolsToLink } from "../state/install";
+import { installShims, newerSource, toolsToLink } from "../state/install";
 import { addBlocks, planBlocks } from "../state/shells/start-up";
 import { command, DRY_RUN_FLAG, UsageError } from "./command";
 import { describeBlocks } from "./install-shell";
@@ -41,6 +44,9 @@ export default command({
     ...DRY_RUN_FLAG,
   },
   async run(args) {
+    if (IS_WINDOWS && args.shell) lacking("`tollgate install --shell`");
+    const newer = newerSource();
+    if (newer) exec(newer, [newer, ...process.argv.slice(2)], { TOLLGATE_HOME: inHome() });
     const dryRun = args["dry-run"];
     const added = presetRules(args.preset);
     const { config, rules, fault } = settingsFor(workingDirectory(), tryConfig());
@@ -59,6 +65,10 @@ export default command({
     for (const rule of added) out.log(`${dryRun ? "Would add" : "Added"} to ${configFile()}: ${describeRule(rule)}`);
     if (fault) out.warn(`watched commands are refused: ${fault}`);
     if (blocks) return printLines(describeBlocks(blocks, dryRun));
+    if (IS_WINDOWS) {
+      out.warn("on Windows, which is experimental, a push from inside one of git's hooks is not seen");
+      return printLines(pathLines(inHome("bin")));
+    }
     out.log("Put the shims first on PATH with `tollgate install --shell`, or in your shell's start-up file:");
     out.log(pathLine());
   },

@@ -6,6 +6,7 @@ import { type Settings, settingsFor, tryConfig } from "../gate/settings";
 import { exec } from "../os/exec";
 import { endLike, feedsPipeline } from "../os/job";
 import { openKeyboard } from "../os/keyboard";
+import { IS_WINDOWS, lacking } from "../os/libc";
 import { programName, searchDirectories, workingDirectory } from "../os/paths";
 import { isPresent } from "../os/peek";
 import { watchedTools } from "../policy/patterns";
@@ -13,7 +14,7 @@ import { overlayFor } from "../shim/overlay";
 import { findRealTool } from "../shim/real-tool";
 import { type Caller, identifyCaller } from "../state/caller";
 import { inHome } from "../state/home";
-import { areShimsCurrent, installShims, toolsToLink } from "../state/install";
+import { areShimsCurrent, installShims, outdatedShims, toolsToLink } from "../state/install";
 import { announce, shortId } from "../state/presence";
 import { isOff } from "../state/switch";
 import { command } from "./command";
@@ -60,11 +61,12 @@ export default command({
   examples: ["tollgate run -- claude", "tollgate run -- codex --model o3"],
   rest: { usage: "-- <command> [arguments]", required: true },
   async run(_, program) {
+    if (IS_WINDOWS) lacking("`tollgate run`");
     const settings = settingsFor(workingDirectory(), tryConfig());
     const caller = identifyCaller();
     provideShims(settings);
     const problem = warning(settings, caller);
-    if (problem) out.warn(problem);
+    for (const text of [problem, outdatedShims()]) if (text) out.warn(text);
 
     // Inside an agent the terminal is the agent's, and a question on it would be the agent's to answer.
     const keyboard = caller.agent === undefined ? openKeyboard(feedsPipeline()) : undefined;

@@ -4,6 +4,9 @@
  */
 import { bind } from "./libc";
 
+const windows =
+  process.platform === "win32" ? (require("./windows/exec") as typeof import("./windows/exec")) : undefined;
+
 const c = bind({
   getitimer: { args: ["i32", "ptr"], returns: "i32" },
   setitimer: { args: ["i32", "ptr", "ptr"], returns: "i32" },
@@ -20,11 +23,13 @@ export interface ExecNote {
 }
 
 export function readExecNote(): ExecNote {
+  if (windows) return windows.readExecNote();
   const timer = new Int32Array(8);
   c.getitimer(ITIMER_VIRTUAL, timer);
   return { subject: timer[0] ?? 0, count: timer[2] ?? 0 };
 }
 
 export function leaveExecNote({ subject, count }: ExecNote): void {
-  c.setitimer(ITIMER_VIRTUAL, new Int32Array([subject, 0, count, 0, 0, 0, 0, 0]), null);
+  if (windows) windows.leaveExecNote({ subject, count });
+  else c.setitimer(ITIMER_VIRTUAL, new Int32Array([subject, 0, count, 0, 0, 0, 0, 0]), null);
 }

@@ -2,6 +2,9 @@
 import { bind, IS_MAC } from "./libc";
 import { firstBytes, linkTarget, namesIn } from "./peek";
 
+const windows =
+  process.platform === "win32" ? (require("./windows/exec") as typeof import("./windows/exec")) : undefined;
+
 const c = bind({
   execvp: { args: ["cstring", "ptr"], returns: "i32" },
   strdup: { args: ["cstring"], returns: "ptr" },
@@ -23,7 +26,7 @@ const FIONCLEX = IS_MAC ? 0x20006602 : 0x5450;
 const ARGUMENT_BYTES = 8 * 1024 * 1024;
 
 /** Bun marks what it inherits close-on-exec. Listed at start, when its own descriptors are only the event loop's. */
-const inherited: number[] = namesIn(IS_MAC ? "/dev/fd" : "/proc/self/fd")
+const inherited: number[] = (windows ? [] : namesIn(IS_MAC ? "/dev/fd" : "/proc/self/fd"))
   .map((name) => Number(name))
   .filter((fd) => fd > 2 && isInherited(fd));
 
@@ -41,7 +44,7 @@ function handlerOf(signal: number): number | undefined {
 }
 
 export function isIgnored(signal: number): boolean {
-  return handlerOf(signal) === SIG_IGN;
+  return !windows && handlerOf(signal) === SIG_IGN;
 }
 
 // On a terminal Bun catches SIGINT without noting that it was ignored. A script's background job, the usual case of
@@ -78,6 +81,7 @@ function cArray(texts: readonly (string | Uint8Array)[]): Uint32Array {
  * `process.execve` does not manage. Returns only if the program could not be started.
  */
 export function exec(path: string, argv: readonly string[], variables: Readonly<Record<string, string>> = {}): void {
+  if (windows) return void windows.runAndExit(path, argv.slice(1), variables);
   for (const [name, value] of Object.entries(variables)) c.setenv(name, value, 1);
   for (const fd of inherited) c.ioctl(fd, FIONCLEX);
   c.signal(SIGPIPE, SIG_DFL);
@@ -118,6 +122,7 @@ export function spawnSelf(argv: readonly string[]): number | undefined {
 
 /** Exits without Bun's clean-up, which would reset the modes of a terminal that another program is using by now. */
 export function exitNow(code: number): never {
+  windows?.exit(code);
   c._exit(code);
   throw new Error("unreachable");
 }

@@ -5,10 +5,17 @@ import type * as Ffi from "bun:ffi";
 const native = (Bun as unknown as { FFI: typeof Ffi }).FFI;
 
 export const IS_MAC: boolean = process.platform === "darwin";
+export const IS_WINDOWS: boolean = process.platform === "win32";
+
+/** Stops whatever has no form in windows/. */
+export function lacking(feature: string): never {
+  throw new Error(`${feature} is not available on Windows`);
+}
 
 /** Binds C functions. musl's loader answers to glibc's file name too. */
 export function bind<const Functions extends Record<string, Ffi.FFIFunction>>(
   functions: Functions,
 ): Ffi.Library<Functions>["symbols"] {
+  if (process.platform === "win32") return new Proxy({} as never, { get: (_, name) => lacking(String(name)) });
   return native.dlopen(IS_MAC ? "libSystem.B.dylib" : "libc.so.6", functions).symbols;
 }

@@ -5,6 +5,9 @@ import { attempt, Fault } from "./errors";
 import { makeDirectory } from "./files";
 import { bind } from "./libc";
 
+const windows =
+  process.platform === "win32" ? (require("./windows/lock") as typeof import("./windows/lock")) : undefined;
+
 const c = bind({ flock: { args: ["i32", "i32"], returns: "i32" } });
 
 const SHARED = 1;
@@ -17,6 +20,7 @@ export type Release = () => void;
 /** Undefined if another process has the lock. */
 export function tryLock(path: string): Release | undefined {
   makeDirectory(dirname(path));
+  if (windows) return windows.tryLock(path);
   const fd = openSync(path, "a", 0o600);
   if (c.flock(fd, EXCLUSIVE | NO_WAIT) === 0) return () => closeSync(fd);
   closeSync(fd);
@@ -24,6 +28,7 @@ export function tryLock(path: string): Release | undefined {
 }
 
 export function isLocked(path: string): boolean {
+  if (windows) return windows.isLocked(path);
   const fd = attempt(() => openSync(path, "r"));
   if (fd === undefined) return false;
   const locked = c.flock(fd, SHARED | NO_WAIT) !== 0;

@@ -1,25 +1,40 @@
 /** The little path arithmetic that the pass-through needs, without node:path (see libc.ts). */
 import { canonical } from "./peek";
 
+const windows =
+  process.platform === "win32" ? (require("./windows/names") as typeof import("./windows/names")) : undefined;
+
 export function isAbsolute(path: string): boolean {
-  return path.startsWith("/");
+  return path.startsWith("/") || (windows?.isAbsolute(path) ?? false);
+}
+
+function lastSeparator(path: string): number {
+  return windows ? native(path).lastIndexOf("\\") : path.lastIndexOf("/");
+}
+
+/** With the separators that the system itself writes. */
+export function native(path: string): string {
+  return windows ? path.replaceAll("/", "\\") : path;
 }
 
 export function nameOf(path: string): string {
-  return path.slice(path.lastIndexOf("/") + 1);
+  return path.slice(lastSeparator(path) + 1);
 }
 
 export function parentOf(path: string): string {
-  return path.slice(0, Math.max(path.lastIndexOf("/"), 1));
+  return path.slice(0, Math.max(lastSeparator(path), 1));
 }
 
 /** The directories of a PATH. An empty entry is the working directory. */
 export function searchDirectories(path: string | undefined): string[] {
+  if (windows) return windows.searchDirectories(path);
   return (path ?? "/usr/bin:/bin").split(":").map((directory) => directory || ".");
 }
 
 export function userHome(): string {
-  return process.env.HOME || (require("node:os") as typeof import("node:os")).homedir();
+  return (
+    (windows ? process.env.USERPROFILE : process.env.HOME) || (require("node:os") as typeof import("node:os")).homedir()
+  );
 }
 
 /** In a deleted directory, the name that the shell remembers. */
@@ -31,10 +46,10 @@ export function workingDirectory(): string {
 /** `~/src/shop` */
 export function withTilde(path: string): string {
   const home = userHome();
-  return `${path}/`.startsWith(`${home}/`) ? `~${path.slice(home.length)}` : path;
+  return native(`${path}/`).startsWith(native(`${home}/`)) ? `~${path.slice(home.length)}` : path;
 }
 
 /** The name that a program goes by in tables and rules. */
 export function programName(path: string): string {
-  return nameOf(path);
+  return windows ? windows.programName(path) : nameOf(path);
 }

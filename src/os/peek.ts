@@ -2,6 +2,9 @@
 import type { Pointer } from "bun:ffi";
 import { bind, IS_MAC } from "./libc";
 
+const windows =
+  process.platform === "win32" ? (require("./windows/peek") as typeof import("./windows/peek")) : undefined;
+
 const c = bind({
   access: { args: ["cstring", "i32"], returns: "i32" },
   realpath: { args: ["cstring", "ptr"], returns: "cstring" },
@@ -23,19 +26,28 @@ const NAME_OFFSET = IS_MAC ? (process.arch === "x64" ? 8 : 21) : 19;
 const scratch = new Uint8Array(4097);
 
 export function isPresent(path: string): boolean {
+  if (windows) return windows.isPresent(path);
   return c.access(path, 0) === 0;
 }
 
+/** The file that runs as `path`, if any does. On Windows it has an extension. */
+export function programAt(path: string): string | undefined {
+  if (windows) return windows.programAt(path);
+  return c.access(path, X_OK) === 0 && !isPresent(`${path}/.`) ? path : undefined;
+}
+
 export function isProgram(path: string): boolean {
-  return c.access(path, X_OK) === 0 && !isPresent(`${path}/.`);
+  return programAt(path) !== undefined;
 }
 
 /** The path with every symlink resolved, or as it is if it does not exist. */
 export function canonical(path: string): string {
+  if (windows) return windows.canonical(path);
   return c.realpath(path, scratch) ?? path;
 }
 
 export function linkTarget(path: string): string | undefined {
+  if (windows) return windows.linkTarget(path);
   const length = c.readlink(path, scratch, scratch.length - 1);
   if (length < 0) return undefined;
   scratch[length] = 0;
@@ -44,6 +56,7 @@ export function linkTarget(path: string): string | undefined {
 
 /** Up to `limit` bytes from the start of a file; none if it cannot be read. */
 export function firstBytes(path: string, limit: number): Uint8Array {
+  if (windows) return windows.firstBytes(path, limit);
   const bytes = new Uint8Array(limit);
   const fd = c.open(path, O_NONBLOCK);
   if (fd < 0) return bytes.subarray(0, 0);
@@ -56,6 +69,7 @@ export function firstBytes(path: string, limit: number): Uint8Array {
 export function shortText(path: string, limit: number): string | undefined {
   const bytes = firstBytes(path, limit + 1);
   if (bytes.length > limit) return undefined;
+  if (windows) return new TextDecoder().decode(bytes);
   return bytes.length === 0 ? "" : (c.strdup(bytes) ?? "");
 }
 

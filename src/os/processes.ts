@@ -4,6 +4,9 @@ import { bind } from "./libc";
 import { isPresent, linkTarget } from "./peek";
 import { capture } from "./spawn";
 
+const windows =
+  process.platform === "win32" ? (require("./windows/processes") as typeof import("./windows/processes")) : undefined;
+
 const c = bind({ getsid: { args: ["i32"], returns: "i32" } });
 
 export interface ProcessInfo {
@@ -71,7 +74,7 @@ let table: Table | undefined;
 
 /** Undefined if the process has ended or the table cannot be read. */
 export function processInfo(pid: number): ProcessInfo | undefined {
-  table ??= hasProcFileSystem() ? procTable() : psTable();
+  table ??= windows?.processTable() ?? (hasProcFileSystem() ? procTable() : psTable());
   return table(pid);
 }
 

@@ -5,6 +5,9 @@ import { bind, IS_MAC } from "./libc";
 import { writeAll } from "./output";
 import { processInfo } from "./processes";
 
+const windows =
+  process.platform === "win32" ? (require("./windows/console") as typeof import("./windows/console")) : undefined;
+
 const c = bind({
   getpgrp: { args: [], returns: "i32" },
   getsid: { args: ["i32"], returns: "i32" },
@@ -30,6 +33,7 @@ export interface Terminal {
 }
 
 export function openTerminal(): Terminal | undefined {
+  if (windows) return windows.openConsole();
   const fd = attempt(() => openSync("/dev/tty", constants.O_RDWR | constants.O_NONBLOCK));
   if (fd === undefined) return undefined;
   const line = Buffer.alloc(4096);
@@ -54,7 +58,7 @@ export function openTerminal(): Terminal | undefined {
 }
 
 export function isTerminal(fd: number): boolean {
-  return c.isatty(fd) === 1;
+  return windows ? windows.isTerminal(fd) : c.isatty(fd) === 1;
 }
 
 export function hasTerminalToItself(): boolean {
@@ -65,7 +69,7 @@ export function hasTerminalToItself(): boolean {
 }
 
 export function leadsItsSession(): boolean {
-  return c.getsid(0) === process.pid;
+  return !windows && c.getsid(0) === process.pid;
 }
 
 /** The same for all processes on one terminal, and one of a small set, so that files named by it do not pile up. */

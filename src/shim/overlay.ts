@@ -5,6 +5,7 @@
 import { mkdirSync, statSync, symlinkSync } from "node:fs";
 import { attempt } from "../os/errors";
 import { list, replaceAtomically } from "../os/files";
+import { IS_WINDOWS } from "../os/libc";
 import { isAbsolute } from "../os/paths";
 import { canonical, isPresent, linkTarget } from "../os/peek";
 import { capture } from "../os/spawn";
@@ -49,6 +50,7 @@ function build(overlay: string, execPath: string, tollgate: string): void {
 
 /** The variable to give git. Nothing if an overlay is in use already or none can be made: the command runs all the same. */
 export function overlayFor(realGit: string, call: Pick<Call, "env">): Record<string, string> | undefined {
+  if (IS_WINDOWS) return undefined;
   return attempt(() => {
     const given = call.env.GIT_EXEC_PATH;
     if (given && isPresent(`${given}/${OVERLAY_SOURCE}`)) return undefined;

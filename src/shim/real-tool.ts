@@ -1,7 +1,9 @@
 /** Finding the tool that a shim stands in for, and never a tollgate. */
 import { leaveExecNote, readExecNote } from "../os/exec-note";
-import { isAbsolute, nameOf, searchDirectories, workingDirectory } from "../os/paths";
-import { canonical, firstBytes, isPresent, isProgram } from "../os/peek";
+import { IS_WINDOWS } from "../os/libc";
+import { isAbsolute, nameOf, parentOf, searchDirectories, workingDirectory } from "../os/paths";
+import { canonical, firstBytes, isPresent, programAt } from "../os/peek";
+import { MANIFEST } from "../state/home";
 
 /** In an overlay of git's exec path, the link to the real one. */
 export const OVERLAY_SOURCE = ".real";
@@ -11,6 +13,12 @@ export const DASHED_PUSHES: readonly string[] = ["git-push", "git-send-pack", "g
 
 /** A tool may exec itself through PATH with good reason, as make does after it has rebuilt its makefile. */
 const MAX_EXECS = 20;
+
+/** A shim on Windows is a hard link, whose name does not give it away. */
+function isTollgate(real: string): boolean {
+  if (real === process.execPath || nameOf(real).startsWith("tollgate")) return true;
+  return IS_WINDOWS && isPresent(`${parentOf(real)}/${MANIFEST}`);
+}
 
 /** What follows the first shim on PATH comes first: what stands before it has had its turn. */
 function candidates(tool: string): string[] {
@@ -24,10 +32,10 @@ function candidates(tool: string): string[] {
   const seen: string[] = [];
   let pastShim = false;
   for (const directory of directories) {
-    const path = `${isAbsolute(directory) ? "" : `${workingDirectory()}/`}${directory}/${tool}`;
-    if (!isProgram(path)) continue;
+    const path = programAt(`${isAbsolute(directory) ? "" : `${workingDirectory()}/`}${directory}/${tool}`);
+    if (path === undefined) continue;
     const real = canonical(path);
-    if (real === process.execPath || nameOf(real).startsWith("tollgate")) pastShim = true;
+    if (isTollgate(real)) pastShim = true;
     else if (!seen.includes(real)) (pastShim ? after : before).push(path);
     seen.push(real);
   }

@@ -4,7 +4,10 @@ import { type Refusal, refusalText, refusedByFault } from "../gate/refusal";
 import { tryConfig } from "../gate/settings";
 import { findOperations } from "../hooks/operations";
 import { errorText } from "../os/errors";
+import { writeAll } from "../os/output";
+import { printable } from "../os/text";
 import { identifyCaller } from "../state/caller";
+import { outdatedShims } from "../state/install";
 import { maskArguments } from "../tools/mask";
 import type { Call, Reading } from "../tools/tool";
 import { handOver, quit } from "./hand-over";
@@ -24,6 +27,8 @@ export async function runWatched(call: Call, real: string, reading: Reading | un
   const overlay = () => overlayFor(real, call)?.GIT_EXEC_PATH ?? call.env.GIT_EXEC_PATH;
   const found = findOperations(call, world, loaded.config.watch, { reading, overlay });
   if (found.operations.length > 0 || (loaded.fault && !reading)) {
+    const outdated = outdatedShims();
+    if (outdated) writeAll(2, `tollgate: warning: ${printable(outdated)}\n`);
     const read = () => findOperations(call, world, loaded.config.watch, { overlay });
     const refusal = await gate(found, read, { world, loaded, caller: identifyCaller() });
     if (refusal) refuse(call, refusal);

@@ -1,6 +1,6 @@
 /** Where tollgate keeps its files. The pass-through loads this, so it needs neither node:fs nor node:path. */
 
-import { isAbsolute, parentOf, userHome, workingDirectory } from "../os/paths";
+import { isAbsolute, native, parentOf, userHome, workingDirectory } from "../os/paths";
 import { canonical, isPresent } from "../os/peek";
 
 /** In `bin/`, beside the binary: what `install` made, and the sign that this binary has a home. */
@@ -23,7 +23,7 @@ let home: string | undefined;
 
 export function inHome(...parts: string[]): string {
   home ??= findHome();
-  return [home, ...parts].join("/");
+  return native([home, ...parts].join("/"));
 }
 
 export function configFile(): string {

@@ -1,29 +1,63 @@
 /** The home's `bin/`: a copy of this binary, and a link to it for each watched tool. */
-import { chmodSync, copyFileSync, lstatSync, statSync, symlinkSync } from "node:fs";
+import { lstatSync, statSync } from "node:fs";
 import * as v from "valibot";
 import { version } from "../../package.json";
 import { attempt, Fault } from "../os/errors";
-import { list, remove, replaceAtomically } from "../os/files";
-import { searchDirectories } from "../os/paths";
-import { canonical, isPresent, isProgram, linkTarget } from "../os/peek";
+import { list, remove } from "../os/files";
+import { programName, searchDirectories } from "../os/paths";
+import { isPresent, isProgram, linkTarget } from "../os/peek";
+import {
+  copyProgram,
+  haveSameBytes,
+  isLinkTo,
+  isSameFile,
+  linkProgram,
+  programFile,
+  removeProgram,
+} from "../os/programs";
+import { shellWord } from "../os/text";
 import { inHome, MANIFEST } from "./home";
 import { readRecord, writeRecord } from "./records";
 
-const ManifestSchema = v.object({ version: v.literal(1), release: v.string(), source: v.string() });
+/** `source` is the program that the copy came from, and `stamp` what that file was like then. */
+const ManifestSchema = v.object({
+  version: v.literal(1),
+  release: v.string(),
+  source: v.string(),
+  stamp: v.optional(v.string()),
+});
 
 const BINARY = "tollgate";
 const ALWAYS_LINKED: readonly string[] = ["git", "gh"];
 
+function inBin(name: string): string {
+  return inHome("bin", programFile(name));
+}
+
 export function installedBinary(): string {
-  return inHome("bin", BINARY);
+  return inBin(BINARY);
 }
 
 export function readManifest(): v.InferOutput<typeof ManifestSchema> | undefined {
   return attempt(() => readRecord(ManifestSchema, inHome("bin", MANIFEST)));
 }
 
+function isInstalledCopy(): boolean {
+  return isSameFile(installedBinary(), process.execPath);
+}
+
+/** A package's binary is a build product that goes with the package; its launcher, noted beside it, stays in place. */
+function ownSource(): string {
+  return linkTarget(`${process.execPath}.launcher`) ?? process.execPath;
+}
+
+function stampOf(path: string): string | undefined {
+  const stats = attempt(() => statSync(path));
+  return stats && `${stats.ino}-${stats.size}-${stats.mtimeMs}`;
+}
+
 function isOurLink(tool: string): boolean {
-  return linkTarget(inHome("bin", tool)) === BINARY;
+  return tool !== BINARY && isLinkTo(installedBinary(), inBin(tool));
 }
 
 function isTaken(path: string): boolean {
@@ -31,7 +65,7 @@ function isTaken(path: string): boolean {
 }
 
 export function linkedTools(): string[] {
-  return list(inHome("bin")).filter(isOurLink).sort();
+  return list(inHome("bin")).map(programName).filter(isOurLink).sort();
 }
 
 /** git and gh, and those of `watched` that exist: a shim for a missing tool would make scripts believe in it. */
@@ -41,42 +75,53 @@ export function toolsToLink(watched: readonly string[]): string[] {
   return [...new Set([...ALWAYS_LINKED, ...watched.filter(exists)])];
 }
 
-/** A new file takes the name, so a running copy keeps its own. */
-function copyBinary(): void {
-  if (canonical(installedBinary()) === process.execPath) return;
-  writeRecord(inHome("bin", MANIFEST), { version: 1, release: version, source: process.execPath });
-  replaceAtomically(installedBinary(), (draft) => {
-    copyFileSync(process.execPath, draft);
-    chmodSync(draft, 0o700);
-  });
+function writeManifest(stamp?: string): void {
+  writeRecord(inHome("bin", MANIFEST), { version: 1, release: version, source: ownSource(), stamp });
 }
 
 /** Changes nothing if a file that tollgate did not make is in the way. */
 export function installShims(tools: readonly string[]): void {
-  const ownBinary = isPresent(inHome("bin", MANIFEST)) || canonical(installedBinary()) === process.execPath;
-  const foreign = [...tools.filter((tool) => !isOurLink(tool)), ...(ownBinary ? [] : [BINARY])]
-    .map((name) => inHome("bin", name))
+  const linked = linkedTools();
+  const ownBinary = isPresent(inHome("bin", MANIFEST)) || isInstalledCopy();
+  const foreign = [...tools.filter((tool) => !linked.includes(tool)), ...(ownBinary ? [] : [BINARY])]
+    .map(inBin)
     .find(isTaken);
   if (foreign)
     throw new Fault(`${foreign} was not made by tollgate: move it away, then run \`tollgate install\` again`);
-  copyBinary();
-  if (!readManifest()) writeRecord(inHome("bin", MANIFEST), { version: 1, release: version, source: process.execPath });
-  for (const tool of tools) {
-    if (!isOurLink(tool)) replaceAtomically(inHome("bin", tool), (draft) => symlinkSync(BINARY, draft));
+  if (!isInstalledCopy()) {
+    // Stamped only once the copy is whole, so that an interrupted upgrade still counts as due.
+    writeManifest();
+    copyProgram(process.execPath, installedBinary());
   }
+  if (!isInstalledCopy() || !readManifest()) writeManifest(stampOf(ownSource()));
+  for (const tool of [...linked, ...tools]) if (!isOurLink(tool)) linkProgram(installedBinary(), inBin(tool));
 }
 
 /** Whether `installShims` would only copy the same binary again. */
 export function areShimsCurrent(tools: readonly string[]): boolean {
-  const [own, copy] = [process.execPath, installedBinary()].map((path) => attempt(() => statSync(path)));
-  if (!own || !copy || !tools.every(isOurLink)) return false;
-  return readManifest()?.source === process.execPath && copy.size === own.size && copy.ctimeMs >= own.ctimeMs;
+  return tools.every(isOurLink) && (isInstalledCopy() || readManifest()?.stamp === stampOf(ownSource()));
+}
+
+/** For the copy in `bin/`, which is first on PATH: the program that it came from, if that has been replaced since. */
+export function newerSource(): string | undefined {
+  const manifest = isInstalledCopy() ? readManifest() : undefined;
+  if (!manifest || !isProgram(manifest.source) || stampOf(manifest.source) === manifest.stamp) return undefined;
+  return haveSameBytes(manifest.source, installedBinary()) ? undefined : manifest.source;
+}
+
+/** A warning if the shims are not the tollgate that was last put on this machine, whatever the version numbers say. */
+export function outdatedShims(): string | undefined {
+  const newer = newerSource();
+  if (newer) return `${newer} has changed since the shims were made from it: run \`tollgate install\` to renew them`;
+  if (!readManifest() || areShimsCurrent([]) || haveSameBytes(process.execPath, installedBinary())) return undefined;
+  return `the shims are another build than this tollgate: run \`${shellWord(ownSource())} install\` to replace them`;
 }
 
 /** Gives the tools that had a shim. */
 export function removeShims(): string[] {
   const tools = linkedTools();
-  const own = isPresent(inHome("bin", MANIFEST)) ? [BINARY, MANIFEST] : [];
-  for (const name of [...tools, ...own]) remove(inHome("bin", name));
+  const own = isPresent(inHome("bin", MANIFEST)) ? [BINARY] : [];
+  for (const name of [...tools, ...own]) removeProgram(inBin(name));
+  remove(inHome("bin", MANIFEST));
   return tools;
 }
