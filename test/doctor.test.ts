@@ -28,7 +28,7 @@ describe("this shell", () => {
   test("after install --shell it is protected, and doctor names the real git for an editor", async () => {
     const box = await setUp();
     const { code, out } = await box.tollgate("doctor");
-    expect(out).toMatch(/^ok +this shell +gated: git is ~\/.tollgate\/bin\/git/m);
+    expect(out).toMatch(/^ok +this shell +gated: git, gh/m);
     expect(out).toContain(`"git.path": "${REAL_GIT}"`);
     expect(out).toEndWith("This shell is protected.\n");
     expect([code, (await box.tollgate("status")).err]).toEqual([0, ""]);
@@ -131,7 +131,7 @@ describe("fresh shells", () => {
           `${box.read(file)}printf welcome; alias g=/usr/bin/git; alias gs='git status'; export TOLLGATE=off\n`,
         );
         const lines = (await doctor(box)).about("new terminal").split("\n");
-        expect(lines.map((line) => line.split(/ is | \|/)[0])).toEqual([
+        expect(lines.map((line) => line.split(/, | \|/)[0])).toEqual([
           "ok: gated: git",
           "warning: a start-up file sets TOLLGATE=off",
           "warning: the alias g runs /usr/bin/git past the shim",

@@ -91,7 +91,7 @@ for (const shell of Object.keys(FILES) as Name[]) {
       await box.setUp();
       const body = `echo "code $?."; ${prepend(shell, "/hook")}`;
       const hook = {
-        bash: `set -u; mine() { ${body}; }; PROMPT_COMMAND=mine`,
+        bash: `set -u; mine() { ${body}; }; PROMPT_COMMAND="$PROMPT_COMMAND\nmine"`,
         zsh: `set -u; mine() { ${body}; }; precmd_functions+=(mine)`,
         fish: `function fish_prompt; ${body.replace("$?", "$status")}; end`,
       };
@@ -155,7 +155,23 @@ for (const shell of Object.keys(FILES) as Name[]) {
       expect(err).toContain(`${shell} cannot parse ${file}`);
     });
 
-    if (shell === "fish") return;
+    test("a git hook in this shell is still gated", async () => {
+      const box = user(shell).withRepository();
+      await box.setUp();
+      box.script(`${box.work}/.git/hooks/post-commit`, `${shell} -lc 'git push origin main'`);
+      const { err } = await box.run([shell, "-lc", "git commit --allow-empty -m more"]);
+      expect([box.decisions(), box.pushed()], err).toEqual([["unanswered"], false]);
+    });
+
+    if (shell === "fish") {
+      test("a function's own PATH stays its own, and PATH can be erased", async () => {
+        const box = user(shell);
+        await box.setUp();
+        const script = "function f; set -lx PATH /own $PATH; end; f; printenv PATH; set -e PATH";
+        expect(await box.run([shell, "-c", script])).toMatchObject({ out: `${box.bin}:${box.env.PATH}\n`, err: "" });
+      });
+      return;
+    }
 
     test("the user's own DEBUG trap stays", async () => {
       const box = user(shell);
@@ -179,6 +195,16 @@ for (const shell of Object.keys(FILES) as Name[]) {
     });
   });
 }
+
+const OLD_BASH = !Bun.spawnSync(["bash", "-c", "((BASH_VERSINFO[0] * 100 + BASH_VERSINFO[1] >= 501))"]).success;
+
+test.skipIf(OLD_BASH)("the hook outlives a later PROMPT_COMMAND= (skipped before bash 5.1)", async () => {
+  const box = user("bash");
+  await box.setUp();
+  box.append(".bashrc", "PROMPT_COMMAND='PATH=/hook:$PATH'");
+  const path = await pathAfter(new Terminal(box, ["bash"]));
+  expect(path.slice(0, 2)).toEqual([box.bin, "/hook"]);
+});
 
 describe("which files get a block", () => {
   test("only those of the shells that the user has, and no .bash_profile hides a .profile", async () => {

@@ -41,8 +41,9 @@ export function judgePath(settings: Settings, path: string | undefined, miss: Om
     return onPath ? "ahead of the shims on PATH" : `${withTilde(bin)} is not on PATH`;
   };
   return [...Map.groupBy(resolveTools(settings, path), causeOf)].map(([cause, group]): Finding => {
+    if (cause === "gated")
+      return { check: miss.check, level: "ok", message: `gated: ${group.map(({ tool }) => tool).join(", ")}` };
     const message = `${cause}: ${group.map(({ tool, program }) => `${tool} is ${withTilde(program)}`).join(", ")}`;
-    if (cause === "gated") return { check: miss.check, level: "ok", message };
     return { ...miss, message, fix: cause === "no working shim" ? REINSTALL : miss.fix };
   });
 }

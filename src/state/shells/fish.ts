@@ -16,6 +16,7 @@ export const fish: Shell = {
   },
   script: (bin) => `set -g __tollgate_bin ${bin}
 function __tollgate_path --on-variable PATH
+    set -q PATH; or return
     set -l wanted $__tollgate_bin
     for directory in $PATH
         test "$directory" = "$__tollgate_bin"; or set -a wanted $directory
