@@ -42,14 +42,16 @@ const zenity: Presenter = async ({ title, text, buttons }, signal) => {
   const options = ["--question", "--switch", "--no-markup", `--title=${title}`, `--text=${text}`];
   const extra = buttons.map((label) => `--extra-button=${label}`);
   const result = await runAside(["zenity", ...options, ...extra], { env: desktopEnv() }, signal);
-  return result?.stdout.trim() || "failed";
+  // It exits 1 after a button, after Escape and after a failure alike.
+  return !result || result.stderr.includes("open display") ? "failed" : result.stdout.trim();
 };
 
 /** Gemini CLI blanks the display and the bus address for its commands; the bus has a well-known place. */
 function desktopEnv(): Record<string, string | undefined> {
   const { DBUS_SESSION_BUS_ADDRESS: bus, XDG_RUNTIME_DIR: runtime } = process.env;
   const usual = bus === "" && runtime && isPresent(`${runtime}/bus`) ? `unix:path=${runtime}/bus` : undefined;
-  return { ...process.env, DBUS_SESSION_BUS_ADDRESS: bus || usual };
+  // GLib refuses arguments that are not in the locale's character set, and agents often run with none.
+  return { ...process.env, DBUS_SESSION_BUS_ADDRESS: bus || usual, LC_ALL: "C.UTF-8" };
 }
 
 /** The ways to show a dialog here, best first. None over ssh, where the desktop is not the one the person sits at. */
@@ -60,7 +62,10 @@ export function desktopDialogs(): Presenter[] {
   const usable: [string, unknown, Presenter][] = [
     ["osascript", true, osascript],
     ["zenity", screen, zenity],
+    // Last, because where no notification server runs it waits for ever.
     ["notify-send", screen || (process.env.DISPLAY === "" && env.DBUS_SESSION_BUS_ADDRESS), notifySend],
   ];
-  return usable.filter(([program, needs]) => needs && Bun.which(program)).map(([, , presenter]) => presenter);
+  return usable
+    .filter(([program, needs]) => needs && Bun.which(program, { PATH: env.PATH }))
+    .map(([, , presenter]) => presenter);
 }

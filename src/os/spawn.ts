@@ -28,22 +28,22 @@ export function capture(command: readonly string[], place: Place, timeoutMs: num
 /** Runs a program beside this one, away from its terminal, and ends it when `signal` aborts. Undefined if it fails to start. */
 export async function runAside(
   command: readonly string[],
-  place: Place & { input?: string; endWith?: NodeJS.Signals },
+  place: Place & { endWith?: NodeJS.Signals },
   signal: AbortSignal,
-): Promise<Output | undefined> {
+): Promise<(Output & { stderr: string }) | undefined> {
   const child = attempt(() =>
     Bun.spawn([...command], {
       cwd: place.cwd,
       env: place.env,
-      stdio: [place.input === undefined ? "ignore" : Buffer.from(place.input), "pipe", "ignore"],
+      stdio: ["ignore", "pipe", "pipe"],
       detached: true,
       signal,
       killSignal: place.endWith ?? "SIGTERM",
     }),
   );
   if (!child) return undefined;
-  const [status, stdout] = await Promise.all([child.exited, child.stdout.text()]);
-  return { status, stdout };
+  const [status, stdout, stderr] = await Promise.all([child.exited, child.stdout.text(), child.stderr.text()]);
+  return { status, stdout, stderr };
 }
 
 /** Starts a program that may outlive this one, with `input` on its stdin and its output ignored. */
