@@ -1,5 +1,6 @@
 /** The little path arithmetic that the pass-through needs, without node:path (see libc.ts). */
-import { canonical } from "./peek";
+import { IS_MAC } from "./libc";
+import { currentDirectory } from "./peek";
 
 const windows =
   process.platform === "win32" ? (require("./windows/names") as typeof import("./windows/names")) : undefined;
@@ -39,8 +40,7 @@ export function userHome(): string {
 
 /** In a deleted directory, the name that the shell remembers. */
 export function workingDirectory(): string {
-  const path = canonical(".");
-  return path === "." ? (process.env.PWD ?? "/") : path;
+  return currentDirectory() ?? process.env.PWD ?? "/";
 }
 
 /** `~/src/shop` */
@@ -51,5 +51,7 @@ export function withTilde(path: string): string {
 
 /** The name that a program goes by in tables and rules. */
 export function programName(path: string): string {
-  return windows ? windows.programName(path) : nameOf(path);
+  if (windows) return windows.programName(path);
+  // A Mac's disk ignores case, so `GIT push` reaches the shim.
+  return IS_MAC ? nameOf(path).toLowerCase() : nameOf(path);
 }

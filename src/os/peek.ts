@@ -8,6 +8,7 @@ const windows =
 const c = bind({
   access: { args: ["cstring", "i32"], returns: "i32" },
   realpath: { args: ["cstring", "ptr"], returns: "cstring" },
+  getcwd: { args: ["ptr", "usize"], returns: "cstring" },
   readlink: { args: ["cstring", "ptr", "i32"], returns: "i32" },
   open: { args: ["cstring", "i32"], returns: "i32" },
   read: { args: ["i32", "ptr", "i32"], returns: "i32" },
@@ -44,6 +45,12 @@ export function isProgram(path: string): boolean {
 export function canonical(path: string): string {
   if (windows) return windows.canonical(path);
   return c.realpath(path, scratch) ?? path;
+}
+
+/** Not `canonical(".")`: for that, macOS has to read every directory above, which a sandbox may forbid. */
+export function currentDirectory(): string | undefined {
+  if (windows) return windows.canonical(process.cwd());
+  return c.getcwd(scratch, scratch.length) ?? undefined;
 }
 
 export function linkTarget(path: string): string | undefined {

@@ -1,5 +1,6 @@
 /** The formats of `config.json` and `.tollgate.json`. Each message finishes a sentence that starts with the key. */
 import * as v from "valibot";
+import { programName } from "../os/paths";
 import { oneOf } from "../os/text";
 
 function choice<const Options extends readonly string[]>(options: Options): v.PicklistSchema<Options, string> {
@@ -43,7 +44,11 @@ const WatchSchema = v.strictObject({
     "The pattern id that rules and the log use.",
   ),
   tool: described(
-    v.pipe(text, v.regex(/^(?!tollgate)\w[\w.+-]*$/, "must be the bare name of a program other than tollgate")),
+    v.pipe(
+      text,
+      v.regex(/^(?!tollgate)\w[\w.+-]*$/, "must be the bare name of a program other than tollgate"),
+      v.check((name) => programName(name) === name, "must be in lower case, and on Windows without .exe or .cmd"),
+    ),
     "The program's name.",
   ),
   command: v.optional(described(listOf(text), "The words that select the command. None: every call."), []),

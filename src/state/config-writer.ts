@@ -10,7 +10,7 @@ import { configFile, inHome } from "./home";
 const SCHEMA_FILE = "config.schema.json";
 
 export function configJsonSchema(): string {
-  return `${JSON.stringify(toJsonSchema(ConfigSchema, { typeMode: "input" }), null, 2)}\n`;
+  return `${JSON.stringify(toJsonSchema(ConfigSchema, { typeMode: "input", ignoreActions: ["check"] }), null, 2)}\n`;
 }
 
 /** Refreshes the schema for editors, and writes a config only where there is none. */
