@@ -4,5 +4,7 @@ import { shim } from "./shim/shim";
 const name: string = programName(process.argv0);
 const args: string[] = process.argv.slice(2);
 
-if (name.startsWith("tollgate")) void import("./cli/cli").then(({ cli }) => cli(args));
-else shim(name, args);
+if (!name.startsWith("tollgate")) shim(name, args);
+else if (args[0] !== "hook" || !(require("./cli/hook-reply") as typeof import("./cli/hook-reply")).takeHook(args)) {
+  void import("./cli/cli").then(({ cli }) => cli(args));
+}

@@ -27,8 +27,9 @@ function splitWords(name: string, { args = {}, rest }: Command, words: readonly 
     if (HELP.includes(word)) return [HELP, []];
     if (word === "--" && rest) others.push(...queue.splice(0));
     else if (key && args[key]?.type === "boolean") {
-      if (word !== flag) throw new UsageError(`${flag} takes no value${seeHelp}`);
-      own.push(word);
+      if (word !== flag && rest?.after !== key) throw new UsageError(`${flag} takes no value${seeHelp}`);
+      own.push(flag);
+      others.push(...value);
     } else if (key) {
       const given = value.length > 0 ? value.join("=") : queue.shift();
       if (given === undefined) throw new UsageError(`${flag} needs a value`);

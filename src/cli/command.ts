@@ -13,8 +13,8 @@ interface Spec<Args extends ArgsDef> {
   args?: Args;
   /** Left out of help and completions. */
   hidden?: boolean;
-  /** Further words, which `run` gets untouched: another program's command line if `required`, else a list. */
-  rest?: { usage: string; required: boolean };
+  /** Further words, which `run` gets untouched: another program's command line if `required`, else a list, which may follow the flag `after`. */
+  rest?: { usage: string; required: boolean; after?: string };
   /** May give the exit code. */
   run(args: ParsedArgs<Args>, rest: string[]): unknown;
 }

@@ -1,5 +1,6 @@
 import { askIfInsideAgent } from "../gate/admin";
 import { settingsFor, tryConfig } from "../gate/settings";
+import { addHooks, planHooks } from "../hooks/registration";
 import { exec } from "../os/exec";
 import { IS_WINDOWS, lacking } from "../os/libc";
 import { userHome, workingDirectory } from "../os/paths";
@@ -16,6 +17,7 @@ import { configFile, inHome } from "../state/home";
 import { installShims, newerSource, toolsToLink } from "../state/install";
 import { addBlocks, planBlocks } from "../state/shells/start-up";
 import { command, DRY_RUN_FLAG, UsageError } from "./command";
+import { chosenDialects, describeHooks } from "./install-agents";
 import { describeBlocks } from "./install-shell";
 import { out, printLines } from "./output";
 
@@ -33,9 +35,14 @@ function pathLine(): string {
 
 export default command({
   description: "Put the shims and a default config in tollgate's home",
-  examples: ["tollgate install --shell", "tollgate install --preset branches"],
+  examples: [
+    "tollgate install --shell --agents",
+    "tollgate install --agents claude,codex",
+    "tollgate install --preset branches",
+  ],
   args: {
     shell: { type: "boolean", description: "Also put the shims on PATH in the start-up files of bash, zsh and fish" },
+    agents: { type: "boolean", description: "Also register the hook with the agents found, or with those named" },
     preset: {
       type: "string",
       valueHint: "branches",
@@ -43,8 +50,10 @@ export default command({
     },
     ...DRY_RUN_FLAG,
   },
-  async run(args) {
+  rest: { usage: "[agents]", required: false, after: "agents" },
+  async run(args, names) {
     if (IS_WINDOWS && args.shell) lacking("`tollgate install --shell`");
+    if (IS_WINDOWS && args.agents) lacking("`tollgate install --agents`");
     const newer = newerSource();
     if (newer) exec(newer, [newer, ...process.argv.slice(2)], { TOLLGATE_HOME: inHome() });
     const dryRun = args["dry-run"];
@@ -52,18 +61,22 @@ export default command({
     const { config, rules, fault } = settingsFor(workingDirectory(), tryConfig());
     const tools = toolsToLink(watchedTools(config.watch, rules));
     const blocks = args.shell ? planBlocks() : undefined;
+    const dialects = chosenDialects(args.agents, names);
+    const hooks = dialects && planHooks(dialects);
     if (!dryRun) {
       if (added.length > 0) await askIfInsideAgent();
       installShims(tools);
       writeDefaults();
       if (added.length > 0) appendRules(added);
       if (blocks) addBlocks(blocks);
+      if (hooks) addHooks(hooks);
       const git = findRealTool("git", []);
       if (git) overlayFor(git, { env: process.env });
     }
     out.log(`${dryRun ? "Would install" : "Installed"} in ${inHome("bin")}: ${tools.join(", ")}`);
     for (const rule of added) out.log(`${dryRun ? "Would add" : "Added"} to ${configFile()}: ${describeRule(rule)}`);
     if (fault) out.warn(`watched commands are refused: ${fault}`);
+    if (hooks) printLines(describeHooks(hooks, dryRun));
     if (blocks) return printLines(describeBlocks(blocks, dryRun));
     if (IS_WINDOWS) {
       out.warn("on Windows, which is experimental, a push from inside one of git's hooks is not seen");

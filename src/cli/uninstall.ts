@@ -1,10 +1,12 @@
 import { askIfInsideAgent } from "../gate/admin";
+import { planHookRemoval, removeHooks } from "../hooks/registration";
 import { remove } from "../os/files";
 import { overlaysDirectory } from "../shim/overlay";
 import { inHome } from "../state/home";
 import { removeShims } from "../state/install";
 import { planRemoval, removeBlocks } from "../state/shells/start-up";
 import { command } from "./command";
+import { describeHookRemoval } from "./install-agents";
 import { describeRemoval } from "./install-shell";
 import { out, printLines } from "./output";
 
@@ -14,8 +16,10 @@ export default command({
   async run() {
     await askIfInsideAgent();
     const blocks = planRemoval();
+    const hooks = planHookRemoval();
     removeBlocks(blocks);
-    printLines(describeRemoval(blocks));
+    removeHooks(hooks);
+    printLines([...describeRemoval(blocks), ...describeHookRemoval(hooks)]);
     const tools = removeShims();
     remove(overlaysDirectory());
     out.log(tools.length > 0 ? `Removed the shims for ${tools.join(", ")}.` : "There were no shims to remove.");

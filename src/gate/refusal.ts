@@ -48,6 +48,6 @@ export function refusedAfter(reply: Reply): Refusal {
   };
 }
 
-export function refusalText(binary: string, args: readonly string[], { why, advice }: Refusal): string {
+export function refusalText(binary: string, args: readonly string[], { why, advice }: Omit<Refusal, "code">): string {
   return `${commandText({ binary, args })} was not run: ${printable(why)}. ${advice}`;
 }

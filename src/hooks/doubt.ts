@@ -18,6 +18,9 @@ export function withDoubts(operation: Operation, command: ShellCommand, earlier:
   if (!hasUnknownWords && !command.lost && earlier.every(changesNothing)) return [operation];
   const directory = command.lost || isUnknown(operation.directory) ? "/" : operation.directory;
   const { remote, destinations, pattern } = operation;
-  const anywhere = { ...operation, directory, remote: remote && { urls: [] }, destinations: destinations && [ANY_REF] };
+  const isSpelledOut = (ref: string): boolean =>
+    command.args.some((arg) => [arg, `refs/heads/${arg.replace(/^.*[:+]/, "")}`].includes(ref));
+  const refs = !hasUnknownWords && destinations?.length && destinations.every(isSpelledOut) ? destinations : [ANY_REF];
+  const anywhere = { ...operation, directory, remote: remote && { urls: [] }, destinations: destinations && refs };
   return [operation, anywhere, ...(hasUnknownWords && pattern.startsWith("git-push") ? [unknownPush(directory)] : [])];
 }

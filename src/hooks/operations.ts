@@ -4,7 +4,7 @@ import type { Call, Operation, Reading, Script, World } from "../tools/tool";
 import type { WatchEntry } from "../tools/watchlist";
 import { withDoubts } from "./doubt";
 import { callsOf, reachesShim } from "./route";
-import { isWhollyUnknown, type ShellCommand, withPathFront } from "./shell/command";
+import { type ShellCommand, withoutUnknownWords, withPathFront } from "./shell/command";
 
 export interface Found extends Command {
   /** What its scripts do through a shim. That shim asks when the time comes, and the commits exist. */
@@ -32,14 +32,12 @@ function joined(parts: readonly Sorted[]): Sorted {
   return { operations: parts.flatMap((part) => part.operations), later: parts.flatMap((part) => part.later) };
 }
 
-/** A word that only a run can tell may also be no word at all: `git $OPTIONS push`. */
-function readCommand(command: ShellCommand, search: Search): Sorted {
-  const readings = callsOf(command).map((call) => {
-    const found = find(call, search);
-    const args = call.args.filter((arg) => !isWhollyUnknown(arg));
-    return found.operations.length > 0 || args.length === call.args.length ? found : find({ ...call, args }, search);
-  });
-  return joined(readings);
+/** The first way to read the command that finds anything. */
+function readCommand(command: ShellCommand, search: Search): Sorted & { call?: Call } {
+  const readings = callsOf(command).flatMap((call) =>
+    withoutUnknownWords(call).map((each) => ({ ...find(each, search), call })),
+  );
+  return readings.find((each) => each.operations.length + each.later.length > 0) ?? joined([]);
 }
 
 function readScript(script: Script, search: Search): Sorted {
@@ -88,4 +86,13 @@ function find(call: Call, search: Search, { reading, overlay }: Known = {}): Fou
 /** What a call amounts to, with the scripts that it runs. The shim, `explain` and the hooks all start here. */
 export function findOperations(call: Call, world: World, watch: readonly WatchEntry[], known?: Known): Found {
   return find(call, { world, watch, above: [] }, known);
+}
+
+/** What a command of a shell line does past any shim, if it does not go through one itself. */
+export function operationsOf(
+  command: ShellCommand,
+  world: World,
+  watch: readonly WatchEntry[],
+): Pick<Found, "operations"> & { call?: Call } {
+  return readCommand(command, { world, watch, above: [] });
 }

@@ -1,12 +1,15 @@
 /** Which file a command would start, and whether that is a shim of this home which will do its job. */
+
 import { isAbsolute, programName, searchDirectories } from "../os/paths";
 import { canonical, isProgram } from "../os/peek";
 import { inHome } from "../state/home";
 import type { Call } from "../tools/tool";
-import { isUnknown, type ShellCommand } from "./shell/command";
+import { isUnknown, loginPath, type ShellCommand } from "./shell/command";
 
 /** Each of these can make a shim let a command through that it would otherwise ask about. */
 const STEERING: readonly string[] = ["TOLLGATE", "TOLLGATE_HOME", "TOLLGATE_SESSION"];
+
+const LOGIN_TIMEOUT_MS = 3000;
 
 /** Undefined if there is no such program, or if only a run could tell. */
 export function locate({ program, cwd, lost, env }: Omit<ShellCommand, "args">): string | undefined {
@@ -23,8 +26,19 @@ export function isSteered({ env }: Pick<ShellCommand, "env">): boolean {
   return STEERING.some((name) => (env[name] || undefined) !== (process.env[name] || undefined));
 }
 
+/** Only a login shell knows what its start-up files do to PATH, so it is asked. That takes time. */
+function afterLogin(command: ShellCommand): ShellCommand {
+  const [front = "", shell, PATH] = (command.env.PATH ?? "").split(new RegExp(`${loginPath("")}([^:]*):(.*)`, "s"));
+  if (!shell || command.program.includes("/")) return command;
+  const { capture } = require("../os/spawn") as typeof import("../os/spawn");
+  const place = { cwd: "/", env: { ...process.env, PATH } };
+  const answer = capture([shell, "-lc", "/usr/bin/printenv PATH"], place, LOGIN_TIMEOUT_MS);
+  const path = answer?.status === 0 ? answer.stdout.trimEnd().split("\n").at(-1) : undefined;
+  return path ? { ...command, env: { ...command.env, PATH: front + path } } : command;
+}
+
 export function reachesShim(command: ShellCommand): boolean {
-  const path = command.guessed || isSteered(command) ? undefined : locate(command);
+  const path = command.guessed || isSteered(command) ? undefined : locate(afterLogin(command));
   return path !== undefined && [process.execPath, canonical(inHome("bin", "tollgate"))].includes(canonical(path));
 }
 

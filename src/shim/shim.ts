@@ -30,9 +30,14 @@ function mayBeListed(call: Call): boolean {
   return matchWatchlist(call, PACKS).length > 0;
 }
 
+/** Errs towards yes. */
+export function mayBeWatched(call: Call, reading: Reading | undefined = read(call)): boolean {
+  return !!(reading?.operations?.length || reading?.calls?.length || reading?.scripts?.length) || mayBeListed(call);
+}
+
 function passOrGate(call: Call, real: string): void {
   const reading = read(call);
-  if (!reading || reading.operations?.length || reading.calls?.length || reading.scripts?.length || mayBeListed(call)) {
+  if (!reading || mayBeWatched(call, reading)) {
     const { runWatched } = require("./watched") as typeof import("./watched");
     runWatched(call, real, reading).catch((error: unknown) => failClosed(call, error));
   } else if (reading.startsCommands) {

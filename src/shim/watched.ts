@@ -9,6 +9,7 @@ import { printable } from "../os/text";
 import { identifyCaller } from "../state/caller";
 import { outdatedShims } from "../state/install";
 import { maskArguments } from "../tools/mask";
+import { grammarFor } from "../tools/table";
 import type { Call, Reading } from "../tools/tool";
 import { handOver, quit } from "./hand-over";
 import { overlayFor } from "./overlay";
@@ -29,7 +30,9 @@ export async function runWatched(call: Call, real: string, reading: Reading | un
   if (found.operations.length > 0 || (loaded.fault && !reading)) {
     const outdated = outdatedShims();
     if (outdated) writeAll(2, `tollgate: warning: ${printable(outdated)}\n`);
-    const read = () => findOperations(call, world, loaded.config.watch, { overlay });
+    // A grammar reads afresh. Any other reading is the caller's own.
+    const again = { overlay, reading: grammarFor(call.tool) ? undefined : reading };
+    const read = () => findOperations(call, world, loaded.config.watch, again);
     const refusal = await gate(found, read, { world, loaded, caller: identifyCaller() });
     if (refusal) refuse(call, refusal);
   }

@@ -1,5 +1,5 @@
 /** What reading a shell line gives. */
-import type { Env } from "../../tools/tool";
+import type { Call, Env } from "../../tools/tool";
 
 /** One program that a line may start, with its wrappers taken off. */
 export interface ShellCommand {
@@ -33,8 +33,16 @@ export function asWritten(text: string): string {
   return text.replaceAll(MARK, "");
 }
 
-/** On PATH: whatever a login shell's start-up files put there. */
-export const LOGIN_PATH: string = unknown("login");
+/** The call as it stands, and without the words that may turn out to be nothing: `git $OPTIONS push`. */
+export function withoutUnknownWords(call: Call): Call[] {
+  const args = call.args.filter((arg) => !isWhollyUnknown(arg));
+  return args.length === call.args.length ? [call] : [call, { ...call, args }];
+}
+
+/** An entry of PATH that stands for what the start-up files of this login shell make of the entries after it. */
+export function loginPath(shell: string): string {
+  return unknown(`login ${shell}`);
+}
 
 /** `env` after something has put `front`, by default nobody knows what, first on its PATH. */
 export function withPathFront(env: Env, front: string = unknown("")): Env {

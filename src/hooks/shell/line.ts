@@ -3,7 +3,6 @@
  * step gives its output where that is plain, for `$(which git)` and `echo … | sh`.
  */
 import { type Assignment, type Command, forEachChild, parse, type Redirection, type SyntaxNode } from "unbash";
-import { programName } from "../../os/paths";
 import type { Env, Script } from "../../tools/tool";
 import { assign, changeDirectory, environmentOf, runBuiltin, type Shell } from "./builtins";
 import { isUnknown, isWhollyUnknown, type ShellCommand, unknown, withPathFront } from "./command";
@@ -65,7 +64,7 @@ function start(words: readonly string[], shell: Shell, reader: Reader, input: Ou
   const output = runBuiltin(words, shell, input);
   if (output !== false) return output;
 
-  const started = unwrap(programName(program), args, env, input);
+  const started = unwrap(program, args, env, input);
   if (!started) reader.commands.push({ program, args, cwd: shell.cwd, lost: shell.lost, env });
   // `$SUDO git push`
   if (isWhollyUnknown(program)) start(args, shell, reader, input, given);
@@ -143,11 +142,11 @@ function walk(node: SyntaxNode, shell: Shell, reader: Reader, input?: Output): O
 
 /** Takes every word for the start of a command. */
 function guess(text: string, shell: Shell): ShellCommand[] {
-  const { cwd, variables: env } = shell;
+  const { cwd, lost, variables: env } = shell;
   return text.split(/[;&|()`\n]/).flatMap((piece) => {
     const words = piece.replace(/["'\\]/g, "").match(/\S+/g) ?? [];
     return words.map((program, index) => {
-      return { program, args: words.slice(index + 1, index + MAX_GUESSED_WORDS), cwd, env, guessed: true };
+      return { program, args: words.slice(index + 1, index + MAX_GUESSED_WORDS), cwd, lost, env, guessed: true };
     });
   });
 }
@@ -161,8 +160,8 @@ function read(text: string, shell: Shell, reader: Reader): Output {
   }
 }
 
-export function commandsIn({ line, args, cwd, env }: Script): ShellCommand[] {
+export function commandsIn({ line, args, cwd, env, lost }: Script & { lost?: boolean }): ShellCommand[] {
   const reader: Reader = { commands: [], functions: new Map(), steps: 0 };
-  read(line, { cwd, variables: { ...env, PWD: cwd }, own: [], args }, reader);
+  read(line, { cwd, lost, variables: { ...env, PWD: cwd }, own: [], args }, reader);
   return reader.commands;
 }

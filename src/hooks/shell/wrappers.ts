@@ -1,6 +1,9 @@
 /** Programs whose job is to start another command. */
+import { programName } from "../../os/paths";
+import { inHome } from "../../state/home";
 import type { Env } from "../../tools/tool";
-import { LOGIN_PATH, unknown, withPathFront } from "./command";
+import { isSteered } from "../route";
+import { loginPath, unknown, withPathFront } from "./command";
 
 /** What a wrapper starts: a program with its arguments, or shell text with its `$1` and up. */
 export interface Started {
@@ -11,6 +14,7 @@ export interface Started {
 }
 
 interface Line {
+  program: string;
   /** By letter or long name. A switch has an empty value. */
   options: [string, string][];
   words: string[];
@@ -73,7 +77,8 @@ function env(line: Line): Started[] {
 
 /** Without `-c` or a file, a shell runs its input. */
 function shell(line: Line): Started[] {
-  const env = has(line, "l", "login", "i") ? withPathFront(line.env, LOGIN_PATH) : line.env;
+  const login = has(line, "l", "login") ? withPathFront(line.env, loginPath(line.program)) : line.env;
+  const env = has(line, "i") ? withPathFront(login) : login;
   if (has(line, "c")) return [{ text: line.words[0] ?? "", words: line.words.slice(2), env }];
   const fromInput = line.words.length === 0 || has(line, "s");
   return fromInput && line.input ? [{ text: line.input, words: line.words, env }] : [];
@@ -116,6 +121,18 @@ function concurrently({ words }: Line): Started[] {
   return words.map((word) => ({ text: word.replace(/^(npm|pnpm|yarn|bun):/, "$1 run "), words: [] }));
 }
 
+/** `node node_modules/vercel/dist/vc.js` is the package's program. */
+function interpreter({ words: [script = "", ...args] }: Line): Started[] {
+  return script.includes("node_modules/") ? [{ words: [script.replace(/(-cli)?\.[cm]?js$/, ""), ...args] }] : [];
+}
+
+/** `tollgate exec` gates what it starts, unless the line has changed tollgate's variables. */
+function tollgate({ words: [command, ...rest], env }: Line): Started[] {
+  const words = rest[0] === "--" ? rest.slice(1) : rest;
+  if (command === "run") return [{ words, env: withPathFront(env, inHome("bin")) }];
+  return command === "exec" && isSteered({ env }) ? [{ words }] : [];
+}
+
 const SHELL: Wrapper = { valued: "o O rcfile init-file", starts: shell };
 
 const WRAPPERS: Readonly<Record<string, Wrapper>> = {
@@ -142,6 +159,7 @@ const WRAPPERS: Readonly<Record<string, Wrapper>> = {
   flock: { valued: "w timeout E", starts: (line) => [afterOperand(line)] },
   ionice: { valued: "c n" },
   nice: { valued: "n adjustment" },
+  node: { valued: "r require import", starts: interpreter },
   nohup: {},
   "npm-run-all": { starts: packageScripts },
   "run-p": { starts: packageScripts },
@@ -153,18 +171,20 @@ const WRAPPERS: Readonly<Record<string, Wrapper>> = {
   sudo: { valued: "u user g group h host p prompt C D chdir R T U r t", starts: elsewhere },
   time: { valued: "f format o output" },
   timeout: { valued: "s signal k kill-after", starts: ({ words }) => [{ words: words.slice(1) }] },
+  tollgate: { starts: tollgate },
   watch: { valued: "n interval", starts: ({ words }) => [{ text: words.join(" "), words: [] }] },
   xargs: { valued: "I J n L P s d E a R S max-args max-procs delimiter arg-file", starts: xargs },
   xcrun: { valued: "sdk toolchain", starts: elsewhere },
 };
 
 /** Undefined if the program is no wrapper, or starts something that cannot be seen, such as a script file. */
-export function unwrap(name: string, args: readonly string[], env: Env, input?: string): Started[] | undefined {
+export function unwrap(program: string, args: readonly string[], env: Env, input?: string): Started[] | undefined {
+  const name = programName(program);
   if (!Object.hasOwn(WRAPPERS, name)) return undefined;
   const { valued = "", starts } = WRAPPERS[name] ?? {};
   // find's options are its whole line.
   const read =
     name === "find" ? { options: [], words: [...args] } : readOptions(args, valued.split(" ").filter(Boolean));
-  const started = starts?.({ ...read, env, input }) ?? [{ words: read.words }];
+  const started = starts?.({ ...read, program, env, input }) ?? [{ words: read.words }];
   return started.length > 0 ? started : undefined;
 }
