@@ -1,7 +1,7 @@
 import { answerRequest, awaitedIds } from "../ask/requests";
 import { drawPanel } from "../ask/run/panel";
 import { CSI } from "../ask/run/sequences";
-import { beginQuestion, hear, newTyping } from "../ask/run/typing";
+import { beginQuestion, hear, newTyping, typedSoFar } from "../ask/run/typing";
 import { Fault } from "../os/errors";
 import { openKeyboard } from "../os/keyboard";
 import { command } from "./command";
@@ -34,7 +34,7 @@ export default command({
         gone = true;
       });
       for (let drawn = ""; !gone && !isSettled(request) && awaitedIds().has(id); await Bun.sleep(POLL_MS)) {
-        const typed = performance.now() < typing.listensAt ? undefined : typing.line;
+        const typed = typedSoFar(typing, performance.now());
         const panel = drawPanel({ request, others: 0, typed }, keyboard.size());
         if (panel !== drawn) keyboard.write(`${CSI}2J${panel}`);
         drawn = panel;

@@ -1,5 +1,5 @@
 /** The process's own terminal, read key by key. */
-import { constants, openSync } from "node:fs";
+import { closeSync, constants, openSync } from "node:fs";
 import { attempt } from "./errors";
 import { bind, IS_MAC } from "./libc";
 import { writeAll } from "./output";
@@ -28,14 +28,14 @@ export interface Keyboard {
   release(): void;
   size(): Size;
   write(data: string | Uint8Array): void;
-  /** Ends when the terminal goes. */
-  read(receive: (bytes: Buffer) => void): Promise<void>;
+  /** Ends when the terminal goes or `signal` aborts. */
+  read(receive: (bytes: Buffer) => void, signal?: AbortSignal): Promise<void>;
 }
 
 /** macOS cannot wait for input on /dev/tty, only on the device behind it. */
 function devicePath(): string {
   const name = IS_MAC && c.ttyname([0, 1, 2].find(isTerminal) ?? 0);
-  return name ? name : "/dev/tty";
+  return name || "/dev/tty";
 }
 
 /** With `sharedOutput` a newline still returns the carriage, for the other programs that write to the terminal. */
@@ -64,6 +64,9 @@ export function openKeyboard(sharedOutput = false): Keyboard | undefined {
     },
     size: () => sizeOf(fd),
     write: (data) => void writeAll(fd, data),
-    read: (receive) => readAll(openSync(path, constants.O_RDONLY | constants.O_NOCTTY | constants.O_NONBLOCK), receive),
+    async read(receive, signal) {
+      const input = openSync(path, constants.O_RDONLY | constants.O_NOCTTY | constants.O_NONBLOCK);
+      await readAll(input, receive, signal).finally(() => closeSync(input));
+    },
   };
 }

@@ -54,8 +54,9 @@ export function sizeOf(fd: number): Size {
 }
 
 /** Reads a terminal until its other side closes, which Linux reports as an error. */
-export async function readAll(fd: number, receive: (bytes: Buffer) => void): Promise<void> {
+export async function readAll(fd: number, receive: (bytes: Buffer) => void, signal?: AbortSignal): Promise<void> {
   const reader = Bun.file(fd).stream().getReader();
+  signal?.addEventListener("abort", () => reader.cancel());
   for (;;) {
     const chunk = (await reader.read().catch(() => undefined))?.value;
     if (!chunk) return;

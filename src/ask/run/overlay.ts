@@ -17,7 +17,17 @@ import {
   wantsPasteMarks,
 } from "./screen";
 import { toBytes } from "./sequences";
-import { beginQuestion, hear, isPasting, newTyping, overhear, PAUSE_MS, takeEarly, withdrawQuestion } from "./typing";
+import {
+  beginQuestion,
+  hear,
+  isPasting,
+  newTyping,
+  overhear,
+  PAUSE_MS,
+  takeEarly,
+  typedSoFar,
+  withdrawQuestion,
+} from "./typing";
 
 const POLL_MS = 50;
 /** How long a question waits for the program to finish what it is drawing. */
@@ -44,7 +54,9 @@ export function newOverlay(keyboard: Keyboard, pty: Pty, run: string): Overlay {
   let shown: Request | undefined;
   let others = 0;
   let drawn = "";
+  /** Since when a question has been waiting for a good moment. */
   let dueSince: number | undefined;
+  /** While this is set, keys wait although no question shows: one has just gone, or the next is about to come. */
   let keysHeldUntil = 0;
   let held: Buffer[] = [];
   let heldBytes = 0;
@@ -58,7 +70,7 @@ export function newOverlay(keyboard: Keyboard, pty: Pty, run: string): Overlay {
 
   function draw(): void {
     if (!shown) return;
-    const typed = performance.now() < typing.listensAt ? undefined : typing.line;
+    const typed = typedSoFar(typing, performance.now());
     const panel = drawPanel({ request: shown, others, typed }, keyboard.size());
     if (panel !== drawn) keyboard.write(panel);
     drawn = panel;
@@ -127,11 +139,13 @@ export function newOverlay(keyboard: Keyboard, pty: Pty, run: string): Overlay {
       overhear(typing, bytes.toString("latin1"), now);
       return;
     }
+    if (!shown) beginQuestion(typing, now);
     const { choice, reports } = hear(typing, bytes.toString("latin1"), now);
     pty.write(toBytes(reports));
     const id = shown?.id;
     if (id && choice) {
       hide();
+      if (others > 0) keysHeldUntil = now + SETTLE_MS;
       // If it cannot be stored, the question comes again.
       attempt(() => answerRequest(id, { choice, channel: "run" }));
       refresh();

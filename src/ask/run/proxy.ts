@@ -13,7 +13,9 @@ const LAST_BYTES = 256 * 1024;
 export async function proxy(keyboard: Keyboard, run: string, stage: (pty: string) => string[]): Promise<Ending> {
   const pty = openPty(keyboard.fd);
   const overlay = newOverlay(keyboard, pty, run);
+  const fault = Promise.withResolvers<never>();
   let received = 0;
+  let listening: AbortController | undefined;
 
   async function drain(): Promise<void> {
     const limit = received + LAST_BYTES;
@@ -24,6 +26,8 @@ export async function proxy(keyboard: Keyboard, run: string, stage: (pty: string
   }
 
   async function stopWith(job: Job): Promise<void> {
+    listening?.abort();
+    listening = undefined;
     overlay.suspend();
     await drain();
     keyboard.release();
@@ -42,17 +46,19 @@ export async function proxy(keyboard: Keyboard, run: string, stage: (pty: string
     if (keyboard.inBackground()) return;
     keyboard.take();
     overlay.resume();
+    if (listening) return;
+    listening = new AbortController();
+    const { signal } = listening;
+    keyboard.read(overlay.input, signal).then(() => signal.aborted || job.signal("SIGHUP"), fault.reject);
   }
 
   watchQueue(overlay.refresh);
   const job = startJob(stage(pty.path), stopWith);
   process.on("SIGWINCH", overlay.resize);
   process.on("SIGCONT", retake);
-  retake();
   try {
-    const fault = Promise.withResolvers<never>();
+    retake();
     process.on("uncaughtException", fault.reject);
-    keyboard.read(overlay.input).then(() => job.signal("SIGHUP"), fault.reject);
     pty
       .read((bytes) => {
         received += bytes.length;
@@ -60,6 +66,8 @@ export async function proxy(keyboard: Keyboard, run: string, stage: (pty: string
       })
       .catch(fault.reject);
     const ending = await Promise.race([job.ended, fault.promise]);
+    // What is typed from here on is for the shell.
+    listening?.abort();
     overlay.suspend();
     await drain();
     overlay.suspend(ending.signal !== undefined);

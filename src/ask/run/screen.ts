@@ -84,7 +84,7 @@ export function follow(screen: Screen, bytes: Buffer): void {
       apply(screen, change);
       if (onAlternate(screen) === before) continue;
       from = CHANGE.lastIndex - carried.length;
-      screen.recorded = 0;
+      screen.recorded = screen.record.write(setModes(screen, [WRAP, INSERT]));
       screen.complete = true;
     }
     const open = unfinished(text);
@@ -133,7 +133,7 @@ export function cover(screen: Screen): Buffer {
 /** Undoes `cover` and whatever was drawn since. */
 export function uncover(screen: Screen): Buffer {
   const back = onAlternate(screen)
-    ? `${BLANK}${replay(screen, RECORD_BYTES)}${setModes(screen, [WRAP, CURSOR, PASTE])}`
+    ? `${BLANK}${replay(screen, RECORD_BYTES)}${setModes(screen, [WRAP, INSERT, CURSOR, PASTE])}`
     : `${PLAIN}${screen.margins}${setModes(screen, BORROWED)}${CSI}?1049l`;
   return toBytes(`${BEGIN_FRAME}${back}${END_FRAME}${screen.open}`);
 }

@@ -47,6 +47,11 @@ export function overhear(typing: Typing, bytes: string, now: number): void {
     typing.rest = PASTE_START + typing.rest.slice(-PASTE_START.length);
 }
 
+/** What the panel shows behind the question: undefined while keys do not count. */
+export function typedSoFar({ listensAt, line }: Typing, now: number): string | undefined {
+  return now < listensAt ? undefined : line;
+}
+
 export function beginQuestion(typing: Typing, now: number): void {
   typing.listensAt = Math.max(typing.listensAt, now + REACTION_MS);
   typing.line = "";
@@ -54,7 +59,8 @@ export function beginQuestion(typing: Typing, now: number): void {
 
 /** The question went while the person may be answering it: the rest of that answer is still no input for the agent. */
 export function withdrawQuestion(typing: Typing, now: number): void {
-  if (typing.line) typing.early.push(...decode("\r").inputs, { kind: "key", bytes: "", text: typing.line });
+  // Without bytes these only put the keys to come on a line that begins as the answer did.
+  if (typing.line) typing.early.push(...["\r", typing.line].map((text): Input => ({ kind: "key", bytes: "", text })));
   typing.listensAt = now + PAUSE_MS;
   typing.line = "";
 }
@@ -89,7 +95,8 @@ export function hear(typing: Typing, bytes: string, now: number): { choice?: Ans
 export function takeEarly(typing: Typing, pasteMarks: boolean): string {
   const lines: Input[][] = [[]];
   for (const input of typing.early.splice(0)) {
-    if (input.text !== CTRL_C && input.text !== CTRL_D) lines.at(-1)?.push(input);
+    const answers = input.kind === "paste" ? parseChoice(input.text) : [CTRL_C, CTRL_D].includes(input.text);
+    if (!answers) lines.at(-1)?.push(input);
     if (input.text === "\r") lines.push([]);
   }
   const textOf = (line: readonly Input[]): string =>
