@@ -136,6 +136,7 @@ test("the hook looks through wrappers", async () => {
       "script -qec 'GIT push' /dev/null",
       "flock /tmp/lock GIT push",
       "tollgate run -- GIT push",
+      "~/tools/npx cross-env CI=1 vercel --prod",
     ),
   ).toEqual([]);
 });
@@ -204,5 +205,6 @@ test("what will reach a shim is left to it", async () => {
 
 test("a line that cannot be parsed is refused only if it looks like a watched command", async () => {
   expect(await missed("git push; echo 'open", "if (gh pr merge 7", `${"(".repeat(5000)}git push`)).toEqual([]);
+  expect(await missed(`echo '${"some words\n".repeat(50_000)}git push`)).toEqual([]);
   expect(await stopped("echo 'open", "git status; fi", "$(".repeat(5000))).toEqual([]);
 });

@@ -145,6 +145,23 @@ describe("the spelling that a refusal names", () => {
   });
 });
 
+test("checking a line runs no program and writes no file that the line names", async () => {
+  const box = await installed();
+  for (const name of ["bash", "id"]) box.script(join(box.work, name), "echo > ~/ran");
+  box.write(".profile", "id\n");
+  box.write("config", `[trace2]\nnormalTarget = ${box.root}/ran\n`);
+  for (const line of [
+    "./bash -lc 'git push'",
+    `PATH=${box.work}:$PATH /bin/bash -lc 'git push'`,
+    `GIT_TRACE=~/ran ${PUSH}`,
+    `GIT_CONFIG_GLOBAL=~/config ${PUSH}`,
+    `${PUSH} $(./id)`,
+  ]) {
+    await refusal(box, line);
+    expect([line, box.read("ran")]).toEqual([line, ""]);
+  }
+});
+
 describe("the policy", () => {
   test("an allow that an earlier command or an unknown word may undo does not count", async () => {
     const box = await installed();

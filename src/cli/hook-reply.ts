@@ -14,15 +14,32 @@ import { exitNow } from "../os/exec";
 import { workingDirectory } from "../os/paths";
 import { canonical } from "../os/peek";
 import { quit } from "../shim/hand-over";
-import { mayBeWatched } from "../shim/shim";
-import { world } from "../shim/world";
-import type { Call } from "../tools/tool";
+import { mayBeWatched, read } from "../shim/shim";
+import { world as machine } from "../shim/world";
+import type { Call, World } from "../tools/tool";
 
 /** Any other failure would let the command run. */
 const BLOCK = 2;
 
+/**
+ * A hook runs outside the agent's sandbox and before its permission check. So of the line's variables git gets only those
+ * that select a repository or its settings, never one like LD_PRELOAD or GIT_TRACE.
+ */
+const world: World = {
+  ...machine,
+  git(args, { cwd, env }, timeoutMs) {
+    const chosen = Object.entries(env).filter(([name]) =>
+      /^GIT_(DIR|WORK_TREE|COMMON_DIR|NAMESPACE|CONFIG_\w+)$/.test(name),
+    );
+    const harmless = { GIT_NO_LAZY_FETCH: "1", GIT_TRACE2: "0", GIT_TRACE2_EVENT: "0", GIT_TRACE2_PERF: "0" };
+    return machine.git(args, { cwd, env: { ...process.env, ...Object.fromEntries(chosen), ...harmless } }, timeoutMs);
+  },
+};
+
 function needsJudging(call: Call): boolean {
-  return call.tool.startsWith("tollgate") || withoutUnknownWords(call).some((each) => mayBeWatched(each));
+  return (
+    call.tool.startsWith("tollgate") || withoutUnknownWords(call).some((each) => mayBeWatched(each, read(each, world)))
+  );
 }
 
 function replyTo(named: Dialect, payload: unknown): object | undefined {

@@ -52,7 +52,7 @@ function refuseAdmin(call: Call, { caller, loaded }: Context): string {
 
 function judgeCommand(
   command: ShellCommand,
-  earlier: ShellCommand[],
+  line: ShellCommand[],
   base: ShellCommand,
   context: Context,
 ): string | undefined {
@@ -65,7 +65,7 @@ function judgeCommand(
   if (operations.length === 0 && !mayBeInBrokenConfig) return undefined;
 
   const call = { ...found, args: found.args.map(asWritten) };
-  const feared = { call, operations: operations.flatMap((each) => withDoubts(each, command, earlier)) };
+  const feared = { call, operations: operations.flatMap((each) => withDoubts(each, command, line)) };
   const assessment = assess(feared, context);
   if (!assessment || SIMPLY_ALLOWED.includes(assessment.verdict) || reachesShim(command)) return undefined;
   // The line is refused even if the log cannot be written.
@@ -81,8 +81,8 @@ export function judge(dialect: Dialect, request: HookRequest & { cwd: string }, 
   const base = { ...request, program: "", args: [], env: dialect.environment?.(request) ?? process.env };
   const context = { world, loaded: tryConfig(), caller: callerOf(dialect, request) };
   const commands = commandsIn(base);
-  for (const [index, command] of commands.entries()) {
-    const reason = judgeCommand(command, commands.slice(0, index), base, context);
+  for (const command of commands) {
+    const reason = judgeCommand(command, commands, base, context);
     if (reason) return reason;
   }
   return undefined;

@@ -46,7 +46,7 @@ function readScript(script: Script, search: Search): Sorted {
   if (search.above.filter((each) => each === key).length > 1) return joined([]);
   const { commandsIn } = require("./shell/line") as typeof import("./shell/line");
   const commands = commandsIn(script);
-  const parts = commands.map((command, index): Sorted => {
+  const parts = commands.map((command): Sorted => {
     const inner = readCommand(command, { ...search, above: [...search.above, key] });
     // The gate looks git up from the directory of the outer command.
     const placed = inner.operations.map((operation) => ({
@@ -56,7 +56,7 @@ function readScript(script: Script, search: Search): Sorted {
     const all = [...placed, ...inner.later];
     if (all.length === 0) return inner;
     const shimmed = !script.unshimmed?.includes(command.program) && reachesShim(command);
-    const operations = shimmed ? [] : placed.flatMap((each) => withDoubts(each, command, commands.slice(0, index)));
+    const operations = shimmed ? [] : placed.flatMap((each) => withDoubts(each, command, commands));
     const later = shimmed ? all : inner.later;
     return script.upFront ? { operations: [...operations, ...later], later: [] } : { operations, later };
   });

@@ -26,13 +26,19 @@ export function isSteered({ env }: Pick<ShellCommand, "env">): boolean {
   return STEERING.some((name) => (env[name] || undefined) !== (process.env[name] || undefined));
 }
 
-/** Only a login shell knows what its start-up files do to PATH, so it is asked. That takes time. */
+/**
+ * Only a login shell knows what its start-up files do to PATH, so it is asked. The line has not been permitted yet, so it
+ * chooses neither the shell's file nor any directory in which that shell looks for programs.
+ */
 function afterLogin(command: ShellCommand): ShellCommand {
-  const [front = "", shell, PATH] = (command.env.PATH ?? "").split(new RegExp(`${loginPath("")}([^:]*):(.*)`, "s"));
-  if (!shell || command.program.includes("/")) return command;
+  const [front = "", name, PATH] = (command.env.PATH ?? "").split(new RegExp(`${loginPath("")}([^:]*):(.*)`, "s"));
+  const own = [inHome("bin"), ...searchDirectories(process.env.PATH)];
+  if (!name || command.program.includes("/") || !searchDirectories(PATH).every((each) => own.includes(each)))
+    return command;
   const { capture } = require("../os/spawn") as typeof import("../os/spawn");
-  const place = { cwd: "/", env: { ...process.env, PATH } };
-  const answer = capture([shell, "-lc", "/usr/bin/printenv PATH"], place, LOGIN_TIMEOUT_MS);
+  const { SHELL = "" } = process.env;
+  const ask = [programName(SHELL) === name ? SHELL : name, "-lc", "/usr/bin/printenv PATH"];
+  const answer = capture(ask, { cwd: "/", env: { ...process.env, PATH } }, LOGIN_TIMEOUT_MS);
   const path = answer?.status === 0 ? answer.stdout.trimEnd().split("\n").at(-1) : undefined;
   return path ? { ...command, env: { ...command.env, PATH: front + path } } : command;
 }

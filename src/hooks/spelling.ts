@@ -42,6 +42,7 @@ export function refusedOffRoute(
     why: `${how}, so no part of the line was run`,
     advice:
       `Run it as \`${printable(place + line)}\`, with no wrapper around it and no change to PATH or to tollgate's ` +
-      "variables. Your user is then asked.",
+      "variables. " +
+      `${command.lost ? "Keep the directory that you meant it for. " : ""}Your user is then asked.`,
   };
 }

@@ -6,7 +6,7 @@ import { workingDirectory } from "../os/paths";
 import { shortText } from "../os/peek";
 import { configFile } from "../state/home";
 import { git } from "../tools/git";
-import type { Call, Reading } from "../tools/tool";
+import type { Call, Reading, World } from "../tools/tool";
 import { handOver, quit } from "./hand-over";
 import { DASHED_PUSHES, findRealTool } from "./real-tool";
 import { world } from "./world";
@@ -15,7 +15,7 @@ const NOT_FOUND = 127;
 const USUAL_CONFIG_BYTES = 16_000;
 
 /** Undefined for a tool that only the config can have an opinion on. */
-function read(call: Call): Reading | undefined {
+export function read(call: Call, world: World): Reading | undefined {
   if (call.tool === "git") return git.read(call, world);
   const { grammarFor } = require("../tools/table") as typeof import("../tools/table");
   return grammarFor(call.tool)?.read(call, world);
@@ -31,12 +31,12 @@ function mayBeListed(call: Call): boolean {
 }
 
 /** Errs towards yes. */
-export function mayBeWatched(call: Call, reading: Reading | undefined = read(call)): boolean {
+export function mayBeWatched(call: Call, reading: Reading | undefined): boolean {
   return !!(reading?.operations?.length || reading?.calls?.length || reading?.scripts?.length) || mayBeListed(call);
 }
 
 function passOrGate(call: Call, real: string): void {
-  const reading = read(call);
+  const reading = read(call, world);
   if (!reading || mayBeWatched(call, reading)) {
     const { runWatched } = require("./watched") as typeof import("./watched");
     runWatched(call, real, reading).catch((error: unknown) => failClosed(call, error));

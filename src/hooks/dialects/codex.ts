@@ -1,4 +1,4 @@
-import { userHome } from "../../os/paths";
+import { programName, userHome } from "../../os/paths";
 import { loginPath, withPathFront } from "../shell/command";
 import { claude } from "./claude";
 import { type Dialect, isAbout, readToolCall, TIMEOUT_SECONDS } from "./dialect";
@@ -18,7 +18,7 @@ export const codex: Dialect = {
   environment() {
     const { lineage } = require("../../os/processes") as typeof import("../../os/processes");
     const keepsPath = lineage().some(({ command }) => /^\S*codex\S* -c allow_login_shell=false/.test(command));
-    return keepsPath ? process.env : withPathFront(process.env, loginPath(process.env.SHELL || "bash"));
+    return keepsPath ? process.env : withPathFront(process.env, loginPath(programName(process.env.SHELL || "bash")));
   },
   refusal: claude.refusal,
 };

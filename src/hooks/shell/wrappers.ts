@@ -14,7 +14,7 @@ export interface Started {
 }
 
 interface Line {
-  program: string;
+  name: string;
   /** By letter or long name. A switch has an empty value. */
   options: [string, string][];
   words: string[];
@@ -77,7 +77,7 @@ function env(line: Line): Started[] {
 
 /** Without `-c` or a file, a shell runs its input. */
 function shell(line: Line): Started[] {
-  const login = has(line, "l", "login") ? withPathFront(line.env, loginPath(line.program)) : line.env;
+  const login = has(line, "l", "login") ? withPathFront(line.env, loginPath(line.name)) : line.env;
   const env = has(line, "i") ? withPathFront(login) : login;
   if (has(line, "c")) return [{ text: line.words[0] ?? "", words: line.words.slice(2), env }];
   const fromInput = line.words.length === 0 || has(line, "s");
@@ -185,6 +185,6 @@ export function unwrap(program: string, args: readonly string[], env: Env, input
   // find's options are its whole line.
   const read =
     name === "find" ? { options: [], words: [...args] } : readOptions(args, valued.split(" ").filter(Boolean));
-  const started = starts?.({ ...read, program, env, input }) ?? [{ words: read.words }];
+  const started = starts?.({ ...read, name, env, input }) ?? [{ words: read.words }];
   return started.length > 0 ? started : undefined;
 }

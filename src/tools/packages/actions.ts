@@ -13,6 +13,8 @@ const LIFECYCLE = {
   version: "preversion version postversion",
 };
 
+const WRAPPERS = "sh bash dash zsh env cross-env dotenv concurrently npm-run-all run-s run-p";
+
 const INSTALLED_WITH_NODE = "npm npx pnpm pnpx pn pnx yarn yarnpkg bun bunx vercel vc";
 
 export function merge(readings: readonly Reading[]): Reading {
@@ -55,7 +57,7 @@ export function runBinary(spec: string | undefined, args: readonly string[], cwd
   if (!spec) return {};
   const tool = basename(spec.replace(/^(.*@)?npm:/, "").replace(/(?!^)(?<!\/)@.*/s, ""));
   // `npx -p vercel "vercel --prod"`: a runner may hand the name to a shell as it is.
-  if (among(tool, "sh bash dash zsh env") || /^[^@/\s]+\s/.test(spec)) return runShell(spec, args, cwd, env);
+  if (among(tool, WRAPPERS) || /^[^@/\s]+\s/.test(spec)) return runShell(spec, args, cwd, env);
   return { calls: [{ tool, args, cwd, env: withBinaries(cwd, env) }] };
 }
 
