@@ -29,6 +29,9 @@ test.each([
   ["run -- cl", ["claude"]],
   ["run -- claude --", []],
   ["explain --json gi", ["git"]],
+  ["hook c", ["claude", "codex", "cursor"]],
+  ["install --agents claude g", ["gemini"]],
+  ["install g", []],
   ["help doc", ["doctor"]],
   ["constructor ", []],
 ])("`tollgate %s` goes on with %j", async (line, expected) => {

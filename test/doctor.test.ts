@@ -168,6 +168,14 @@ test.each(["proc", "ps"])("an agent that runs with an old PATH is named (process
   expect(running).toMatch(new RegExp(`^warning: claude \\(pid [^)]*${old}.* does not gate git[^\\n]*$`));
 });
 
+test("an agent without its hook is named, and the fix cures it", async () => {
+  const box = await setUp();
+  box.write(".gemini/settings.json", "{}");
+  expect((await doctor(box)).about("hooks")).toMatch(/warning: gemini has no hook.*`tollgate install --agents gemini`/);
+  await box.tollgate("install", "--agents", "gemini");
+  expect((await doctor(box)).about("hooks")).toContain("ok: gemini has the hook in ~/.gemini/settings.json");
+});
+
 describe("channels", () => {
   test("doctor says which would reach the person", async () => {
     const box = await setUp();

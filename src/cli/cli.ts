@@ -10,8 +10,8 @@ import { out } from "./output";
 import { COMMANDS } from "./table";
 
 const HELP = ["--help", "-h"];
-/** Commands that renew or remove the shims themselves, or whose output no person reads. */
-const UNWARNED = ["install", "uninstall", "run", "hook", "completions"];
+/** Commands that check, renew or remove the shims themselves, or whose output no person reads. */
+const UNWARNED = ["install", "uninstall", "run", "hook", "completions", "doctor"];
 
 /** Separates a command's own words from the rest, and refuses what citty would silently drop. */
 function splitWords(name: string, { args = {}, rest }: Command, words: readonly string[]): [string[], string[]] {

@@ -3,6 +3,7 @@ import { AGENTS } from "../agents/table";
 import { commandText } from "../ask/question";
 import { pendingRequests } from "../ask/requests";
 import { tryConfig } from "../gate/settings";
+import { DIALECTS } from "../hooks/dialects/table";
 import { printable } from "../os/text";
 import { DECISIONS } from "../policy/decide";
 import { ADMIN_PATTERN, knownPatterns, watchedTools } from "../policy/patterns";
@@ -20,6 +21,15 @@ function plain(words: readonly string[]): Offer[] {
   return words.map((word) => [word]);
 }
 
+function hookedAgents(): Offer[] {
+  return plain(DIALECTS.map(({ name }) => name));
+}
+
+function tools(): Offer[] {
+  const { watch, rules } = tryConfig().config;
+  return plain(watchedTools(watch, rules));
+}
+
 /** By the name of an option or operand, or of the command whose further words they are. */
 const VALUES: Readonly<Record<string, () => Offer[]>> = {
   id: () => pendingRequests().map((request) => [request.id, commandText(request)]),
@@ -31,10 +41,10 @@ const VALUES: Readonly<Record<string, () => Offer[]>> = {
   preset: () => plain(Object.keys(PRESETS)),
   shell: () => plain(Object.keys(SCRIPTS)),
   run: () => plain(AGENTS.map(({ name }) => name)),
-  explain() {
-    const { watch, rules } = tryConfig().config;
-    return plain(watchedTools(watch, rules));
-  },
+  agent: hookedAgents,
+  agents: hookedAgents,
+  explain: tools,
+  exec: tools,
 };
 
 async function commandNames(): Promise<Offer[]> {
@@ -66,9 +76,9 @@ function offersOf(name: string, { args = {}, rest }: Command, typed: readonly st
 
   const options = [...flags.map((key): Offer => [`--${key}`, args[key]?.description]), HELP];
   if (current.startsWith("-")) return options;
-  const operand = operands[given] ?? (rest ? name : undefined);
+  const operand = operands[given] ?? (rest?.after && typed.includes(`--${rest.after}`) ? rest.after : name);
   if (operand === "directory") return [];
-  const offers = operand ? values(operand) : [];
+  const offers = values(operand);
   return offers.length > 0 ? offers : options;
 }
 

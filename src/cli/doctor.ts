@@ -2,7 +2,7 @@ import { settingsFor, tryConfig } from "../gate/settings";
 import { workingDirectory } from "../os/paths";
 import { identifyCaller } from "../state/caller";
 import { command, JSON_FLAG } from "./command";
-import { checkRunningAgents } from "./doctor/agents";
+import { checkHooks, checkRunningAgents } from "./doctor/agents";
 import { askTestQuestion, checkChannels } from "./doctor/channels";
 import { checkEditors } from "./doctor/editors";
 import type { Finding } from "./doctor/finding";
@@ -35,6 +35,7 @@ export default command({
       ...(await checkLoginShells(settings)),
       ...checkConfig(settings),
       ...checkPermissions(),
+      ...checkHooks(),
       ...checkRunningAgents(settings),
       ...checkChannels(settings, caller),
       ...checkEditors(),

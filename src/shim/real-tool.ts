@@ -15,7 +15,7 @@ export const DASHED_PUSHES: readonly string[] = ["git-push", "git-send-pack", "g
 const MAX_EXECS = 20;
 
 /** A shim on Windows is a hard link, whose name does not give it away. */
-function isTollgate(real: string): boolean {
+export function isTollgate(real: string): boolean {
   if (real === process.execPath || nameOf(real).startsWith("tollgate")) return true;
   return IS_WINDOWS && isPresent(`${parentOf(real)}/${MANIFEST}`);
 }

@@ -1,9 +1,19 @@
 import { agentOfCommand } from "../../agents/recognise";
 import type { Settings } from "../../gate/settings";
-import { userHome } from "../../os/paths";
+import { agentStatuses } from "../../hooks/registration";
+import { userHome, withTilde } from "../../os/paths";
 import { allProcesses, startingPlace } from "../../os/running";
 import type { Finding } from "./finding";
 import { ungatedTools } from "./path";
+
+export function checkHooks(): Finding[] {
+  const check = "hooks";
+  return agentStatuses().flatMap(({ name, file, installed, registered }): Finding[] => {
+    if (registered) return [{ check, level: "ok", message: `${name} has the hook in ${withTilde(file)}` }];
+    const message = `${name} has no hook, so a full path such as /usr/bin/git walks past the shims`;
+    return installed ? [{ check, level: "warning", message, fix: `run \`tollgate install --agents ${name}\`` }] : [];
+  });
+}
 
 /** One finding for each agent, however many processes it has. Those with another HOME are someone else's. */
 export function checkRunningAgents(settings: Settings): Finding[] {

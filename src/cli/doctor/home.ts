@@ -4,12 +4,13 @@ import { version } from "../../../package.json";
 import type { Settings } from "../../gate/settings";
 import { checkWritable } from "../../os/dotfiles";
 import { attempt, errorText, Fault } from "../../os/errors";
+import { IS_WINDOWS } from "../../os/libc";
 import { withTilde } from "../../os/paths";
 import { isProgram } from "../../os/peek";
 import { shellWord } from "../../os/text";
 import { watchedTools } from "../../policy/patterns";
 import { configFile, inHome } from "../../state/home";
-import { installedBinary, linkedTools, readManifest, toolsToLink } from "../../state/install";
+import { installedBinary, linkedTools, outdatedShims, readManifest, toolsToLink } from "../../state/install";
 import { type Finding, REINSTALL } from "./finding";
 
 const WRITABLE_BY_OTHERS = 0o022;
@@ -25,9 +26,10 @@ export function checkShims({ config, rules }: Settings): Finding[] {
     return [problem("broken", `they dangle: ${withTilde(installedBinary())} is missing or not executable`)];
   const missing = toolsToLink(watchedTools(config.watch, rules)).filter((tool) => !linked.includes(tool));
   const release = readManifest()?.release ?? "unknown";
+  const outdated = release === version ? outdatedShims() : `their version is ${release}, and this is ${version}`;
   const problems = [
     ...(missing.length > 0 ? [problem("warning", `missing for ${missing.join(", ")}`)] : []),
-    ...(release === version ? [] : [problem("warning", `their version is ${release}, and this is ${version}`)]),
+    ...(outdated ? [problem("warning", outdated)] : []),
   ];
   return problems.length > 0
     ? problems
@@ -56,7 +58,7 @@ export function checkPermissions(): Finding[] {
   // Nobody else gets past a private home, so the files in it may have any mode that lets others only read.
   for (const path of [inHome(), inHome("bin"), configFile(), inHome("audit.log")]) {
     const mode = attempt(() => statSync(path).mode) ?? 0;
-    if (!(mode & (path === inHome() ? OPEN_TO_OTHERS : WRITABLE_BY_OTHERS))) continue;
+    if (IS_WINDOWS || !(mode & (path === inHome() ? OPEN_TO_OTHERS : WRITABLE_BY_OTHERS))) continue;
     const message = `${withTilde(path)} is open to other users (mode ${(mode & 0o777).toString(8)})`;
     findings.push({ check, level: "warning", message, fix: `run \`chmod go= ${shellWord(path)}\`` });
   }

@@ -1,4 +1,5 @@
 import type { Settings } from "../../gate/settings";
+import { IS_WINDOWS } from "../../os/libc";
 import { inFreshShell, LOGIN_SECONDS } from "../../os/login-shell";
 import { nameOf } from "../../os/paths";
 import { watchedTools } from "../../policy/patterns";
@@ -42,6 +43,10 @@ async function probe(settings: Settings, shell: string, check: string, flags: re
 
 /** As a terminal starts the user's shell, and as Codex does. One after the other, since start-up files share caches. */
 export async function checkLoginShells(settings: Settings): Promise<Finding[]> {
+  if (IS_WINDOWS)
+    return [
+      { check: "new terminal", level: "note", message: "not checked on Windows", fix: "run `tollgate doctor` in one" },
+    ];
   const shell = process.env.SHELL || "/bin/sh";
   return [
     ...(await probe(settings, shell, "new terminal", ["-l", "-i"])),

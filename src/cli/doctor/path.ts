@@ -1,9 +1,11 @@
 /** What a PATH makes of the watched tools. */
 import type { Settings } from "../../gate/settings";
-import { programName, searchDirectories, withTilde } from "../../os/paths";
-import { canonical, isProgram } from "../../os/peek";
+import { IS_WINDOWS } from "../../os/libc";
+import { searchDirectories, withTilde } from "../../os/paths";
+import { canonical, programAt } from "../../os/peek";
 import { shellWord } from "../../os/text";
 import { watchedTools } from "../../policy/patterns";
+import { isTollgate } from "../../shim/real-tool";
 import { inHome } from "../../state/home";
 import { type Finding, REINSTALL } from "./finding";
 
@@ -15,15 +17,15 @@ export interface Resolution {
 
 function lookUp(tool: string, path: string | undefined): string | undefined {
   return searchDirectories(path)
-    .map((directory) => `${directory}/${tool}`)
-    .find(isProgram);
+    .map((directory) => programAt(`${directory}/${tool}`))
+    .find(Boolean);
 }
 
 /** A tool that is not on `path` at all is left out. */
 export function resolveTools({ config, rules }: Settings, path: string | undefined): Resolution[] {
   return watchedTools(config.watch, rules).flatMap((tool) => {
     const program = lookUp(tool, path);
-    return program ? [{ tool, program, gated: programName(canonical(program)).startsWith("tollgate") }] : [];
+    return program ? [{ tool, program, gated: isTollgate(canonical(program)) }] : [];
   });
 }
 
@@ -50,6 +52,8 @@ export function judgePath(settings: Settings, path: string | undefined, miss: Om
 
 export function checkThisShell(settings: Settings): Finding[] {
   const now = `export PATH=${shellWord(inHome("bin"))}:"$PATH"`;
-  const fix = `run \`tollgate install --shell\` and open a new terminal; for this one, run \`${now}\``;
+  const fix = IS_WINDOWS
+    ? "use the line that `tollgate install` prints"
+    : `run \`tollgate install --shell\` and open a new terminal; for this one, run \`${now}\``;
   return judgePath(settings, process.env.PATH, { check: "this shell", level: "unprotected", fix });
 }
