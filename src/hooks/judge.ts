@@ -26,9 +26,10 @@ const SIMPLY_ALLOWED: readonly Verdict[] = ["pass", "allowed-off", "allowed-paus
 const FOR_PEOPLE: readonly string[] = ["off", "pause", "approve", "watch", "popup", "trust", "clear-logs", "uninstall"];
 
 /** A hook may lack the variables that the agent gives its commands, and with them their shell session. */
-function callerOf({ name }: Dialect, { session }: HookRequest): Caller {
-  const marker = AGENTS.find((agent) => agent.name === name)?.markers[0] ?? "";
-  return { ...identifyCaller({ [marker]: session ?? name, ...process.env }), agent: name };
+function joinAgent({ name }: Dialect, { session }: HookRequest): Caller {
+  const [marker] = AGENTS.find((agent) => agent.name === name)?.markers ?? [];
+  if (marker) process.env[marker] ||= session ?? name;
+  return { ...identifyCaller(), agent: name };
 }
 
 function explained({ tool, args }: Call, refusal: Pick<Refusal, "why" | "advice">): string {
@@ -78,8 +79,9 @@ function judgeCommand(
 
 /** Gives the reason to refuse the line, if there is one. */
 export function judge(dialect: Dialect, request: HookRequest & { cwd: string }, world: World): string | undefined {
+  const caller = joinAgent(dialect, request);
   const base = { ...request, program: "", args: [], env: dialect.environment?.(request) ?? process.env };
-  const context = { world, loaded: tryConfig(), caller: callerOf(dialect, request) };
+  const context = { world, loaded: tryConfig(), caller };
   const commands = commandsIn(base);
   for (const command of commands) {
     const reason = judgeCommand(command, commands, base, context);

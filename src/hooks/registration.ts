@@ -30,7 +30,7 @@ export interface HookAddition extends Edit {
   made: string[];
 }
 
-export interface AgentStatus {
+interface AgentStatus {
   name: string;
   file: string;
   installed: boolean;

@@ -1,5 +1,6 @@
 /** Which file a command would start, and whether that is a shim of this home which will do its job. */
 
+import { MARKERS } from "../agents/recognise";
 import { isAbsolute, programName, searchDirectories } from "../os/paths";
 import { canonical, isProgram } from "../os/peek";
 import { inHome } from "../state/home";
@@ -13,7 +14,11 @@ const LOGIN_TIMEOUT_MS = 3000;
 
 /** Undefined if there is no such program, or if only a run could tell. */
 export function locate({ program, cwd, lost, env }: Omit<ShellCommand, "args">): string | undefined {
-  const paths = program.includes("/") ? [program] : searchDirectories(env.PATH).map((each) => `${each}/${program}`);
+  const paths = program.includes("/")
+    ? [program]
+    : searchDirectories(env.PATH).map(
+        (each) => `${each.startsWith("~/") ? env.HOME + each.slice(1) : each}/${program}`,
+      );
   for (const path of paths) {
     if (isUnknown(path) || (lost && !isAbsolute(path))) return undefined;
     const full = isAbsolute(path) ? path : `${cwd}/${path}`;
@@ -22,8 +27,10 @@ export function locate({ program, cwd, lost, env }: Omit<ShellCommand, "args">):
   return undefined;
 }
 
+/** Without the agent's markers, a shim would ask on a terminal that the agent can type into. */
 export function isSteered({ env }: Pick<ShellCommand, "env">): boolean {
-  return STEERING.some((name) => (env[name] || undefined) !== (process.env[name] || undefined));
+  const isChanged = (name: string): boolean => (env[name] || undefined) !== (process.env[name] || undefined);
+  return STEERING.some(isChanged) || MARKERS.some((name) => process.env[name] && !env[name]);
 }
 
 /**

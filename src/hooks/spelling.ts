@@ -36,13 +36,12 @@ export function refusedOffRoute(
   const how = command.guessed
     ? "the line is not valid shell"
     : isSteered(command)
-      ? "the line changes tollgate's variables"
+      ? "the line changes variables that tollgate relies on"
       : "as written it may not pass tollgate's check";
   return {
     why: `${how}, so no part of the line was run`,
     advice:
-      `Run it as \`${printable(place + line)}\`, with no wrapper around it and no change to PATH or to tollgate's ` +
-      "variables. " +
+      `Run it as \`${printable(place + line)}\`, with no wrapper around it and no change to PATH or TOLLGATE. ` +
       `${command.lost ? "Keep the directory that you meant it for. " : ""}Your user is then asked.`,
   };
 }

@@ -1,11 +1,4 @@
-import {
-  MARKERS,
-  RUN_VARIABLE,
-  recogniseAgent,
-  recogniseSession,
-  type Session,
-  type Surroundings,
-} from "../agents/recognise";
+import { MARKERS, RUN_VARIABLE, recogniseAgent, recogniseSession, type Session } from "../agents/recognise";
 import { Fault } from "../os/errors";
 import { lineage, type ProcessInfo, processInfo, wasStartedWith } from "../os/processes";
 import { present } from "./presence";
@@ -25,11 +18,11 @@ function reachesInit(chain: readonly ProcessInfo[]): boolean {
   return chain.at(-1)?.pid === 1 && !MARKERS.some((marker) => wasStartedWith(1, marker));
 }
 
-export function identifyCaller(env: Surroundings["env"] = process.env): Caller {
+export function identifyCaller(): Caller {
   const chain = lineage();
   const runs = present("run");
   const surroundings = {
-    env,
+    env: process.env,
     lineage: chain,
     inView: reachesInit(chain),
     runs: runs.map((run) => run.pid),

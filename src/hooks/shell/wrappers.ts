@@ -43,7 +43,7 @@ function has(line: Line, ...names: string[]): boolean {
 function readOptions(args: readonly string[], valued: readonly string[]): Pick<Line, "options" | "words"> {
   const words = [...args];
   const options: Line["options"] = [];
-  while (words[0]?.startsWith("-") || words[0] === "+o") {
+  while (/^[-+]/.test(words[0] ?? "")) {
     const word = words.shift() ?? "";
     if (word === "--") break;
     const [long = "", ...value] = word.slice(2).split("=");
@@ -85,7 +85,7 @@ function shell(line: Line): Started[] {
 }
 
 function xargs(line: Line): Started[] {
-  const placeholder = option(line, "I", "J");
+  const placeholder = option(line, "I", "J") ?? (has(line, "i") ? "{}" : undefined);
   const items = line.input?.split(placeholder ? "\n" : /\s+/).filter(Boolean) ?? [unknown("$input")];
   if (!placeholder) return [{ words: [...line.words, ...items] }];
   return items.map((item) => ({ words: line.words.map((word) => word.replaceAll(placeholder, () => item)) }));
