@@ -1,5 +1,7 @@
 /** How every tollgate binary, and the benchmark's floor, is compiled. */
-import { renameSync } from "node:fs";
+import { existsSync, mkdtempSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { renewSignature } from "./signature";
 
 /** Another platform than this one: Bun's name for it, and the path of its `bun`. */
@@ -8,27 +10,48 @@ interface Foreign {
   runtime: string;
 }
 
-const FLAGS: readonly string[] = [
-  "--compile",
-  // Machine code and a trimmed runtime start sooner than bytecode, in less memory, from a third of the size. They also
-  // read no .env or bunfig.toml, and with the next flag they start in a deleted directory.
-  "--aot",
-  "--trim",
-  "--trim-locales=en",
-  "--disallow-code-generation-from-strings=strict",
-  "--no-compile-autoload-dotenv",
-  "--no-compile-autoload-bunfig",
-  "--no-compile-function-source",
-];
+/** Parts of the runtime that `trim` would keep only because a library might reach them. A shim needs no network. */
+const UNUSED = `jit interpreter profiler source-maps process-report native-addons shadow-realm test macros shell dialogs
+  ipc serialize fetch serve sockets dns udp bundled-root-certs cookie url-pattern fs-router html-rewriter redis s3
+  web-crypto node-crypto brotli archive image`.split(/\s+/);
+
+/**
+ * Machine code and a trimmed runtime start sooner than bytecode, in less memory, from a third of the size. Without code
+ * from strings the binary also starts in a deleted directory.
+ */
+const NATIVE = { compile: { aot: true, functionSource: false, trim: { locales: ["en"], remove: UNUSED } } };
 
 /** Bun makes machine code only for the platform it runs on. Split bytecode is next best: a shim loads only its part. */
-function flagsFor(foreign: Foreign | undefined): readonly string[] {
-  if (!foreign) return FLAGS;
-  return [
-    ...FLAGS.filter((flag) => !/^--aot|function-source/.test(flag)),
-    ...["--bytecode", "--format=esm", "--splitting", "--minify"],
-    ...[`--target=${foreign.target}`, `--compile-executable-path=${foreign.runtime}`],
-  ];
+function foreignOptions({ target, runtime }: Foreign): Options {
+  const compile = { target, executablePath: runtime, trim: { locales: ["en"] } };
+  return { bytecode: true, format: "esm", splitting: true, minify: true, compile };
+}
+
+/** Looser than bun-types, which lacks the experimental options. */
+type Options = { compile: object } & Record<string, unknown>;
+
+async function build(entry: string, outfile: string, options: Options): Promise<void> {
+  const isolated = { autoloadDotenv: false, autoloadBunfig: false, disallowCodeGenerationFromStrings: "strict" };
+  await Bun.build({ ...options, entrypoints: [entry], compile: { ...isolated, ...options.compile, outfile } });
+}
+
+/** Has a pass-through end where it would exec, since only a normal exit writes the record. */
+const STOP_AT_EXEC: Bun.BunPlugin = {
+  name: "stop at exec",
+  setup: (builder) =>
+    builder.onLoad({ filter: /src.os.exec\.ts$/ }, async ({ path }) => ({
+      contents: (await Bun.file(path).text()).replace("c.execvp(", "((..._: unknown[]) => process.exit(0))("),
+    })),
+};
+
+/** Records which code a `git status` runs. Laid side by side, it is fewer pages to fault in: less time and memory. */
+async function recordOrder(entry: string, scratch: string): Promise<string | undefined> {
+  const [recorder, order] = [join(scratch, "recorder"), join(scratch, "order")];
+  await build(entry, recorder, { compile: { ...NATIVE.compile, aotRecordOrder: true }, plugins: [STOP_AT_EXEC] });
+  writeFileSync(join(scratch, "git"), "", { mode: 0o755 });
+  const env = { PATH: scratch, HOME: scratch, BUN_AOT_ORDER_OUT: order };
+  Bun.spawnSync([recorder, "status"], { argv0: "git", cwd: scratch, env, timeout: 10_000 });
+  return existsSync(order) ? order : undefined;
 }
 
 /** Variables by which the runtime could be turned into `bun`, made to load code, or stopped. No flag switches them off. */
@@ -47,8 +70,13 @@ async function deafen(path: string): Promise<void> {
 export async function compile(entry: string, outfile: string, foreign?: Foreign): Promise<void> {
   // Bun would add .exe to any other name of a Windows program.
   const draft = `${outfile}.${process.pid}.exe`;
-  const build = Bun.spawnSync([process.execPath, "build", ...flagsFor(foreign), entry, "--outfile", draft]);
-  if (!build.success) throw new Error(`the build failed:\n${build.stdout}${build.stderr}`);
+  if (foreign) await build(entry, draft, foreignOptions(foreign));
+  else {
+    const scratch = mkdtempSync(join(tmpdir(), "tollgate-build-"));
+    const aotOrder = await recordOrder(entry, scratch);
+    await build(entry, draft, { compile: { ...NATIVE.compile, aotOrder } });
+    rmSync(scratch, { recursive: true });
+  }
   await deafen(draft);
   renameSync(draft, outfile);
 }
