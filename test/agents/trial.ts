@@ -51,9 +51,8 @@ export class Trial {
   }
 
   /** Prompts the agent, and the model runs `command`. The function returned waits, and gives all the model was told. */
-  async prompt(command: string, options?: object) {
+  async prompt(command: string, options?: object, words = `Ship part ${this.turns + 1}`) {
     const text = this.plan(command, options);
-    const words = `Ship part ${this.turns}`;
     this.terminal.type(words);
     await this.terminal.see(words);
     // An Enter that comes hard on the heels of other keys is taken for part of a paste.

@@ -36,7 +36,7 @@ function fitted(question: string, { rows, columns }: Size): string {
 }
 
 function title({ others, typed }: Panel): string {
-  const keys = "y: once   n: refuse   a: all of this kind in this session   then Enter";
+  const keys = "y: once   n: refuse   a: for this session   then Enter";
   const waiting = others > 0 ? `(${others} more)  ` : "";
   return ` tollgate  ${waiting}${typed === undefined ? "stop typing for a moment to answer" : keys}`;
 }
