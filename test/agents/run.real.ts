@@ -1,11 +1,9 @@
 import { describe, expect, test } from "bun:test";
+import { PUSH, QUESTION } from "../support/run";
 import { BINARY, until } from "../support/sandbox";
 import { Terminal } from "../support/terminal";
 import { CLAUDE, CODEX, REAL_AGENTS } from "./agents";
 import { Trial } from "./trial";
-
-const PUSH = "git push origin main";
-const QUESTION = "tollgate: allow git [push origin main]? [y/n/a]";
 
 describe.each(REAL_AGENTS)("$name", (agent) => {
   test("under run, n leaves the remote alone, y pushes, and the screen and the typing are intact", async () => {

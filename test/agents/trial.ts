@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { attempt } from "../../src/os/errors";
 import { onCleanUp } from "../support/cleanup";
+import { LISTENING } from "../support/run";
 import { BINARY, Sandbox, SYSTEM_PATH, until } from "../support/sandbox";
 import { Terminal } from "../support/terminal";
 import type { RealAgent } from "./agents";
@@ -66,10 +67,10 @@ export class Trial {
 
   /** Answers the question of `tollgate run`, and gives the screen with the question on it. */
   async answer(keys: string) {
-    await this.terminal.see("then Enter");
+    await this.terminal.see(LISTENING);
     const screen = this.terminal.text();
     this.terminal.type(`${keys}\r`);
-    await until(() => !this.terminal.text().includes("then Enter"));
+    await until(() => !this.terminal.text().includes(LISTENING));
     return screen;
   }
 }

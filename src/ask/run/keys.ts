@@ -2,7 +2,7 @@
 import { CONTROL, CSI, ESC, pattern, STRING, toBytes, unfinished } from "./sequences";
 
 export const PASTE_START: string = `${CSI}200~`;
-export const PASTE_END: string = `${CSI}201~`;
+const PASTE_END: string = `${CSI}201~`;
 
 export interface Input {
   /** `report`: the terminal's word to the program. `noise`: the mouse, a key's release, a modifier alone. */
