@@ -1,6 +1,6 @@
 import { describe, expect, test } from "bun:test";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { resolve } from "node:path";
 import { renewSignature } from "../scripts/signature";
 import { onCleanUp } from "./support/cleanup";
 import { BINARY, Sandbox } from "./support/sandbox";
@@ -109,9 +109,9 @@ describe("what scripts/release wrote (skipped until it has run)", () => {
         const box = new Sandbox().withRepository();
         const emulated = `${qemu} -cpu ${cpu} -L ${root}`;
         expect(await box.sh(`${emulated} ${fileOf(platform)} install`)).toMatchObject({ code: 0 });
-        // The kernel cannot start a foreign shim by itself, and git need not find it.
-        box.env.PATH = box.env.PATH?.replace(`${box.bin}:`, "");
-        const git = `${emulated} -0 git ${join(box.bin, "git")}`;
+        // git starts further gits through the shim, and the kernel cannot run a foreign one by itself.
+        await box.install();
+        const git = `${emulated} -0 git ${fileOf(platform)}`;
         expect((await box.sh(`${git} hash-object <(echo a)`)).out).toStartWith("7898192");
         const terminal = new Terminal(box);
         expect([await terminal.answer(`${git} push`, "n\r"), box.pushed()]).toEqual([77, false]);
