@@ -56,12 +56,16 @@ async function recordOrder(entry: string, scratch: string): Promise<string | und
 
 /** Variables by which the runtime could be turned into `bun`, made to load code, or stopped. No flag switches them off. */
 const RUNTIME_VARIABLES: readonly string[] = ["BUN_BE_BUN", "BUN_OPTIONS", "BUN_FEATURE_FLAG_NO_ORPHANS"];
+/** A runtime for bytecode heeds these too, and BUN_JSC_*, which it matches without a string that could be renamed. */
+const BYTECODE_VARIABLES: readonly string[] = ["BUN_INSPECT"];
 
 /** Renames those variables inside the binary, so that they reach the real tool and mean nothing to the shim. */
-async function deafen(path: string): Promise<void> {
+async function deafen(path: string, names: readonly string[]): Promise<void> {
   const bytes = Buffer.from(await Bun.file(path).arrayBuffer());
-  for (const name of RUNTIME_VARIABLES) {
-    for (let at = bytes.indexOf(name); at >= 0; at = bytes.indexOf(name, at + 1)) bytes.write("TG_", at);
+  for (const encoding of ["latin1", "utf16le"] as const) {
+    for (const name of names.map((each) => Buffer.from(each, encoding))) {
+      for (let at = bytes.indexOf(name); at >= 0; at = bytes.indexOf(name, at + 1)) bytes.write("TG_", at, encoding);
+    }
   }
   renewSignature(bytes);
   await Bun.write(path, bytes);
@@ -77,7 +81,7 @@ export async function compile(entry: string, outfile: string, foreign?: Foreign)
     await build(entry, draft, { compile: { ...NATIVE.compile, aotOrder } });
     rmSync(scratch, { recursive: true });
   }
-  await deafen(draft);
+  await deafen(draft, [...RUNTIME_VARIABLES, ...(foreign ? BYTECODE_VARIABLES : [])]);
   renameSync(draft, outfile);
 }
 

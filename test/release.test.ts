@@ -113,6 +113,12 @@ describe("what scripts/release wrote (skipped until it has run)", () => {
         await box.install();
         const git = `${emulated} -0 git ${fileOf(platform)}`;
         expect((await box.sh(`${git} hash-object <(echo a)`)).out).toStartWith("7898192");
+        for (const variable of ["BUN_BE_BUN=1", "BUN_OPTIONS=--help", "BUN_INSPECT=1"]) {
+          expect([variable, await box.sh(`${variable} ${git} status -s`)]).toEqual([
+            variable,
+            { code: 0, out: "", err: "" },
+          ]);
+        }
         const terminal = new Terminal(box);
         expect([await terminal.answer(`${git} push`, "n\r"), box.pushed()]).toEqual([77, false]);
         expect([await terminal.answer(`${git} push`, "y\r"), box.pushed()]).toEqual([0, true]);

@@ -66,6 +66,12 @@ describe.skipIf(!existsSync(EXE) || wineVersion < 10)("under Wine (needs Wine 10
     expect(await wine("npm.exe", "view", "a\nb")).toMatchObject({ code: 126, out: "" });
   });
 
+  test("Bun's variables mean nothing to a shim", async () => {
+    const { box, wine } = await windows();
+    Object.assign(box.env, { BUN_BE_BUN: "1", BUN_OPTIONS: "--help", BUN_INSPECT: "1" });
+    expect((await wine("git.exe", "status")).out.trim()).toBe('ran ["status"]');
+  });
+
   test("without a console a watched command waits for nobody, however its name is cased", async () => {
     const { box, wine } = await windows();
     expect(await wine("GIT.EXE", "push")).toMatchObject({ code: 75, out: "" });
