@@ -25,11 +25,6 @@ export function questionLine(question: Pick<Question, "binary" | "args">): strin
   return `tollgate: allow ${commandText(question)}? [y/n/a]`;
 }
 
-/** The context, then the question. */
-export function questionLines(question: Pick<Question, "binary" | "args" | "context">): string[] {
-  return [...question.context.map(printable), questionLine(question)];
-}
-
 /** Undefined for a line that is no answer, so that the question is asked again. */
 export function parseChoice(line: string): Answer["choice"] | undefined {
   return CHOICES.get(line.trim().toLowerCase());

@@ -5,7 +5,7 @@ import { printable } from "../os/text";
 import { locateRule, type Ruling } from "../policy/rules";
 import { configFile } from "../state/home";
 
-export const EXIT = { refused: 77, unanswered: 75, unusable: 78 } as const;
+const EXIT = { refused: 77, unanswered: 75, unusable: 78 } as const;
 
 export interface Refusal {
   code: number;

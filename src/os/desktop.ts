@@ -2,7 +2,7 @@
 import { isPresent } from "./peek";
 import { runAside } from "./spawn";
 
-export interface Dialog {
+interface Dialog {
   title: string;
   text: string;
   /** None of them is the default, except that the first may have the focus. */

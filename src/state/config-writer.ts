@@ -9,7 +9,7 @@ import { configFile, inHome } from "./home";
 
 const SCHEMA_FILE = "config.schema.json";
 
-export function configJsonSchema(): string {
+function configJsonSchema(): string {
   return `${JSON.stringify(toJsonSchema(ConfigSchema, { typeMode: "input", ignoreActions: ["check"] }), null, 2)}\n`;
 }
 

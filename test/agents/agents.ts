@@ -54,7 +54,7 @@ trust_level = "trusted"
   },
 };
 
-export const GEMINI: RealAgent = {
+const GEMINI: RealAgent = {
   name: "gemini",
   dialect: GENERATE_CONTENT,
   command: "gemini -m gemini-2.5-flash --yolo",

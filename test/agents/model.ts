@@ -1,7 +1,7 @@
 import { onCleanUp } from "../support/cleanup";
 
 /** One step of the model: a command for the agent's shell tool, or words. */
-export type Step = { id: string; command: string; options?: object } | { id: string; text: string };
+type Step = { id: string; command: string; options?: object } | { id: string; text: string };
 
 export interface Dialect {
   /** The name of the shell tool. A request that does not offer it is a side job, such as finding a title. */
