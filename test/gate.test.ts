@@ -174,6 +174,11 @@ describe("without a terminal", () => {
     expect(box.decisions()).toEqual([decision]);
   });
 
+  test("a shim that is called in capitals, as a Mac allows, is the same shim", async () => {
+    const box = await installed();
+    expect((await box.sh("exec -a GIT git push")).code).toBe(75);
+  });
+
   test("TOLLGATE=off runs it and logs nothing", async () => {
     const box = await installed();
     expect((await box.sh(`TOLLGATE=off ${PUSH}`)).code).toBe(0);

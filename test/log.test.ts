@@ -60,6 +60,15 @@ describe("writing", () => {
     expect(await numbers(box)).toEqual([1, 2, 3, 4]);
   });
 
+  test("a log that is linked into another directory is rotated and cleared there", async () => {
+    const box = await withWriters({ max_bytes: 1 });
+    await box.sh("cd ~/.tollgate; mkdir log; ln -s log/audit.log; for n in 1 2 3; do gh pr merge $n; done");
+    expect(await numbers(box)).toEqual([1, 2, 3]);
+    await box.sh("tollgate clear-logs --yes; gh pr merge 4");
+    expect(readdirSync(join(box.home, "log"))).toEqual(["audit.log"]);
+    expect(await numbers(box)).toEqual([4]);
+  });
+
   test("a broken config rotates nothing away", async () => {
     const box = await withWriters({ max_bytes: 1, keep: "many" });
     for (const part of range(8)) box.write(join(box.home, `audit.log.${9 - part}`), entry(part));

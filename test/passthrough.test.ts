@@ -49,6 +49,7 @@ describe("a probe cannot tell the shim from a direct call", () => {
     ["the umask", `umask 027; "$1" status`, "umask: 23"],
     ["no HOME", `env -u HOME "$1" status`, "arguments: 1"],
     ["a deleted directory", `mkdir $$; cd $$; rmdir ../$$; env -u PWD "$1" status`, "arguments: 1"],
+    ["an alias look-up in a deleted directory", `mkdir $$; cd $$; rmdir ../$$; env -u PWD "$1" st`, "arguments: 1"],
     ["an alias look-up", `trap '' INT; echo in | "$1" st 5</dev/null`, "stdin: in%0a"],
     [
       "a watched command that is allowed",

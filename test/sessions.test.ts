@@ -1,8 +1,9 @@
 import { describe, expect, test } from "bun:test";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { installed } from "./support/sandbox";
+import { installed, until } from "./support/sandbox";
 import { Terminal } from "./support/terminal";
+import { withNotifier } from "./support/waiting";
 
 const DETACH = `perl -MPOSIX -e 'fork ? (wait, exit $? >> 8) : (setsid, exec @ARGV)'`;
 
@@ -57,6 +58,24 @@ test("with ps refused nothing is inherited, and the person is asked", async () =
   expect(box.decisions()).toEqual(["allowed-session", "allowed-once"]);
   expect(await terminal.run("tollgate pause")).toBe(1);
   expect(terminal.text()).toContain("TOLLGATE_SESSION");
+});
+
+test("an `a` goes to the terminal it was typed in, whoever has joined the request", async () => {
+  const box = await withNotifier();
+  const terminal = new Terminal(box);
+  const end = terminal.enter("git push");
+  await terminal.see("[y/n/a]");
+  const joiner = box.sh("git push", { env: { CODEX_THREAD_ID: "other" } });
+  await until(async () => (await box.json("pending"))[0].agent === "codex");
+  terminal.type("a\r");
+  expect([await end(), (await joiner).code, await terminal.run("git push")]).toEqual([0, 75, 0]);
+});
+
+test("a script whose session leader has ended can still pause", async () => {
+  const box = await installed();
+  const job = "while kill -0 $$; do sleep 0.02; done; tollgate pause && git push; echo $? > ../code";
+  await box.sh(`(${job}) > /dev/null 2>&1 &`);
+  expect(await until(() => box.read("code"))).toBe("0\n");
 });
 
 test("a reused pid inherits nothing", async () => {

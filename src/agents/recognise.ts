@@ -82,6 +82,7 @@ export function recogniseSession(
 
   const marker = AGENTS.flatMap((agent) => agent.sessionMarkers).find((name) => env[name]);
   if (marker) return { id: `agent:${env[marker]}` };
-  const own = lookUp(self.session);
+  // A leader may have ended, or be outside the container: then the session's oldest member in view stands for it.
+  const own = lookUp(self.session) ?? lineage.findLast((info) => info.session === self.session);
   return own && ledBy(own.pid, own.started);
 }

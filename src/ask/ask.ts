@@ -68,7 +68,7 @@ export async function ask(question: Question, { caller, config, isMoot }: Asking
 
     const waitMs = situation.onTerminal ? Number.POSITIVE_INFINITY : shown ? config.wait_seconds * 1000 : 0;
     for (const start = performance.now(); ; await Bun.sleep(POLL_MS)) {
-      const ours = ownAnswer !== undefined && answerRequest(request.id, ownAnswer, true);
+      const ours = ownAnswer !== undefined && answerRequest(request.id, ownAnswer, question);
       const current = findRequest(request.id);
       if (current?.answer) {
         const { choice, channel, reason } = current.answer;

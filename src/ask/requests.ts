@@ -109,7 +109,8 @@ export function enqueue(question: Question): { request: Request; joined: boolean
       if (replaced || (!open(old) && !awaited.has(old.id))) remove(fileOf(old.id));
     }
     const id = same?.id ?? shortId();
-    const request: Request = { version: 1, id, time: new Date().toISOString(), ...question, answer: same?.answer };
+    const run = question.run ?? (awaited.has(id) ? same?.run : undefined);
+    const request: Request = { version: 1, id, time: new Date().toISOString(), ...question, run, answer: same?.answer };
     // Announced first: whoever notices the file then finds its waiter.
     const leave = announce("waiter", id);
     writeRecord(fileOf(id), request);
@@ -117,12 +118,16 @@ export function enqueue(question: Question): { request: Request; joined: boolean
   });
 }
 
-/** False if it was answered or withdrawn first. With `claimed` the approval goes to the caller and to no other waiter. */
-export function answerRequest(id: string, answer: Answer, claimed = false): boolean {
+/**
+ * False if it was answered or withdrawn first. `asker` is given for an answer on a waiting command's own channel: the
+ * approval then goes to that command and an `a` to its session, whoever else has joined the request.
+ */
+export function answerRequest(id: string, answer: Answer, asker?: Pick<Question, "session">): boolean {
+  const claimed = asker !== undefined;
   return locked(() => {
     const request = findRequest(id);
     if (!request || request.answer) return false;
-    const session = answer.choice === "session" && request.grantable ? request.session : undefined;
+    const session = answer.choice === "session" && request.grantable ? (asker ?? request).session : undefined;
     const choice = answer.choice === "session" && !session ? "once" : answer.choice;
     writeRecord(fileOf(id), { ...request, answer: { ...answer, choice, time: new Date().toISOString(), claimed } });
     if (session) grant(session, request.pattern);

@@ -1,6 +1,6 @@
 import { answerRequest, awaitedIds, pendingRequests, type Request } from "../ask/requests";
 import { Fault } from "../os/errors";
-import { hasTerminalToItself } from "../os/terminal";
+import { hasTerminalToItself, openTerminal } from "../os/terminal";
 import { announce, shortId } from "../state/presence";
 import { command } from "./command";
 import { out, write } from "./output";
@@ -32,7 +32,7 @@ export default command({
       throw new Fault("watch needs a terminal; a script can use `tollgate pending` and `approve`");
     announce("watch", shortId());
     out.log("Watching for requests. Ctrl-C ends it.");
-    for (;;) {
+    for (const terminal = openTerminal(); terminal?.state() !== "gone"; ) {
       const request = nextRequest();
       if (request) {
         write("\x07\n");

@@ -11,11 +11,9 @@ const PREVIEW_MS = 1000;
 
 function previewGit(call: Call, { gitOptions = [] }: Operation, { world }: Context): Git {
   const deadline = performance.now() + PREVIEW_MS;
-  // A partial clone would otherwise fetch what it lacks.
-  const place = { cwd: call.cwd, env: { ...call.env, GIT_NO_LAZY_FETCH: "1" } };
   return (args) => {
     const timeLeft = Math.floor(deadline - performance.now());
-    const result = timeLeft > 0 ? world.git([...gitOptions, ...args], place, timeLeft) : undefined;
+    const result = timeLeft > 0 ? world.git([...gitOptions, ...args], call, timeLeft) : undefined;
     return result?.status === 0 ? result.stdout : undefined;
   };
 }

@@ -2,8 +2,8 @@
  * The pass-through. Every `git status` pays for each import here, so whatever else a command may need is loaded at the
  * moment it is needed.
  */
-import { workingDirectory } from "../os/paths";
-import { shortText } from "../os/peek";
+import { parentOf, workingDirectory } from "../os/paths";
+import { namesIn, shortText } from "../os/peek";
 import { configFile } from "../state/home";
 import { git } from "../tools/git";
 import type { Call, Reading, World } from "../tools/tool";
@@ -51,7 +51,16 @@ function failClosed(call: Call, error: unknown): never {
   return refuseAfterFault(call, error);
 }
 
-export function shim(name: string, given: readonly string[]): void {
+/** Where the file system ignores case, as on a Mac, `GIT push` finds the shim too. It goes by its link's own name. */
+function linkName(called: string): string {
+  const lower = called.toLowerCase();
+  if (called === lower) return called;
+  const links = namesIn(parentOf(process.execPath));
+  return links.includes(called) ? called : (links.find((link) => link.toLowerCase() === lower) ?? called);
+}
+
+export function shim(called: string, given: readonly string[]): void {
+  const name = linkName(called);
   const dashed = DASHED_PUSHES.includes(name);
   const tool = dashed ? "git" : name;
   const args = dashed ? [name.slice("git-".length), ...given] : given;

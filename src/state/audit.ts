@@ -1,9 +1,10 @@
 /** Writing the audit log: `audit.log`, and its rotated parts `audit.log.1` (the newest) and up. */
 import { appendFileSync, closeSync, constants, fstatSync, openSync, readSync, renameSync, statSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
 import { errorCode, Fault } from "../os/errors";
 import { list, remove } from "../os/files";
 import { withLock } from "../os/lock";
-import { isPresent } from "../os/peek";
+import { isPresent, linkTarget } from "../os/peek";
 import type { Config } from "../policy/config";
 import type { Decision } from "../policy/decide";
 import { inHome } from "./home";
@@ -26,12 +27,18 @@ export interface AuditEntry {
 
 const LOG = "audit.log";
 
-export function auditFile(part = 0): string {
-  return inHome(part === 0 ? LOG : `${LOG}.${part}`);
+/** The log may be a link to an `audit.log` elsewhere, in a directory that a sandbox can write. Its parts are there too. */
+function logDirectory(): string {
+  const target = linkTarget(inHome(LOG));
+  return target !== undefined && basename(target) === LOG ? resolve(inHome(), dirname(target)) : inHome();
+}
+
+function auditFile(part = 0): string {
+  return join(logDirectory(), part === 0 ? LOG : `${LOG}.${part}`);
 }
 
 function partNumbers(): number[] {
-  return list(inHome())
+  return list(logDirectory())
     .flatMap((name) => (/^audit\.log(\.[1-9]\d*)?$/.test(name) ? [Number(name.slice(LOG.length + 1))] : []))
     .sort((a, b) => b - a);
 }
