@@ -23,7 +23,8 @@ const NATIVE = { compile: { aot: true, functionSource: false, trim: { locales: [
 
 /** Bun makes machine code only for the platform it runs on. Split bytecode is next best: a shim loads only its part. */
 function foreignOptions({ target, runtime }: Foreign): Options {
-  const compile = { target, executablePath: runtime, trim: { locales: ["en"] } };
+  const remove = UNUSED.filter((part) => part !== "jit" && part !== "interpreter");
+  const compile = { target, executablePath: runtime, trim: { locales: ["en"], remove } };
   return { bytecode: true, format: "esm", splitting: true, minify: true, compile };
 }
 

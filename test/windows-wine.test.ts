@@ -54,6 +54,14 @@ describe.skipIf(!existsSync(EXE) || wineVersion < 10)("under Wine (needs Wine 10
     expect(readdirSync(box.bin)).toEqual([]);
   });
 
+  test("the home is in the user's profile, and a shim knows the home that it was installed into", async () => {
+    const { box, wine } = await windows();
+    box.env.TOLLGATE_HOME = undefined;
+    await wine("git.exe", "push");
+    expect(box.decisions()).toEqual(["unanswered"]);
+    expect((await wine(EXE, "install", "--dry-run")).out).toMatch(/in C:\\users\\[^\\]+\\\.tollgate\\bin:/);
+  });
+
   test("an .exe and a .cmd get their arguments intact and give their exit code", async () => {
     const { box, wine } = await windows();
     const args = ["view", "", "a b", "^1.0", "a&echo x>made", 'say "hi" & echo x>made', "dir\\", "!OS!", "(é|<)"];
