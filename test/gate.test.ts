@@ -273,7 +273,8 @@ describe("after a fault", () => {
     const box = await installed();
     rmSync(join(box.home, "requests"), { recursive: true, force: true });
     box.write(".tollgate/requests", "");
-    expect((await box.sh(PUSH)).code).toBe(78);
+    const cause = expect.stringMatching(/requests cannot be used .* a file stands where a directory belongs/);
+    expect(await box.sh(PUSH)).toMatchObject({ code: 78, err: cause });
     expect(box.decisions()).toEqual(["error"]);
   });
 });

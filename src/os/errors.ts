@@ -5,7 +5,19 @@ export function errorCode(error: unknown): string | undefined {
   return (error as { code?: string } | undefined)?.code;
 }
 
+const FIXES: Readonly<Record<string, string>> = {
+  EROFS: "it is read-only here, as in a sandbox, so run the command outside",
+  EACCES: "check its owner and permissions",
+  EPERM: "check its owner and permissions, or run the command outside the sandbox",
+  ENOSPC: "free some disk space",
+  EEXIST: "a file stands where a directory belongs, so move it away",
+  ENOTDIR: "a file stands where a directory belongs, so move it away",
+};
+
+/** For the user. The system's error about a file is put as the file, the cause and the fix. */
 export function errorText(error: unknown): string {
+  const { code = "", path } = (error ?? {}) as NodeJS.ErrnoException;
+  if (path && FIXES[code]) return `${path} cannot be used (${code}): ${FIXES[code]}`;
   return error instanceof Error ? error.message : String(error);
 }
 
