@@ -174,10 +174,13 @@ describe("without a terminal", () => {
     expect(box.decisions()).toEqual([decision]);
   });
 
-  test("a shim that is called in capitals, as a Mac allows, is the same shim", async () => {
-    const box = await installed();
-    expect((await box.sh("exec -a GIT git push")).code).toBe(75);
-  });
+  test.skipIf(process.platform !== "darwin")(
+    "a shim that is called in capitals is the same shim (needs macOS)",
+    async () => {
+      const box = await installed();
+      expect((await box.sh("exec -a GIT git push")).code).toBe(75);
+    },
+  );
 
   test("TOLLGATE=off runs it and logs nothing", async () => {
     const box = await installed();

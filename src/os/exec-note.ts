@@ -24,12 +24,12 @@ export interface ExecNote {
 
 export function readExecNote(): ExecNote {
   if (windows) return windows.readExecNote();
-  const timer = new Int32Array(8);
+  const timer = new Uint32Array(8);
   c.getitimer(ITIMER_VIRTUAL, timer);
   return { subject: timer[0] ?? 0, count: timer[2] ?? 0 };
 }
 
 export function leaveExecNote({ subject, count }: ExecNote): void {
   if (windows) windows.leaveExecNote({ subject, count });
-  else c.setitimer(ITIMER_VIRTUAL, new Int32Array([subject, 0, count, 0, 0, 0, 0, 0]), null);
+  else c.setitimer(ITIMER_VIRTUAL, new Uint32Array([subject, 0, count, 0, 0, 0, 0, 0]), null);
 }

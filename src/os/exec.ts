@@ -7,6 +7,7 @@ const windows =
 
 const c = bind({
   execvp: { args: ["cstring", "ptr"], returns: "i32" },
+  atoi: { args: ["cstring"], returns: "i32" },
   strdup: { args: ["cstring"], returns: "ptr" },
   sigaction: { args: ["i32", "ptr", "ptr"], returns: "i32" },
   setenv: { args: ["cstring", "cstring", "i32"], returns: "i32" },
@@ -26,9 +27,11 @@ const FIONCLEX = IS_MAC ? 0x20006602 : 0x5450;
 const ARGUMENT_BYTES = 8 * 1024 * 1024;
 
 /** Bun marks what it inherits close-on-exec. Listed at start, when its own descriptors are only the event loop's. */
-const inherited: number[] = (windows ? [] : namesIn(IS_MAC ? "/dev/fd" : "/proc/self/fd"))
-  .map((name) => Number(name))
-  .filter((fd) => fd > 2 && isInherited(fd));
+const inherited: number[] = [];
+for (const name of windows ? [] : namesIn(IS_MAC ? "/dev/fd" : "/proc/self/fd")) {
+  const fd = c.atoi(name);
+  if (fd > 2 && isInherited(fd)) inherited.push(fd);
+}
 
 function isInherited(fd: number): boolean {
   if (IS_MAC) return true;
@@ -80,9 +83,9 @@ function cArray(texts: readonly (string | Uint8Array)[]): Uint32Array {
  * Replaces this process with the program at `path`. libc's own environment and signal mask go along untouched, which
  * `process.execve` does not manage. Returns only if the program could not be started.
  */
-export function exec(path: string, argv: readonly string[], variables: Readonly<Record<string, string>> = {}): void {
-  if (windows) return void windows.runAndExit(path, argv.slice(1), variables);
-  for (const [name, value] of Object.entries(variables)) c.setenv(name, value, 1);
+export function exec(path: string, argv: readonly string[], variables?: Readonly<Record<string, string>>): void {
+  if (windows) return void windows.runAndExit(path, argv.slice(1), variables ?? {});
+  if (variables) for (const [name, value] of Object.entries(variables)) c.setenv(name, value, 1);
   for (const fd of inherited) c.ioctl(fd, FIONCLEX);
   c.signal(SIGPIPE, SIG_DFL);
   c.signal(SIGXFSZ, SIG_DFL);

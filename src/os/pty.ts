@@ -93,9 +93,8 @@ function openPrivately(path: string, flags = 0): number {
 /** A new terminal with the settings and the size of `model`. */
 export function openPty(model: number): Pty {
   const master = openPrivately("/dev/ptmx", constants.O_NONBLOCK);
-  const name = c.grantpt(master) === 0 && c.unlockpt(master) === 0 && c.ptsname(master);
-  if (!name) throw new Fault("no pseudo-terminal could be made: check that /dev/pts is mounted");
-  const path = name;
+  const path = c.grantpt(master) === 0 && c.unlockpt(master) === 0 && c.ptsname(master);
+  if (!path) throw new Fault("no pseudo-terminal could be made: check that /dev/pts is mounted");
   const slave = openPrivately(path);
   const settings = new Uint32Array(32);
   c.tcgetattr(model, settings);

@@ -49,8 +49,8 @@ function subjectOf(path: string): number {
 }
 
 function isScript(path: string): boolean {
-  const [hash, bang] = firstBytes(path, 2);
-  return hash === 35 && bang === 33;
+  const start = firstBytes(path, 2);
+  return start[0] === 35 && start[1] === 33;
 }
 
 /** A wrapper that starts the tool as its child is still running, with these very arguments or a few more. */

@@ -2,10 +2,11 @@
  * The pass-through. Every `git status` pays for each import here, so whatever else a command may need is loaded at the
  * moment it is needed.
  */
-import { parentOf, workingDirectory } from "../os/paths";
-import { namesIn, shortText } from "../os/peek";
+import { workingDirectory } from "../os/paths";
+import { shortText } from "../os/peek";
 import { configFile } from "../state/home";
-import { git } from "../tools/git";
+import { isInert } from "../tools/git/commands";
+import { parseInvocation } from "../tools/git/invocation";
 import type { Call, Reading, World } from "../tools/tool";
 import { handOver, quit } from "./hand-over";
 import { DASHED_PUSHES, findRealTool } from "./real-tool";
@@ -16,7 +17,11 @@ const USUAL_CONFIG_BYTES = 16_000;
 
 /** Undefined for a tool that only the config can have an opinion on. */
 export function read(call: Call, world: World): Reading | undefined {
-  if (call.tool === "git") return git.read(call, world);
+  if (call.tool === "git") {
+    const command = parseInvocation(call.args)?.command;
+    if (command === undefined || isInert(command)) return {};
+    return (require("../tools/git") as typeof import("../tools/git")).git.read(call, world);
+  }
   const { grammarFor } = require("../tools/table") as typeof import("../tools/table");
   return grammarFor(call.tool)?.read(call, world);
 }
@@ -51,16 +56,7 @@ function failClosed(call: Call, error: unknown): never {
   return refuseAfterFault(call, error);
 }
 
-/** Where the file system ignores case, as on a Mac, `GIT push` finds the shim too. It goes by its link's own name. */
-function linkName(called: string): string {
-  const lower = called.toLowerCase();
-  if (called === lower) return called;
-  const links = namesIn(parentOf(process.execPath));
-  return links.includes(called) ? called : (links.find((link) => link.toLowerCase() === lower) ?? called);
-}
-
-export function shim(called: string, given: readonly string[]): void {
-  const name = linkName(called);
+export function shim(name: string, given: readonly string[]): void {
   const dashed = DASHED_PUSHES.includes(name);
   const tool = dashed ? "git" : name;
   const args = dashed ? [name.slice("git-".length), ...given] : given;
