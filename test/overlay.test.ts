@@ -124,6 +124,15 @@ describe("the overlay changes no result", () => {
     expect(await box.sh(line)).toEqual(await box.sh(line, { env: { PATH: SYSTEM_PATH } }));
   });
 
+  test("a command that git gains later is found", async () => {
+    const box = await installed();
+    const env = { GIT_EXEC_PATH: join(box.root, "exec") };
+    for (const name of ["first", "second"]) {
+      box.script(join(env.GIT_EXEC_PATH, `git-${name}`), `echo ${name}`);
+      expect((await box.sh(`git ${name}`, { env })).out).toBe(`${name}\n`);
+    }
+  });
+
   test("status, diff, log and rev-parse do not get it", async () => {
     const box = await installed();
     box.script("git", `[ "$1" = --exec-path ] && exec ${REAL_GIT} "$1"; echo "$1=\${GIT_EXEC_PATH:+overlay}"`);

@@ -90,3 +90,7 @@ export function namesIn(directory: string): string[] {
   c.closedir(stream);
   return names;
 }
+
+export function modifiedAt(path: string): number {
+  return Bun.file(path).lastModified;
+}

@@ -2,50 +2,33 @@
  * git puts its exec path first on PATH for hooks, shell aliases and `rebase -x`, and there is a `git` in it, so their
  * pushes would walk past the shim. An overlay is that directory again, as links, with tollgate as its `git`.
  */
-import { mkdirSync, statSync, symlinkSync } from "node:fs";
 import { attempt } from "../os/errors";
-import { list, replaceAtomically } from "../os/files";
 import { IS_WINDOWS } from "../os/libc";
-import { isAbsolute } from "../os/paths";
-import { canonical, isPresent, linkTarget } from "../os/peek";
-import { capture } from "../os/spawn";
+import { canonical, isPresent, linkTarget, modifiedAt } from "../os/peek";
 import { inHome } from "../state/home";
 import type { Call } from "../tools/tool";
-import { DASHED_PUSHES, OVERLAY_SOURCE } from "./real-tool";
+import { OVERLAY_SOURCE } from "./real-tool";
 
-const GIT_TIMEOUT_MS = 5000;
+/** Loaded when needed, since every `git commit` comes through here. */
+function builder(): typeof import("./overlay-build") {
+  return require("./overlay-build") as typeof import("./overlay-build");
+}
 
 export function overlaysDirectory(): string {
   return inHome("git");
 }
 
 /** A name that changes whenever the file does, as when git is upgraded or gets another command. */
-function stamp(path: string, ...more: unknown[]): string {
-  const { ino, mtimeMs } = statSync(path);
-  return Bun.hash([canonical(path), ino, mtimeMs, ...more].join("\0")).toString(36);
+function stamp(path: string, more: string | undefined): string {
+  return String(Bun.hash(`${canonical(path)}\0${modifiedAt(path)}\0${more}`));
 }
 
-/** Asks each git once, and remembers the answer as a link. */
 function execPathOf(realGit: string, call: Pick<Call, "env">): string | undefined {
-  const memo = `${overlaysDirectory()}/for-${stamp(realGit, call.env.DEVELOPER_DIR)}`;
-  if (isPresent(memo)) return linkTarget(memo);
-  const env = { ...call.env, GIT_TRACE: undefined, GIT_TRACE2: undefined };
-  const answer = capture([realGit, "--exec-path"], { cwd: "/", env }, GIT_TIMEOUT_MS);
-  const execPath = answer?.status === 0 ? answer.stdout.trimEnd() : "";
-  if (!isAbsolute(execPath) || !isPresent(execPath)) return undefined;
-  replaceAtomically(memo, (draft) => symlinkSync(execPath, draft));
-  return execPath;
-}
-
-function build(overlay: string, execPath: string, tollgate: string): void {
-  replaceAtomically(overlay, (draft) => {
-    mkdirSync(draft, 0o700);
-    symlinkSync(execPath, `${draft}/${OVERLAY_SOURCE}`);
-    for (const name of new Set(["git", ...list(execPath)])) {
-      const gated = name === "git" || DASHED_PUSHES.includes(name);
-      symlinkSync(gated ? tollgate : `${execPath}/${name}`, `${draft}/${name}`);
-    }
-  });
+  // A Mac's /usr/bin/git stays the same file when another Xcode is chosen.
+  const xcode = call.env.DEVELOPER_DIR ?? linkTarget("/var/db/xcode_select_link");
+  const memo = `${overlaysDirectory()}/for-${stamp(realGit, xcode)}`;
+  if (!isPresent(memo)) builder().rememberExecPath(memo, realGit, call.env);
+  return isPresent(memo) ? linkTarget(memo) : undefined;
 }
 
 /** The variable to give git. Nothing if an overlay is in use already or none can be made: the command runs all the same. */
@@ -55,11 +38,11 @@ export function overlayFor(realGit: string, call: Pick<Call, "env">): Record<str
     const given = call.env.GIT_EXEC_PATH;
     if (given && isPresent(`${given}/${OVERLAY_SOURCE}`)) return undefined;
     const execPath = given ? canonical(given) : execPathOf(realGit, call);
-    if (execPath === undefined) return undefined;
+    if (execPath === undefined || !isPresent(execPath)) return undefined;
     const tollgate = isPresent(inHome("bin", "tollgate")) ? inHome("bin", "tollgate") : process.execPath;
     const overlay = `${overlaysDirectory()}/exec-${stamp(execPath, tollgate)}`;
     // Another shim may be building the same one.
-    if (!isPresent(overlay)) attempt(() => build(overlay, execPath, tollgate));
+    if (!isPresent(overlay)) attempt(() => builder().buildOverlay(overlay, execPath, tollgate));
     return isPresent(overlay) && !overlay.includes(":") ? { GIT_EXEC_PATH: overlay } : undefined;
   });
 }
