@@ -39,6 +39,7 @@ describe("notify.command", () => {
 describe("the desktop, with a stand-in for osascript", () => {
   async function withDialog(body: string) {
     const box = await installed();
+    delete box.env.SSH_CONNECTION;
     box.script("osascript", `printf '%s\\n' "$@" >> ~/dialogs; ${body}`);
     box.config({ wait_seconds: 20 });
     return box;

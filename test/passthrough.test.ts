@@ -40,6 +40,7 @@ describe("a probe cannot tell the shim from a direct call", () => {
     ],
     ["stdin", `printf 'one\\ntwo' | "$1" status`, "stdin: one%0a two"],
     ["inherited descriptors", `"$1" status 3</dev/null 4< <(:) 9>/dev/null 200<.`, "descriptors: 0 1 2 3 4 9"],
+    ["a closed stdin and stderr", `"$1" status <&- 2>&-`, "descriptors: 0 1 2"],
     ["ignored signals", `trap '' INT HUP TERM QUIT USR1 CHLD; "$1" status`, "HUP INT"],
     [
       "blocked signals",

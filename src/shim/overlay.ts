@@ -9,11 +9,6 @@ import { inHome } from "../state/home";
 import type { Call } from "../tools/tool";
 import { OVERLAY_SOURCE } from "./real-tool";
 
-/** Loaded when needed, since every `git commit` comes through here. */
-function builder(): typeof import("./overlay-build") {
-  return require("./overlay-build") as typeof import("./overlay-build");
-}
-
 export function overlaysDirectory(): string {
   return inHome("git");
 }
@@ -27,7 +22,10 @@ function execPathOf(realGit: string, call: Pick<Call, "env">): string | undefine
   // A Mac's /usr/bin/git stays the same file when another Xcode is chosen.
   const xcode = call.env.DEVELOPER_DIR ?? linkTarget("/var/db/xcode_select_link");
   const memo = `${overlaysDirectory()}/for-${stamp(realGit, xcode)}`;
-  if (!isPresent(memo)) builder().rememberExecPath(memo, realGit, call.env);
+  if (!isPresent(memo)) {
+    const { rememberExecPath } = require("./overlay-build") as typeof import("./overlay-build");
+    rememberExecPath(memo, realGit, call.env);
+  }
   return isPresent(memo) ? linkTarget(memo) : undefined;
 }
 
@@ -41,8 +39,11 @@ export function overlayFor(realGit: string, call: Pick<Call, "env">): Record<str
     if (execPath === undefined || !isPresent(execPath)) return undefined;
     const tollgate = isPresent(inHome("bin", "tollgate")) ? inHome("bin", "tollgate") : process.execPath;
     const overlay = `${overlaysDirectory()}/exec-${stamp(execPath, tollgate)}`;
-    // Another shim may be building the same one.
-    if (!isPresent(overlay)) attempt(() => builder().buildOverlay(overlay, execPath, tollgate));
+    if (!isPresent(overlay)) {
+      const { buildOverlay } = require("./overlay-build") as typeof import("./overlay-build");
+      // Another shim may be building the same one.
+      attempt(() => buildOverlay(overlay, execPath, tollgate));
+    }
     return isPresent(overlay) && !overlay.includes(":") ? { GIT_EXEC_PATH: overlay } : undefined;
   });
 }

@@ -45,6 +45,8 @@ export class Sandbox {
     HOME: this.root,
     PATH: `${this.bin}:${this.tools}:${SYSTEM_PATH}`,
     TERM: "xterm-256color",
+    // A Mac always has a desktop, which the tests must leave alone.
+    ...(process.platform === "darwin" && { SSH_CONNECTION: "test" }),
     GIT_CONFIG_NOSYSTEM: "1",
     GIT_AUTHOR_NAME: "test",
     GIT_AUTHOR_EMAIL: "test@example.invalid",
