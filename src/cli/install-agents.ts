@@ -2,9 +2,9 @@
 import type { Dialect } from "../hooks/dialects/dialect";
 import { DIALECTS, dialectFor } from "../hooks/dialects/table";
 import { type HookAddition, hookCommand, isInstalled } from "../hooks/registration";
+import type { Edit } from "../os/dotfiles";
 import { withTilde } from "../os/paths";
 import { oneOf } from "../os/text";
-import type { Edit } from "../state/shells/start-up";
 import { UsageError } from "./command";
 
 const NAMES: string = oneOf(DIALECTS.map(({ name }) => name));

@@ -1,7 +1,9 @@
 /** What `install --shell` and `uninstall` say about start-up files. */
+
+import type { Edit } from "../os/dotfiles";
 import { withTilde } from "../os/paths";
 import { blockLines } from "../state/shells/block";
-import type { Addition, Edit } from "../state/shells/start-up";
+import type { Addition } from "../state/shells/start-up";
 
 export function describeBlocks(additions: readonly Addition[], dryRun: boolean | undefined): string[] {
   const lines = additions.flatMap(({ file, before, after, command }) => {

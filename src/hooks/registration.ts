@@ -1,15 +1,23 @@
 /** Registering the hooks and taking them out. Each is planned first, so that a bad file stops it before any change. */
 import * as v from "valibot";
-import { checkWritable, missingDirectories, readDotfile, removeIfEmpty, writeDotfile } from "../os/dotfiles";
+import {
+  applyEdit,
+  checkWritable,
+  type Edit,
+  missingDirectories,
+  plannedRemoval,
+  readDotfile,
+  removeIfEmpty,
+  writeDotfile,
+} from "../os/dotfiles";
 import { attempt } from "../os/errors";
 import { remove } from "../os/files";
 import { parentOf } from "../os/paths";
-import { isPresent, linkTarget } from "../os/peek";
+import { isPresent } from "../os/peek";
 import { shellWord } from "../os/text";
 import { inHome } from "../state/home";
 import { installedBinary } from "../state/install";
 import { readRecord, writeRecord } from "../state/records";
-import type { Edit } from "../state/shells/start-up";
 import type { Dialect } from "./dialects/dialect";
 import { DIALECTS } from "./dialects/table";
 import { readTree } from "./json-edit";
@@ -104,19 +112,13 @@ export function planHookRemoval(): Edit[] {
       // A file that tollgate is not in need not be valid.
       if (!before?.includes(` hook ${dialect.name}`)) return [];
       const after = withoutHooks(file, before, dialect, hookCommand(dialect), places[file]?.made ?? []);
-      if (after === before) return [];
-      checkWritable(file, "make it writable, or delete tollgate's hook where the file comes from");
-      // Whoever has made a link of our file since then wants it kept.
-      return [{ file, before, after: after ?? (linkTarget(file) === undefined ? undefined : "{}\n") }];
+      return plannedRemoval({ file, before, after }, "hook", "{}\n");
     });
   });
 }
 
 export function removeHooks(edits: readonly Edit[]): void {
-  for (const { file, after } of edits) {
-    if (after === undefined) remove(file);
-    else writeDotfile(file, after);
-  }
+  edits.forEach(applyEdit);
   for (const { directories } of Object.values(readPlaces())) directories.forEach(removeIfEmpty);
   remove(placesFile());
 }

@@ -2,7 +2,7 @@
 import { accessSync, constants, mkdirSync, readFileSync, rmdirSync, truncateSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { attempt, errorCode, Fault } from "./errors";
-import { readText } from "./files";
+import { readText, remove } from "./files";
 import { isPresent, linkTarget } from "./peek";
 
 export function asBytes(text: string): string {
@@ -38,4 +38,24 @@ export function writeDotfile(path: string, text: string): void {
 
 export function removeIfEmpty(directory: string): void {
   attempt(() => rmdirSync(directory));
+}
+
+export interface Edit {
+  file: string;
+  /** Undefined where there is no file. */
+  before?: string;
+  after?: string;
+}
+
+/** The edit that takes tollgate's `addition` out, if there is one to make. `empty` is such a file with nothing in it. */
+export function plannedRemoval({ file, before, after }: Edit, addition: string, empty: string): Edit[] {
+  if (after === before) return [];
+  checkWritable(file, `make it writable, or delete tollgate's ${addition} where the file comes from`);
+  // Whoever has made a link of our file since then wants it kept.
+  return [{ file, before, after: after ?? (linkTarget(file) === undefined ? undefined : empty) }];
+}
+
+export function applyEdit({ file, after }: Edit): void {
+  if (after === undefined) remove(file);
+  else writeDotfile(file, after);
 }

@@ -98,7 +98,7 @@ export function parseEntry(line: string): Logged | undefined {
 }
 
 const OPENING = Buffer.from('{"binary":');
-const CLOSING = '"}'.split("").map((character) => character.charCodeAt(0));
+const [QUOTE, BRACE] = Buffer.from('"}');
 
 /** A line that starts and ends as tollgate writes them is counted unparsed: a torn write cannot do both. */
 export function countEntries(): number {
@@ -109,7 +109,7 @@ export function countEntries(): number {
       for (let start = 0, end = 0; start < bytes.length; start = end + 1) {
         end = bytes.indexOf(NEWLINE, start);
         if (end < 0) end = bytes.length;
-        const usual = bytes[end - 2] === CLOSING[0] && bytes[end - 1] === CLOSING[1] && startsAt(bytes, start);
+        const usual = bytes[end - 2] === QUOTE && bytes[end - 1] === BRACE && startsAt(bytes, start);
         if (usual || parseEntry(bytes.toString("utf8", start, end))) count++;
       }
     }

@@ -1,9 +1,12 @@
 /** Adding the blocks and taking them out. Each is planned first, so that a bad file stops it before any change. */
 import * as v from "valibot";
 import {
+  applyEdit,
   asBytes,
   checkWritable,
+  type Edit,
   missingDirectories,
+  plannedRemoval,
   readDotfile,
   removeIfEmpty,
   writeDotfile,
@@ -11,7 +14,7 @@ import {
 import { attempt, Fault } from "../../os/errors";
 import { remove, writeAtomically } from "../../os/files";
 import { nameOf } from "../../os/paths";
-import { canonical, isProgram, linkTarget } from "../../os/peek";
+import { canonical, isProgram } from "../../os/peek";
 import { capture } from "../../os/spawn";
 import { oneOf } from "../../os/text";
 import { inHome } from "../home";
@@ -24,13 +27,6 @@ const PARSE_TIMEOUT_MS = 5000;
 
 /** What was written and made. At `uninstall`, ZDOTDIR or the shells at hand may be others. */
 const PlacesSchema = v.object({ version: v.literal(1), files: v.array(v.string()), directories: v.array(v.string()) });
-
-export interface Edit {
-  file: string;
-  /** Undefined where there is no file. */
-  before?: string;
-  after?: string;
-}
 
 export interface Addition extends Edit {
   after: string;
@@ -96,18 +92,12 @@ export function planRemoval(): Edit[] {
   return [...new Map(files.map((file) => [canonical(file), file])).values()].flatMap((file) => {
     const before = known.includes(file) ? readDotfile(file) : attempt(() => readDotfile(file));
     const after = SHELLS.reduce((text, shell) => text && withoutBlock(file, text, asBytes(commandFor(shell))), before);
-    if (after === before) return [];
-    checkWritable(file, "make it writable, or delete tollgate's block where the file comes from");
-    // Whoever has made a link of our file since then wants it kept.
-    return [{ file, before, after: after ?? (linkTarget(file) === undefined ? undefined : "") }];
+    return plannedRemoval({ file, before, after }, "block", "");
   });
 }
 
 export function removeBlocks(edits: readonly Edit[]): void {
-  for (const { file, after } of edits) {
-    if (after === undefined) remove(file);
-    else writeDotfile(file, after);
-  }
+  edits.forEach(applyEdit);
   readPlaces().directories.forEach(removeIfEmpty);
   remove(inHome("shell"));
 }
