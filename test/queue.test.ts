@@ -110,6 +110,21 @@ describe("while the command waits", () => {
   });
 });
 
+test.each([
+  ["gh pr merge 7", "pull request 7 → origin (code.test/acme/shop)"],
+  ["gh -R other/shop release create v1", "v1 → github.com/other/shop"],
+  ["npm publish", "shop@1.2.0"],
+  ["git push origin :old", "delete old → origin (code.test/acme/shop)"],
+])("the request for %s says what it acts on", async (line, what) => {
+  const box = await installed();
+  for (const tool of ["gh", "npm"]) box.script(tool, "");
+  await box.install();
+  box.write("work/package.json", '{"name": "shop", "version": "1.2.0"}');
+  box.git("remote", "set-url", "origin", "https://me:s3cret@code.test/acme/shop.git");
+  await box.sh(line);
+  expect((await box.json("pending"))[0].context).toEqual([`  ~/work  ${what}`]);
+});
+
 describe("a late approval", () => {
   test("lets exactly that command run, once", async () => {
     const box = await installed();

@@ -29,9 +29,8 @@ function describeRefs({ updates = [], destinations = [] }: Operation): string {
   return refs.slice(0, SHOWN_REFS).join(", ") + more;
 }
 
-function describeTarget({ remote, subject }: Operation): string {
+function describeRemote({ remote }: Operation): string {
   const places = remote?.urls.map((url) => withTilde(remoteIdentity(url))).join(", ");
-  if (subject !== undefined) return subject;
   return remote?.name && places ? `${remote.name} (${places})` : places || remote?.name || "";
 }
 
@@ -73,7 +72,7 @@ function describeCommits(operation: Operation, git: Git): { total: string; lines
 
 export function preview(operation: Operation, git: Git, notes: readonly string[]): string[] {
   const commits = operation.updates?.length ? describeCommits(operation, git) : { total: "", lines: [] };
-  const what = [describeRefs(operation), describeTarget(operation)].filter(Boolean).join(" → ");
+  const what = [operation.subject ?? describeRefs(operation), describeRemote(operation)].filter(Boolean).join(" → ");
   const headline = `  ${withTilde(operation.directory)}  ${what}${commits.total}`.trimEnd();
   const cut = (line: string): string => (line.length > LONGEST_LINE ? `${line.slice(0, LONGEST_LINE)}…` : line);
   const lines = [headline, ...commits.lines.map(cut), ...notes.map((note) => `  ${note}`)];
