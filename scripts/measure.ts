@@ -1,5 +1,9 @@
 /** Timing for the benchmarks: the variants take turns, so that a busy machine slows them all alike. */
 
+const HAS_TIME = Bun.which("/usr/bin/time") !== null;
+if (!HAS_TIME)
+  console.error("There is no /usr/bin/time, so peak memory is NaN: install the package `time` to measure it.");
+
 export interface Variant {
   name: string;
   command: string[];
@@ -28,6 +32,7 @@ function runOnce({ name, env, cwd, input, code = 0 }: Variant, command: string[]
 
 /** Through `time`, because a child of this process would count this process's own memory as its peak. */
 function peakMegabytes(variant: Variant): number {
+  if (!HAS_TIME) return Number.NaN;
   const mac = process.platform === "darwin";
   const report = runOnce(variant, ["/usr/bin/time", ...(mac ? ["-l"] : ["-f", "%M maximum"]), ...variant.command]);
   return Number(/(\d+) +maximum/.exec(report)?.[1]) / (mac ? 1e6 : 1e3);
