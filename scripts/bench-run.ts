@@ -14,7 +14,7 @@ const LINES = {
 
 const box = await installed();
 
-/** An outer `script` is the terminal, and `time` inside it sees the proxy alone. */
+/** An outer `script` is the terminal. */
 function onTerminal(name: string, line: string): Variant {
   return { name, command: ["script", "-qec", line, "/dev/null"], env: box.env, cwd: box.work };
 }

@@ -1,17 +1,11 @@
 /** Timing for the benchmarks: the variants take turns, so that a busy machine slows them all alike. */
 
-const HAS_TIME = Bun.which("/usr/bin/time") !== null;
-if (!HAS_TIME)
-  console.error("There is no /usr/bin/time, so peak memory is NaN: install the package `time` to measure it.");
-
 export interface Variant {
   name: string;
   command: string[];
   env: Record<string, string | undefined>;
   cwd?: string;
   input?: string;
-  /** The exit code that shows it did its work. */
-  code?: number;
 }
 
 export interface Measured {
@@ -24,18 +18,24 @@ function median(values: number[]): number {
   return values.toSorted((a, b) => a - b)[values.length >> 1] ?? Number.NaN;
 }
 
-function runOnce({ name, env, cwd, input, code = 0 }: Variant, command: string[]): string {
+function runOnce({ name, env, cwd, input }: Variant, command: string[]): string {
   const result = Bun.spawnSync(command, { env, cwd, stdio: [input ? Buffer.from(input) : "ignore", "ignore", "pipe"] });
-  if (result.exitCode !== code) throw new Error(`${name} ended with ${result.exitCode}: ${result.stderr}`);
+  if (!result.success) throw new Error(`${name} ended with ${result.exitCode}: ${result.stderr}`);
   return result.stderr.toString();
 }
 
-/** Through `time`, because a child of this process would count this process's own memory as its peak. */
+/** `ru_maxrss` of the children that this process has waited for, which it keeps across an exec. */
+const PRINT_PEAK = `
+  const usage = new BigInt64Array(18);
+  const library = process.platform === "darwin" ? "libSystem.B.dylib" : "libc.so.6";
+  require("bun:ffi").dlopen(library, { getrusage: { args: ["i32", "ptr"] } }).symbols.getrusage(-1, usage);
+  process.stderr.write("\\n" + usage[4]);`;
+
+/** Through a small shell, because a child of this process would count this process's own memory as its peak. */
 function peakMegabytes(variant: Variant): number {
-  if (!HAS_TIME) return Number.NaN;
-  const mac = process.platform === "darwin";
-  const report = runOnce(variant, ["/usr/bin/time", ...(mac ? ["-l"] : ["-f", "%M maximum"]), ...variant.command]);
-  return Number(/(\d+) +maximum/.exec(report)?.[1]) / (mac ? 1e6 : 1e3);
+  const line = 'print=$1; shift; "$@" && exec "$0" -e "$print"';
+  const report = runOnce(variant, ["/bin/sh", "-c", line, process.execPath, PRINT_PEAK, ...variant.command]);
+  return Number(report.split("\n").at(-1)) / (process.platform === "darwin" ? 1e6 : 1e3);
 }
 
 export function measure(variants: readonly Variant[], rounds: number): Measured[] {
