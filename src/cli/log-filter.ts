@@ -1,11 +1,12 @@
 /** The options of `tollgate log` as a query. */
+
 import { workingDirectory } from "../os/paths";
 import { isPresent } from "../os/peek";
 import { oneOf } from "../os/text";
 import { DECISIONS } from "../policy/decide";
 import { matchesGlob } from "../policy/glob";
 import type { Query } from "../state/audit-query";
-import { upwards } from "../state/worktrees";
+import { ancestors } from "../tools/project";
 import { UsageError } from "./command";
 
 const UNIT_SECONDS: Readonly<Record<string, number>> = { s: 1, m: 60, h: 3600, d: 86_400, w: 604_800 };
@@ -59,7 +60,7 @@ function bySince(text: string): Query {
 
 function here(): Query {
   const cwd = workingDirectory();
-  const top = upwards(cwd).find((directory) => isPresent(`${directory}/.git`)) ?? cwd;
+  const top = ancestors(cwd).find((directory) => isPresent(`${directory}/.git`)) ?? cwd;
   const written = JSON.stringify(top).slice(0, -1);
   return {
     mayMatch: (line) => line.includes(written),

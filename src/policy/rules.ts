@@ -1,4 +1,5 @@
 /** Which rule speaks for an operation. A rule that loosens must be sure of all of it; one that tightens need only fear a part. */
+import { HEADS } from "../tools/git/refs";
 import type { Operation, Remote } from "../tools/tool";
 import type { Config, Rule } from "./config";
 import { matchesGlob } from "./glob";
@@ -20,7 +21,6 @@ export interface Ruling {
   insists: boolean;
 }
 
-const HEADS = "refs/heads/";
 const STRICTEST_FIRST: readonly Rule["action"][] = ["deny", "prompt", "allow", "ignore"];
 
 export function loosens(rule: Rule): boolean {

@@ -1,4 +1,5 @@
 /** The per-directory files, `.tollgate-off` and `.tollgate.json`, and whether a person has trusted them. */
+
 import { join } from "node:path";
 import * as v from "valibot";
 import { attempt } from "../os/errors";
@@ -8,10 +9,11 @@ import { sha256 } from "../os/text";
 import type { Config } from "../policy/config";
 import { parseProjectRules } from "../policy/parse";
 import type { PlacedRule } from "../policy/rules";
+import { ancestors } from "../tools/project";
 import { placeRules } from "./config";
 import { inHome } from "./home";
 import { readRecord, writeRecord } from "./records";
-import { inMainCheckout, upwards } from "./worktrees";
+import { inMainCheckout } from "./worktrees";
 
 export const OFF_FILE = ".tollgate-off";
 export const RULES_FILE = ".tollgate.json";
@@ -52,7 +54,7 @@ export function readProject(directory: string): Project {
 
 /** Those in or above a canonical directory that hold one of the files, nearest first. */
 export function projectDirectories(directory: string): string[] {
-  return upwards(directory).filter((each) => [OFF_FILE, RULES_FILE].some((name) => isPresent(join(each, name))));
+  return ancestors(directory).filter((each) => [OFF_FILE, RULES_FILE].some((name) => isPresent(join(each, name))));
 }
 
 export function projectRules({ directory, rulesText, trusted }: Project, watch: Config["watch"]): PlacedRule[] {
@@ -69,7 +71,7 @@ export function trust({ directory, hash }: Project): void {
 
 /** Withdraws trust in and above a directory, also where the files are gone by now. Gives the directories it was for. */
 export function untrust(directory: string): string[] {
-  const trusted = upwards(directory)
+  const trusted = ancestors(directory)
     .flatMap(namesOf)
     .filter((name) => isPresent(trustFile(name)));
   for (const name of trusted) remove(trustFile(name));

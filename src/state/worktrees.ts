@@ -2,12 +2,7 @@ import { basename, dirname, join, relative, resolve } from "node:path";
 import { attempt } from "../os/errors";
 import { readText } from "../os/files";
 import { canonical, isPresent } from "../os/peek";
-
-/** The directory and every one above it, nearest first. */
-export function upwards(directory: string): string[] {
-  const parent = dirname(directory);
-  return parent === directory ? [directory] : [directory, ...upwards(parent)];
-}
+import { ancestors } from "../tools/project";
 
 function pathIn(file: string): string | undefined {
   const text = attempt(() => readText(file))
@@ -18,7 +13,7 @@ function pathIn(file: string): string | undefined {
 
 /** For a directory in a linked worktree, the same place in the main checkout. */
 export function inMainCheckout(directory: string): string | undefined {
-  const top = upwards(directory).find((each) => isPresent(join(each, ".git")));
+  const top = ancestors(directory).find((each) => isPresent(join(each, ".git")));
   if (top === undefined) return undefined;
   const link = join(top, ".git");
   const own = pathIn(link);

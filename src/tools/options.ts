@@ -1,3 +1,5 @@
+import { cut } from "./words";
+
 /** The option syntax that pnpm, Yarn, Bun, cargo and vercel share. */
 
 export interface Parsed {
@@ -48,9 +50,7 @@ export function readOptions(
     } else if (arg === "--") {
       ended = true;
     } else if (arg.startsWith("--")) {
-      const equals = arg.indexOf("=");
-      if (equals < 0) add(arg.slice(2), undefined);
-      else add(arg.slice(2, equals), arg.slice(equals + 1));
+      add(...cut(arg.slice(2), "="));
     } else {
       let at = 1;
       const isSwitch = (letter: string): boolean => !known.has(letter) && !known.has(`${letter}?`);

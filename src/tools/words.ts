@@ -28,3 +28,16 @@ export function splitWords(text: string): string[] | undefined {
   if (quote) return undefined;
   return word === undefined ? words : [...words, word];
 }
+
+/** The text before and after the first separator. */
+export function cut(text: string, separator: string): [string, string | undefined] {
+  const at = text.indexOf(separator);
+  return at < 0 ? [text, undefined] : [text.slice(0, at), text.slice(at + separator.length)];
+}
+
+/** The name that `typed` is, or else the only one that it abbreviates. */
+export function complete(typed: string, names: readonly string[]): string | undefined {
+  if (names.includes(typed)) return typed;
+  const matches = names.filter((name) => name.startsWith(typed));
+  return matches.length === 1 ? matches[0] : undefined;
+}

@@ -1,3 +1,5 @@
+import { cut } from "../words";
+
 /** gh reads its arguments twice: cobra picks the command without knowing its flags, then pflag parses the rest. */
 
 export interface Arguments {
@@ -26,7 +28,7 @@ export function parseArguments(args: readonly string[], valued: string): Argumen
     const arg = args[index] ?? "";
     if (arg === "--") return { operands: operands.concat(args.slice(index + 1)), flags };
     if (arg.startsWith("--")) {
-      const [name, value] = splitPair(arg.slice(2));
+      const [name, value] = cut(arg.slice(2), "=");
       flags.push([name, value ?? (takesValue.has(name) ? (args[++index] ?? "") : "true")]);
     } else if (arg.startsWith("-") && arg !== "-") {
       for (let at = 1; at < arg.length; at++) {
@@ -47,11 +49,6 @@ export function parseArguments(args: readonly string[], valued: string): Argumen
     }
   }
   return { operands, flags };
-}
-
-export function splitPair(text: string): [key: string, value?: string] {
-  const at = text.indexOf("=");
-  return at < 0 ? [text] : [text.slice(0, at), text.slice(at + 1)];
 }
 
 export function flagValue(args: Arguments, ...names: string[]): string | undefined {

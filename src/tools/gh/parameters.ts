@@ -1,6 +1,8 @@
 import { resolve } from "node:path";
+import { attempt } from "../../os/errors";
 import type { Call, World } from "../tool";
-import { type Arguments, flagValue, splitPair } from "./arguments";
+import { cut } from "../words";
+import { type Arguments, flagValue } from "./arguments";
 import { asMapping } from "./config";
 
 /** Every value that a request gives to the keys that match. An undefined one cannot be known beforehand. */
@@ -11,13 +13,13 @@ export function requestParameters(args: Arguments, query: URLSearchParams, call:
   function readFile(name: string): string | undefined {
     const path = resolve(call.cwd, name);
     // Reading gh's input here would take it away from gh.
-    return name === "-" || /^\/(dev|proc)\//.test(path) ? undefined : orUndefined(() => world.readFile(path));
+    return name === "-" || /^\/(dev|proc)\//.test(path) ? undefined : attempt(() => world.readFile(path));
   }
 
   function fromFields(key: RegExp): (string | undefined)[] {
     return args.flags.flatMap(([flag, field]) => {
       const typed = flag === "F" || flag === "field";
-      const [name, value = ""] = splitPair(field);
+      const [name, value = ""] = cut(field, "=");
       if (!(typed || flag === "f" || flag === "raw-field") || !key.test(name.replace(/^\[(\w+)]$/, "$1"))) return [];
       return [typed && value.startsWith("@") ? readFile(value.slice(1)) : value];
     });
@@ -26,7 +28,7 @@ export function requestParameters(args: Arguments, query: URLSearchParams, call:
   function fromBody(key: RegExp): (string | undefined)[] {
     const input = flagValue(args, "input");
     if (!input) return [];
-    const body: unknown = orUndefined(() => JSON.parse(readFile(input) ?? ""));
+    const body: unknown = attempt(() => JSON.parse(readFile(input) ?? ""));
     if (body === undefined || Array.isArray(body)) return [undefined];
     return Object.entries(asMapping(body))
       .filter(([name]) => key.test(name))
@@ -42,12 +44,4 @@ export function requestParameters(args: Arguments, query: URLSearchParams, call:
 
 export function mayBeTrue(values: readonly (string | undefined)[]): boolean {
   return values.some((value) => value !== "false");
-}
-
-function orUndefined<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
 }

@@ -1,9 +1,9 @@
 import type { Call, Script } from "../tool";
-import { splitWords } from "../words";
+import { cut, splitWords } from "../words";
 import { correct } from "./autocorrect";
 import { isBuiltIn, isDeprecated, isOptional, isPushing, usualCommands } from "./commands";
 import { type Config, readConfig, value } from "./config";
-import { type Context, cut, type Invocation, lastOption, parseInvocation, workingDirectory } from "./invocation";
+import { type Context, type Invocation, lastOption, parseInvocation, workingDirectory } from "./invocation";
 
 interface Expansion {
   /** Where the aliases lead. */

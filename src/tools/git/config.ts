@@ -1,4 +1,5 @@
-import { type Context, cut, workingDirectory } from "./invocation";
+import { cut } from "../words";
+import { type Context, workingDirectory } from "./invocation";
 
 /** Keys and values in the order that git reads them. Section and name are in lower case, a subsection as written. */
 export type Config = readonly (readonly [key: string, value: string])[];

@@ -1,4 +1,5 @@
 import type { Call, World } from "../tool";
+import { cut } from "../words";
 
 /** One of git's own options, which stand before the command. */
 interface GlobalOption {
@@ -50,12 +51,6 @@ export function parseInvocation(words: readonly string[]): Invocation | undefine
     }
   }
   return undefined;
-}
-
-/** The text before and after the first separator. */
-export function cut(text: string, separator: string): [string, string | undefined] {
-  const at = text.indexOf(separator);
-  return at < 0 ? [text, undefined] : [text.slice(0, at), text.slice(at + separator.length)];
 }
 
 export function resolvePath(base: string, path: string): string {

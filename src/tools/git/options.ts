@@ -1,4 +1,4 @@
-import { cut } from "./invocation";
+import { complete, cut } from "../words";
 
 export interface OptionTable {
   /** Long names, separated by blanks. A trailing `=` marks one that needs a value, `?` one that may have it attached. */
@@ -53,10 +53,4 @@ export function parseOptions(args: readonly string[], table: OptionTable): Parse
     }
   }
   return { options, operands };
-}
-
-function complete(typed: string, names: readonly string[]): string | undefined {
-  if (names.includes(typed)) return typed;
-  const matches = names.filter((name) => name.startsWith(typed));
-  return matches.length === 1 ? matches[0] : undefined;
 }

@@ -1,4 +1,5 @@
-import { cut, type Invocation } from "./invocation";
+import { cut } from "../words";
+import type { Invocation } from "./invocation";
 import { type OptionTable, type Parsed, parseOptions } from "./options";
 
 /** What the command line alone says about a push. */

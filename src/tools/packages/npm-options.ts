@@ -1,5 +1,7 @@
 /** npm's option syntax, in which one dash is as good as two and every name can be shortened. */
+
 import { names, type Parsed } from "../options";
+import { complete, cut } from "../words";
 
 /** These take the next argument, whatever it looks like. */
 const VALUED = `_auth access allow-directory allow-file allow-git allow-remote allow-scripts also audit-level auth-type
@@ -63,7 +65,7 @@ export function readNpmOptions(args: readonly string[]): NpmLine {
       continue;
     }
     const bare = typed.replace(/^(no-)+/i, "");
-    const name = complete(bare, vocabulary.kinds) ?? bare;
+    const name = complete(bare, [...vocabulary.kinds.keys()]) ?? bare;
     const kind = vocabulary.kinds.get(name);
     const negations = (typed.length - bare.length) / "no-".length;
     const isSwitch = negations > 0 || kind === "switch" || (!kind && attached === undefined);
@@ -99,9 +101,7 @@ function load(): Vocabulary {
 }
 
 function split(arg: string): [name: string, attached?: string] {
-  const bare = arg.replace(/^-+/, "");
-  const equals = bare.indexOf("=");
-  return equals < 0 ? [bare] : [bare.slice(0, equals), bare.slice(equals + 1)];
+  return cut(arg.replace(/^-+/, ""), "=");
 }
 
 /** The options that a shorthand, or a cluster of them, stands for. */
@@ -111,14 +111,10 @@ function expand(typed: string, { kinds, shorthands }: Vocabulary): string[] | un
   if (exact) return [exact];
   const cluster = [...typed].flatMap((letter) => shorthands.get(letter) ?? []);
   if (cluster.length === typed.length) return cluster;
-  const shortened = complete(typed, kinds) ? undefined : shorthands.get(complete(typed, shorthands) ?? "");
+  const shortened = complete(typed, [...kinds.keys()])
+    ? undefined
+    : shorthands.get(complete(typed, [...shorthands.keys()]) ?? "");
   return shortened ? [shortened] : undefined;
-}
-
-function complete(typed: string, known: Map<string, string>): string | undefined {
-  if (known.has(typed)) return typed;
-  const candidates = [...known.keys()].filter((name) => name.startsWith(typed));
-  return candidates.length === 1 ? candidates[0] : undefined;
 }
 
 function takeSwitch(name: string, negated: boolean, pending: string[]): string {
