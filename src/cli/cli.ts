@@ -7,7 +7,7 @@ import { outdatedShims } from "../state/install";
 import { type Command, UsageError } from "./command";
 import { printHelp, printOverview } from "./help";
 import { out } from "./output";
-import { COMMANDS } from "./table";
+import { COMMANDS, loadCommand } from "./table";
 
 const HELP = ["--help", "-h"];
 /** Commands that check, renew or remove the shims themselves, or whose output no person reads. */
@@ -50,12 +50,11 @@ async function dispatch([name = "--help", ...words]: readonly string[]): Promise
   if (name === "complete") return (await import("./complete")).printOffers(words);
   if (name === "help" && words[0]) return dispatch([words[0], "--help"]);
   if (name === "help" || HELP.includes(name)) return printOverview();
-  const load = Object.hasOwn(COMMANDS, name) ? COMMANDS[name] : undefined;
-  if (!load) {
+  const command = await loadCommand(name);
+  if (!command) {
     const hint = suggestion(name, Object.keys(COMMANDS)) || "; see `tollgate --help`";
     throw new UsageError(`unknown ${name.startsWith("-") ? "option" : "command"} ${name}${hint}`);
   }
-  const command = (await load()).default;
   const [own, rest] = splitWords(name, command, words);
   if (own === HELP) return printHelp(name, command);
   const outdated = command.hidden || UNWARNED.includes(name) ? undefined : outdatedShims();

@@ -1,4 +1,5 @@
 /** `tollgate complete <words>`, for the completion scripts: what the last word may become. */
+
 import { AGENTS } from "../agents/table";
 import { commandText } from "../ask/question";
 import { pendingRequests } from "../ask/requests";
@@ -11,7 +12,7 @@ import { PRESETS } from "../policy/presets";
 import type { Command } from "./command";
 import { SCRIPTS } from "./completions";
 import { write } from "./output";
-import { COMMANDS } from "./table";
+import { listCommands, loadCommand } from "./table";
 
 type Offer = readonly [word: string, description?: string];
 
@@ -47,15 +48,6 @@ const VALUES: Readonly<Record<string, () => Offer[]>> = {
   exec: tools,
 };
 
-async function commandNames(): Promise<Offer[]> {
-  const offers: Offer[] = [];
-  for (const [name, load] of Object.entries(COMMANDS)) {
-    const { hidden, description } = (await load()).default;
-    if (!hidden) offers.push([name, description]);
-  }
-  return offers;
-}
-
 function offersOf(name: string, { args = {}, rest }: Command, typed: readonly string[], current: string): Offer[] {
   const operands = Object.keys(args).filter((key) => args[key]?.type === "positional");
   const flags = Object.keys(args).filter((key) => !operands.includes(key));
@@ -84,9 +76,9 @@ function offersOf(name: string, { args = {}, rest }: Command, typed: readonly st
 
 async function offersFor([name, ...typed]: readonly string[], current: string): Promise<Offer[]> {
   if (name === undefined && current.startsWith("-")) return [HELP, ["--version", "Print the version"]];
-  if (name === undefined || name === "help") return commandNames();
-  const load = Object.hasOwn(COMMANDS, name) ? COMMANDS[name] : undefined;
-  return load ? offersOf(name, (await load()).default, typed, current) : [];
+  if (name === undefined || name === "help") return listCommands();
+  const command = await loadCommand(name);
+  return command ? offersOf(name, command, typed, current) : [];
 }
 
 export async function printOffers(words: readonly string[]): Promise<void> {

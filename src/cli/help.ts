@@ -3,18 +3,14 @@ import { description, version } from "../../package.json";
 import { isTerminal } from "../os/terminal";
 import type { Command } from "./command";
 import { columns, write } from "./output";
-import { COMMANDS } from "./table";
+import { listCommands } from "./table";
 
 function examples(lines: readonly string[]): string {
   return ["EXAMPLES", "", ...lines.map((line) => `  ${line}`)].join("\n");
 }
 
 export async function printOverview(): Promise<void> {
-  const rows: string[][] = [];
-  for (const [name, load] of Object.entries(COMMANDS)) {
-    const command = (await load()).default;
-    if (!command.hidden) rows.push([`  ${name}`, command.description]);
-  }
+  const rows = (await listCommands()).map(([name, summary]) => [`  ${name}`, summary]);
   const usage = ["USAGE tollgate <command> [OPTIONS]", "", "COMMANDS", "", ...columns(rows)].join("\n");
   const more = examples(["tollgate install", "tollgate run -- claude", "tollgate approve --help"]);
   write(`${description} (tollgate v${version})\n\n${usage}\n\n${more}\n`);

@@ -31,7 +31,7 @@ const world: World = {
     const chosen = Object.entries(env).filter(([name]) =>
       /^GIT_(DIR|WORK_TREE|COMMON_DIR|NAMESPACE|CONFIG_\w+)$/.test(name),
     );
-    const harmless = { GIT_NO_LAZY_FETCH: "1", GIT_TRACE2: "0", GIT_TRACE2_EVENT: "0", GIT_TRACE2_PERF: "0" };
+    const harmless = { GIT_TRACE2: "0", GIT_TRACE2_EVENT: "0", GIT_TRACE2_PERF: "0" };
     return machine.git(args, { cwd, env: { ...process.env, ...Object.fromEntries(chosen), ...harmless } }, timeoutMs);
   },
 };

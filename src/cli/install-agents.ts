@@ -1,11 +1,11 @@
-/** Which agents `install --agents` means, and what it and `uninstall` say about their settings. */
+/** Which agents `install --agents` means, and what it says about their settings. */
+
 import type { Dialect } from "../hooks/dialects/dialect";
 import { DIALECTS, dialectFor } from "../hooks/dialects/table";
 import { type HookAddition, hookCommand, isInstalled } from "../hooks/registration";
-import type { Edit } from "../os/dotfiles";
-import { withTilde } from "../os/paths";
 import { oneOf } from "../os/text";
 import { UsageError } from "./command";
+import { describeAddition } from "./edits";
 
 const NAMES: string = oneOf(DIALECTS.map(({ name }) => name));
 
@@ -25,18 +25,11 @@ export function chosenDialects(wanted: boolean | undefined, words: readonly stri
 
 export function describeHooks(additions: readonly HookAddition[], dryRun: boolean | undefined): string[] {
   if (additions.length === 0) return [`Found no agent to add a hook to. Name one after --agents: ${NAMES}.`];
-  return additions.flatMap(({ dialect, file, before, after }) => {
-    if (after === before) return [`Already in ${withTilde(file)}`];
-    const verb = before === undefined ? ["Created", "Would create"] : ["Wrote to", "Would write to"];
+  return additions.flatMap((addition) => {
+    const { dialect } = addition;
     const command = hookCommand(dialect);
-    return [
-      `${verb[dryRun ? 1 : 0]} ${withTilde(file)}:`,
-      ...Object.keys(dialect.entries(command)).map((event) => `  ${event}: ${command}`),
-      ...(dryRun ? [] : [`  ${dialect.activation ?? `Restart ${dialect.name} if it is running.`}`]),
-    ];
+    const events = Object.keys(dialect.entries(command)).map((event) => `${event}: ${command}`);
+    const next = dryRun ? [] : [dialect.activation ?? `Restart ${dialect.name} if it is running.`];
+    return describeAddition(addition, [...events, ...next], dryRun);
   });
-}
-
-export function describeHookRemoval(edits: readonly Edit[]): string[] {
-  return edits.map(({ file, after }) => `Removed ${after === undefined ? "" : "the hook from "}${withTilde(file)}.`);
 }

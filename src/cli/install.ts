@@ -10,8 +10,7 @@ import type { Rule } from "../policy/config";
 import { watchedTools } from "../policy/patterns";
 import { PRESETS } from "../policy/presets";
 import { describeRule } from "../policy/rules";
-import { overlayFor } from "../shim/overlay";
-import { findRealTool } from "../shim/real-tool";
+import { prepareOverlay } from "../shim/overlay";
 import { appendRules, missingRules, writeDefaults } from "../state/config-writer";
 import { configFile, inHome } from "../state/home";
 import { installShims, newerSource, toolsToLink } from "../state/install";
@@ -70,8 +69,7 @@ export default command({
       if (added.length > 0) appendRules(added);
       if (blocks) addBlocks(blocks);
       if (hooks) addHooks(hooks);
-      const git = findRealTool("git", []);
-      if (git) overlayFor(git, { env: process.env });
+      prepareOverlay();
     }
     out.log(`${dryRun ? "Would install" : "Installed"} in ${inHome("bin")}: ${tools.join(", ")}`);
     for (const rule of added) out.log(`${dryRun ? "Would add" : "Added"} to ${configFile()}: ${describeRule(rule)}`);

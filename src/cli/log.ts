@@ -1,6 +1,5 @@
 import { withTilde } from "../os/paths";
-import { counted, printable } from "../os/text";
-import { jsonLine } from "../state/audit";
+import { counted, jsonLine, printable } from "../os/text";
 import { follow, type Reader, readLast } from "../state/audit-query";
 import { type Logged, openParts } from "../state/audit-reader";
 import { command, JSON_FLAG, UsageError } from "./command";

@@ -1,7 +1,6 @@
 import { type ConsolaInstance, createConsola, type LogObject } from "consola/core";
 import { writeAll } from "../os/output";
-import { printable } from "../os/text";
-import { jsonLine } from "../state/audit";
+import { jsonLine, printable } from "../os/text";
 
 /** When the reader of a pipe has gone, so has the reason to go on. */
 export function write(text: string): void {

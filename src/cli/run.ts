@@ -10,8 +10,7 @@ import { IS_WINDOWS, lacking } from "../os/libc";
 import { programName, searchDirectories, workingDirectory } from "../os/paths";
 import { isPresent } from "../os/peek";
 import { watchedTools } from "../policy/patterns";
-import { overlayFor } from "../shim/overlay";
-import { findRealTool } from "../shim/real-tool";
+import { prepareOverlay } from "../shim/overlay";
 import { type Caller, identifyCaller } from "../state/caller";
 import { inHome } from "../state/home";
 import { areShimsCurrent, installShims, outdatedShims, toolsToLink } from "../state/install";
@@ -42,9 +41,7 @@ function provideShims({ config, rules }: Settings): void {
   const tools = toolsToLink(watchedTools(config.watch, rules));
   if (areShimsCurrent(tools)) return;
   installShims(tools);
-  // Made now, because a shim in an agent's sandbox may not write to the home.
-  const git = findRealTool("git", []);
-  if (git) overlayFor(git, { env: process.env });
+  prepareOverlay();
 }
 
 function warning({ offFile, fault }: Settings, caller: Caller): string | undefined {

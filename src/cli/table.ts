@@ -25,3 +25,17 @@ export const COMMANDS: Readonly<Record<string, () => Promise<{ default: Command 
   untrust: () => import("./untrust"),
   completions: () => import("./completions"),
 };
+
+export async function loadCommand(name: string): Promise<Command | undefined> {
+  return Object.hasOwn(COMMANDS, name) ? (await COMMANDS[name]?.())?.default : undefined;
+}
+
+/** Those that help and completions show. */
+export async function listCommands(): Promise<[name: string, description: string][]> {
+  const listed: [string, string][] = [];
+  for (const [name, load] of Object.entries(COMMANDS)) {
+    const { hidden, description } = (await load()).default;
+    if (!hidden) listed.push([name, description]);
+  }
+  return listed;
+}

@@ -6,8 +6,7 @@ import { inHome } from "../state/home";
 import { removeShims } from "../state/install";
 import { planRemoval, removeBlocks } from "../state/shells/start-up";
 import { command } from "./command";
-import { describeHookRemoval } from "./install-agents";
-import { describeRemoval } from "./install-shell";
+import { describeRemoval } from "./edits";
 import { out, printLines } from "./output";
 
 export default command({
@@ -19,7 +18,7 @@ export default command({
     const hooks = planHookRemoval();
     removeBlocks(blocks);
     removeHooks(hooks);
-    printLines([...describeRemoval(blocks), ...describeHookRemoval(hooks)]);
+    printLines([...describeRemoval(blocks, "block"), ...describeRemoval(hooks, "hook")]);
     const tools = removeShims();
     remove(overlaysDirectory());
     out.log(tools.length > 0 ? `Removed the shims for ${tools.join(", ")}.` : "There were no shims to remove.");

@@ -39,6 +39,8 @@ export interface Assessment {
   key: string;
   /** The late approval that would be used up. */
   approval?: Request;
+  /** What this process and its ancestors were let through for. */
+  passes: readonly Pass[];
 }
 
 /** A second push under an approved push is not what an approval further up meant, so the search stops there. */
@@ -87,7 +89,7 @@ export function assess(command: Command, { world, loaded, caller }: Context): As
       approved: approval !== undefined || isIncluded(operation.pattern, passes),
       granted: state.grants.includes(operation.pattern),
     });
-    return { operation, verdict, settings, ruling, fault, key, approval };
+    return { operation, verdict, settings, ruling, fault, key, approval, passes };
   });
   const strictness = ({ verdict }: Assessment): number => ACTIONS.indexOf(actionOf(verdict));
   return assessments.reduce((worst, each) => (strictness(each) > strictness(worst) ? each : worst));

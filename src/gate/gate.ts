@@ -7,7 +7,7 @@ import { printable } from "../os/text";
 import type { Decision } from "../policy/decide";
 import { locateRule } from "../policy/rules";
 import { record } from "../state/audit";
-import { leavePass, passesOf } from "../state/passes";
+import { leavePass } from "../state/passes";
 import { sessionState } from "../state/sessions";
 import { maskArguments } from "../tools/mask";
 import { type Assessment, assess, type Command, type Context } from "./assess";
@@ -24,9 +24,9 @@ interface Outcome {
 }
 
 /** A wrapper that looks the tool up again brings the same command to the gate a second time. */
-function wasJustLetThrough({ call }: Command, { operation }: Assessment, { caller }: Context): boolean {
+function wasJustLetThrough({ call }: Command, { operation, passes }: Assessment): boolean {
   const effect = effectHash(call, operation);
-  return passesOf(caller.lineage).some(
+  return passes.some(
     (pass) => pass.effect === effect || (pass.pid === process.pid && pass.pattern === operation.pattern),
   );
 }
@@ -110,8 +110,7 @@ function conclude(command: Command, assessment: Assessment, context: Context, ou
 export async function gate(first: Command, read: () => Command, context: Context): Promise<Refusal | undefined> {
   for (let command = first; ; command = read()) {
     const assessment = assess(command, context);
-    if (!assessment || assessment.verdict === "pass" || wasJustLetThrough(command, assessment, context))
-      return undefined;
+    if (!assessment || assessment.verdict === "pass" || wasJustLetThrough(command, assessment)) return undefined;
     const outcome = await settle(command, assessment, context, read).catch(
       (error: unknown): Outcome => ({ decision: "error", refusal: refusedByFault(errorText(error)) }),
     );

@@ -1,8 +1,9 @@
 /** The way through the gate for a command that was about to miss it. The hook must let this very spelling pass. */
+
 import type { Refusal } from "../gate/refusal";
 import { isPresent } from "../os/peek";
 import { printable, shellWord } from "../os/text";
-import { inHome } from "../state/home";
+import { inHome, lastingBinary } from "../state/home";
 import { maskArguments } from "../tools/mask";
 import type { Call } from "../tools/tool";
 import { isSteered, locate, reachesShim } from "./route";
@@ -15,7 +16,7 @@ function gatedProgram(command: ShellCommand, tool: string, base: ShellCommand): 
   // A project's own copy is not the one that a shim would find.
   const own = [locate(command), path].find((each) => each?.includes("node_modules/"));
   if (isPresent(shim) && !own) return [reachesShim({ ...base, program: tool }) ? tool : shim];
-  const tollgate = isPresent(inHome("bin", "tollgate")) ? inHome("bin", "tollgate") : process.execPath;
+  const tollgate = lastingBinary();
   return [tollgate, "exec", "--", own ?? (path.endsWith(tool) ? path : tool)];
 }
 

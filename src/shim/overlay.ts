@@ -2,12 +2,13 @@
  * git puts its exec path first on PATH for hooks, shell aliases and `rebase -x`, and there is a `git` in it, so their
  * pushes would walk past the shim. An overlay is that directory again, as links, with tollgate as its `git`.
  */
+
 import { attempt } from "../os/errors";
 import { IS_WINDOWS } from "../os/libc";
 import { canonical, isPresent, linkTarget, modifiedAt } from "../os/peek";
-import { inHome } from "../state/home";
+import { inHome, lastingBinary } from "../state/home";
 import type { Call } from "../tools/tool";
-import { OVERLAY_SOURCE } from "./real-tool";
+import { findRealTool, OVERLAY_SOURCE } from "./real-tool";
 
 export function overlaysDirectory(): string {
   return inHome("git");
@@ -37,7 +38,7 @@ export function overlayFor(realGit: string, call: Pick<Call, "env">): Record<str
     if (given && isPresent(`${given}/${OVERLAY_SOURCE}`)) return undefined;
     const execPath = given ? canonical(given) : execPathOf(realGit, call);
     if (execPath === undefined || !isPresent(execPath)) return undefined;
-    const tollgate = isPresent(inHome("bin", "tollgate")) ? inHome("bin", "tollgate") : process.execPath;
+    const tollgate = lastingBinary();
     const overlay = `${overlaysDirectory()}/exec-${stamp(execPath, tollgate)}`;
     if (!isPresent(overlay)) {
       const { buildOverlay } = require("./overlay-build") as typeof import("./overlay-build");
@@ -46,4 +47,10 @@ export function overlayFor(realGit: string, call: Pick<Call, "env">): Record<str
     }
     return isPresent(overlay) && !overlay.includes(":") ? { GIT_EXEC_PATH: overlay } : undefined;
   });
+}
+
+/** Makes the overlay ahead of need, because a shim in an agent's sandbox may not write to the home. */
+export function prepareOverlay(): void {
+  const git = findRealTool("git", []);
+  if (git) overlayFor(git, { env: process.env });
 }

@@ -1,10 +1,12 @@
 /** Writing the audit log: `audit.log`, and its rotated parts `audit.log.1` (the newest) and up. */
+
 import { appendFileSync, closeSync, constants, fstatSync, openSync, readSync, renameSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { errorCode, Fault } from "../os/errors";
 import { list, remove } from "../os/files";
 import { withLock } from "../os/lock";
 import { isPresent, linkTarget } from "../os/peek";
+import { jsonLine } from "../os/text";
 import type { Config } from "../policy/config";
 import type { Decision } from "../policy/decide";
 import { inHome } from "./home";
@@ -75,14 +77,6 @@ function append(line: string): void {
   } finally {
     closeSync(fd);
   }
-}
-
-/** JSON leaves these as they are, and a terminal that shows the file would act on them. */
-export function jsonLine(value: unknown): string {
-  return JSON.stringify(value).replace(
-    /[\p{Cc}\p{Bidi_Control}\u2028\u2029]/gu,
-    (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
-  );
 }
 
 /** Without `limits` (the config is unusable) nothing is rotated, since that could drop parts the user wants kept. */

@@ -29,3 +29,9 @@ export function inHome(...parts: string[]): string {
 export function configFile(): string {
   return inHome("config.json");
 }
+
+/** The path by which others should start tollgate: the installed copy, which outlasts a download, or else this one. */
+export function lastingBinary(): string {
+  const installed = inHome("bin", "tollgate");
+  return isPresent(installed) ? installed : process.execPath;
+}
