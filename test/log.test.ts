@@ -1,6 +1,7 @@
 import { describe, expect, test } from "bun:test";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
+import { refusal } from "./support/hook";
 import { BINARY, installed, Sandbox, until } from "./support/sandbox";
 
 const entry = (number: number, more: object = {}) =>
@@ -67,6 +68,15 @@ describe("writing", () => {
     await box.sh("tollgate clear-logs --yes; gh pr merge 4");
     expect(readdirSync(join(box.home, "log"))).toEqual(["audit.log"]);
     expect(await numbers(box)).toEqual([4]);
+  });
+
+  test("a switch that the hook refuses rotates nothing away under a broken config, and is masked", async () => {
+    const box = await withWriters({ max_bytes: 1e9, keep: "many" });
+    for (const part of range(8)) box.write(join(box.home, `audit.log.${9 - part}`), entry(part));
+    box.write(".tollgate/audit.log", entry(9, { reason: "x".repeat(10_000_000) }));
+    expect(await refusal(box, "tollgate off --token=s3cret 10")).toContain("only a person");
+    expect(await numbers(box)).toEqual(range(10));
+    expect(box.log().at(-1).args).toEqual(["off", "--token=***", "10"]);
   });
 
   test("a broken config rotates nothing away", async () => {

@@ -2,9 +2,9 @@ import { ask } from "../ask/ask";
 import { Fault } from "../os/errors";
 import { withTilde, workingDirectory } from "../os/paths";
 import { ADMIN_PATTERN } from "../policy/patterns";
-import { record } from "../state/audit";
 import { identifyCaller } from "../state/caller";
 import { commandHash } from "./identity";
+import { logCall } from "./log";
 import { plainQuestion } from "./question";
 import { refusalText, refusedAfter } from "./refusal";
 import { tryConfig } from "./settings";
@@ -21,23 +21,12 @@ export async function askIfInsideAgent(): Promise<boolean> {
     grantable: false,
     context,
   });
-  const { config, fault } = tryConfig();
-  const reply = await ask(question, { caller, config, isMoot: () => false });
+  const loaded = tryConfig();
+  const reply = await ask(question, { caller, config: loaded.config, isMoot: () => false });
 
   const answer = reply.kind === "answered" ? reply : undefined;
   const decision = !answer ? "unanswered" : answer.choice === "deny" ? "denied" : "allowed-once";
-  const { binary, args, pattern, cwd, agent } = question;
-  const entry = {
-    binary,
-    args,
-    pattern,
-    decision,
-    cwd,
-    channel: answer?.channel,
-    session: caller.session?.id,
-    agent,
-  } as const;
-  record(entry, fault ? undefined : config.audit);
+  logCall(call, { caller, loaded }, { pattern: ADMIN_PATTERN, decision, channel: answer?.channel });
   if (decision === "allowed-once") return true;
-  throw new Fault(refusalText(binary, args, refusedAfter(reply)));
+  throw new Fault(refusalText(question.binary, question.args, refusedAfter(reply)));
 }

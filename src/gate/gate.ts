@@ -1,4 +1,5 @@
 /** The way of a watched command: decide, ask if need be, log. */
+
 import { ask } from "../ask/ask";
 import { claimApproval } from "../ask/requests";
 import { errorText } from "../os/errors";
@@ -6,12 +7,11 @@ import { writeAll } from "../os/output";
 import { printable } from "../os/text";
 import type { Decision } from "../policy/decide";
 import { locateRule } from "../policy/rules";
-import { record } from "../state/audit";
 import { leavePass } from "../state/passes";
 import { sessionState } from "../state/sessions";
-import { maskArguments } from "../tools/mask";
 import { type Assessment, assess, type Command, type Context } from "./assess";
 import { approvalKey, effectHash } from "./identity";
+import { logCall } from "./log";
 import { questionFor } from "./question";
 import { type Refusal, refusedAfter, refusedByFault, refusedByRule } from "./refusal";
 
@@ -66,24 +66,14 @@ async function settle(
 }
 
 export function logDecision({ call }: Command, assessment: Assessment, context: Context, outcome: Outcome): void {
-  const { caller, loaded } = context;
+  const { pattern, directory } = assessment.operation;
   const rule = assessment.ruling?.rule;
-  record(
-    {
-      binary: call.tool,
-      args: maskArguments(call.tool, call.args),
-      pattern: assessment.operation.pattern,
-      decision: outcome.decision,
-      cwd: call.cwd,
-      directory: assessment.operation.directory === call.cwd ? undefined : assessment.operation.directory,
-      channel: outcome.channel,
-      session: caller.session?.id,
-      agent: caller.agent,
-      rule: rule && locateRule(rule),
-      reason: outcome.reason,
-    },
-    loaded.fault ? undefined : loaded.config.audit,
-  );
+  logCall(call, context, {
+    ...outcome,
+    pattern,
+    directory: directory === call.cwd ? undefined : directory,
+    rule: rule && locateRule(rule),
+  });
 }
 
 function conclude(command: Command, assessment: Assessment, context: Context, outcome: Outcome): Refusal | undefined {

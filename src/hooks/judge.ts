@@ -1,14 +1,15 @@
 /** Whether an agent's shell line may go on. A hook never asks: it sees `git commit && git push` before the commit exists. */
+
 import { AGENTS } from "../agents/table";
 import { assess, type Context } from "../gate/assess";
 import { logDecision } from "../gate/gate";
+import { logCall } from "../gate/log";
 import { type Refusal, refusalText, refusedByFault, refusedByRule } from "../gate/refusal";
 import { tryConfig } from "../gate/settings";
 import { attempt } from "../os/errors";
 import { isPresent } from "../os/peek";
 import type { Verdict } from "../policy/decide";
 import { ADMIN_PATTERN } from "../policy/patterns";
-import { record } from "../state/audit";
 import { type Caller, identifyCaller } from "../state/caller";
 import { inHome } from "../state/home";
 import { maskArguments } from "../tools/mask";
@@ -43,10 +44,8 @@ function isForPeople({ tool, args }: Call): boolean {
   );
 }
 
-function refuseAdmin(call: Call, { caller, loaded }: Context): string {
-  const { args, cwd } = call;
-  const entry = { binary: "tollgate", args: [...args], pattern: ADMIN_PATTERN, cwd, session: caller.session?.id };
-  attempt(() => record({ ...entry, decision: "denied-hook", agent: caller.agent }, loaded.config.audit));
+function refuseAdmin(call: Call, context: Context): string {
+  attempt(() => logCall({ ...call, tool: "tollgate" }, context, { pattern: ADMIN_PATTERN, decision: "denied-hook" }));
   const why = "only a person may do that, in their own terminal";
   return explained(call, { why, advice: "Do not retry it or try another way. Stop and tell your user." });
 }
