@@ -29,6 +29,14 @@ test("the old copy warns in the CLI and before a watched command, and never on t
   expect(await box.sh("git status --short")).toEqual({ code: 0, out: "", err: "" });
 });
 
+test("the old copy does not warn before a command that is off by default or ignored", async () => {
+  const { box, upgrade } = await installedFromFile();
+  upgrade();
+  box.script("gh", "");
+  box.config({ rules: [{ pattern: "git-push", action: "ignore" }] });
+  expect(await box.sh("gh api -X POST gists && git push -q")).toEqual({ code: 0, out: "", err: "" });
+});
+
 test("install, run by the old copy, installs the new one", async () => {
   const { box, upgrade, isCurrent } = await installedFromFile();
   upgrade();

@@ -7,6 +7,7 @@ import { writeAll } from "../os/output";
 import { printable } from "../os/text";
 import type { Decision } from "../policy/decide";
 import { locateRule } from "../policy/rules";
+import { outdatedShims } from "../state/install";
 import { leavePass } from "../state/passes";
 import { sessionState } from "../state/sessions";
 import { type Assessment, assess, type Command, type Context } from "./assess";
@@ -21,6 +22,10 @@ interface Outcome {
   reason?: string;
   /** Absent if the command may run. */
   refusal?: Refusal;
+}
+
+function warn(text: string): void {
+  writeAll(2, `tollgate: warning: ${printable(text)}\n`);
 }
 
 /** A wrapper that looks the tool up again brings the same command to the gate a second time. */
@@ -83,7 +88,7 @@ function conclude(command: Command, assessment: Assessment, context: Context, ou
   } catch (error) {
     const disabled = decision === "allowed-off" || decision === "allowed-paused";
     if (!disabled && !refusal) return refusedByFault(errorText(error));
-    if (decision !== "error") writeAll(2, `tollgate: warning: ${printable(errorText(error))}\n`);
+    if (decision !== "error") warn(errorText(error));
   }
   const [self] = context.caller.lineage;
   if (refusal || !self) return refusal;
@@ -101,6 +106,8 @@ export async function gate(first: Command, read: () => Command, context: Context
   for (let command = first; ; command = read()) {
     const assessment = assess(command, context);
     if (!assessment || assessment.verdict === "pass" || wasJustLetThrough(command, assessment)) return undefined;
+    const outdated = command === first && outdatedShims();
+    if (outdated) warn(outdated);
     const outcome = await settle(command, assessment, context, read).catch(
       (error: unknown): Outcome => ({ decision: "error", refusal: refusedByFault(errorText(error)) }),
     );

@@ -4,10 +4,7 @@ import { type Refusal, refusalText, refusedByFault } from "../gate/refusal";
 import { tryConfig } from "../gate/settings";
 import { findOperations } from "../hooks/operations";
 import { errorText } from "../os/errors";
-import { writeAll } from "../os/output";
-import { printable } from "../os/text";
 import { identifyCaller } from "../state/caller";
-import { outdatedShims } from "../state/install";
 import { maskArguments } from "../tools/mask";
 import { grammarFor } from "../tools/table";
 import type { Call, Reading } from "../tools/tool";
@@ -28,8 +25,6 @@ export async function runWatched(call: Call, real: string, reading: Reading | un
   const overlay = () => overlayFor(real, call)?.GIT_EXEC_PATH ?? call.env.GIT_EXEC_PATH;
   const found = findOperations(call, world, loaded.config.watch, { reading, overlay });
   if (found.operations.length > 0 || (loaded.fault && !reading)) {
-    const outdated = outdatedShims();
-    if (outdated) writeAll(2, `tollgate: warning: ${printable(outdated)}\n`);
     // A grammar reads afresh. Any other reading is the caller's own.
     const again = { overlay, reading: grammarFor(call.tool) ? undefined : reading };
     const read = () => findOperations(call, world, loaded.config.watch, again);
