@@ -1,6 +1,6 @@
 import type { IBufferCell, Terminal } from "@xterm/headless";
-import { CLAUDE } from "../test/agents/agents";
-import { Trial } from "../test/agents/trial";
+import { CLAUDE } from "../test/agents/real/agents";
+import { Trial } from "../test/agents/real/trial";
 import { cleanUp } from "../test/support/cleanup";
 import { LISTENING } from "../test/support/run";
 

@@ -37,7 +37,7 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - run: scripts/release
-      - run: scripts/test test/release.test.ts
+      - run: scripts/test test/project/release.test.ts
       - uses: actions/upload-artifact@v4
         with:
           name: release
@@ -77,4 +77,4 @@ jobs:
           docker run --rm -v "$PWD:$PWD" -w "$PWD" alpine:3
           sh -c "apk add -q git libstdc++ && scripts/test-binary $TOLLGATE_TEST_BINARY"
       - if: runner.os == 'macOS'
-        run: scripts/test test/gate.test.ts test/release.test.ts
+        run: scripts/test test/gate/gate.test.ts test/project/release.test.ts

@@ -3,8 +3,8 @@ import { writeAll } from "../os/output";
 import { onEndingSignal } from "../os/signals";
 import type { Config } from "../policy/config";
 import type { Caller } from "../state/caller";
+import { CHANNELS, situationOf } from "./channels/all-channels";
 import type { Channel, Situation } from "./channels/channel";
-import { CHANNELS, situationOf } from "./channels/table";
 import { commandText } from "./question";
 import {
   type Answer,

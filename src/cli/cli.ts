@@ -1,13 +1,13 @@
 import { runCommand } from "citty";
 import { version } from "../../package.json";
+import { outdatedShims } from "../install/shims";
 import { errorText } from "../os/errors";
 import { exitNow } from "../os/exec";
 import { suggestion } from "../policy/suggest";
-import { outdatedShims } from "../state/install";
+import { COMMANDS, loadCommand } from "./all-commands";
 import { type Command, UsageError } from "./command";
 import { printHelp, printOverview } from "./help";
 import { out } from "./output";
-import { COMMANDS, loadCommand } from "./table";
 
 const HELP = ["--help", "-h"];
 /** Commands that check, renew or remove the shims themselves, or whose output no person reads. */

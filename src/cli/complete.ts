@@ -1,18 +1,18 @@
 /** `tollgate complete <words>`, for the completion scripts: what the last word may become. */
 
-import { AGENTS } from "../agents/table";
+import { DIALECTS } from "../agents/protocols/all-protocols";
 import { commandText } from "../ask/question";
 import { pendingRequests } from "../ask/requests";
-import { tryConfig } from "../gate/settings";
-import { DIALECTS } from "../hooks/dialects/table";
 import { printable } from "../os/text";
 import { DECISIONS } from "../policy/decide";
 import { ADMIN_PATTERN, knownPatterns, watchedTools } from "../policy/patterns";
 import { PRESETS } from "../policy/presets";
+import { tryConfig } from "../settings/settings";
+import { AGENTS } from "../state/known-agents";
+import { listCommands, loadCommand } from "./all-commands";
 import type { Command } from "./command";
-import { SCRIPTS } from "./completions";
+import { SCRIPTS } from "./commands/completions";
 import { write } from "./output";
-import { listCommands, loadCommand } from "./table";
 
 type Offer = readonly [word: string, description?: string];
 

@@ -1,9 +1,9 @@
 import { renderUsage } from "citty";
 import { description, version } from "../../package.json";
 import { isTerminal } from "../os/terminal";
+import { listCommands } from "./all-commands";
 import type { Command } from "./command";
 import { columns, write } from "./output";
-import { listCommands } from "./table";
 
 function examples(lines: readonly string[]): string {
   return ["EXAMPLES", "", ...lines.map((line) => `  ${line}`)].join("\n");

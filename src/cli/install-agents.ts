@@ -1,8 +1,8 @@
 /** Which agents `install --agents` means, and what it says about their settings. */
 
-import type { Dialect } from "../hooks/dialects/dialect";
-import { DIALECTS, dialectFor } from "../hooks/dialects/table";
-import { type HookAddition, hookCommand, isInstalled } from "../hooks/registration";
+import { DIALECTS, dialectFor } from "../agents/protocols/all-protocols";
+import type { Dialect } from "../agents/protocols/protocol";
+import { type HookAddition, hookCommand, isInstalled } from "../install/hooks/registration";
 import { oneOf } from "../os/text";
 import { UsageError } from "./command";
 import { describeAddition } from "./edits";

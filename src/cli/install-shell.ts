@@ -1,7 +1,7 @@
 /** What `install --shell` says about start-up files. */
 
-import { blockLines } from "../state/shells/block";
-import type { Addition } from "../state/shells/start-up";
+import { blockLines } from "../install/shells/block";
+import type { Addition } from "../install/shells/start-up";
 import { describeAddition } from "./edits";
 
 export function describeBlocks(additions: readonly Addition[], dryRun: boolean | undefined): string[] {

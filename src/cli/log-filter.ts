@@ -1,12 +1,12 @@
 /** The options of `tollgate log` as a query. */
 
+import type { Query } from "../audit/query";
 import { workingDirectory } from "../os/paths";
-import { isPresent } from "../os/peek";
+import { isPresent } from "../os/quick-files";
 import { oneOf } from "../os/text";
 import { DECISIONS } from "../policy/decide";
 import { matchesGlob } from "../policy/glob";
-import type { Query } from "../state/audit-query";
-import { ancestors } from "../tools/project";
+import { ancestors } from "../recognise/tools/project";
 import { UsageError } from "./command";
 
 const UNIT_SECONDS: Readonly<Record<string, number>> = { s: 1, m: 60, h: 3600, d: 86_400, w: 604_800 };

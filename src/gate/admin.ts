@@ -2,12 +2,12 @@ import { ask } from "../ask/ask";
 import { Fault } from "../os/errors";
 import { withTilde, workingDirectory } from "../os/paths";
 import { ADMIN_PATTERN } from "../policy/patterns";
+import { tryConfig } from "../settings/settings";
 import { identifyCaller } from "../state/caller";
 import { commandHash } from "./identity";
 import { logCall } from "./log";
 import { plainQuestion } from "./question";
 import { refusalText, refusedAfter } from "./refusal";
-import { tryConfig } from "./settings";
 
 /** Inside an agent, this `tollgate` command goes on only if a person allows it. Gives whether one was asked. */
 export async function askIfInsideAgent(): Promise<boolean> {

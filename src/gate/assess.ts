@@ -5,14 +5,14 @@ import { ACTIONS, actionOf, decide, type Verdict } from "../policy/decide";
 import { matchesGlob } from "../policy/glob";
 import { activePatterns } from "../policy/patterns";
 import { applyRules, type Ruling } from "../policy/rules";
+import { grammarFor } from "../recognise/tools/all-tools";
+import type { Call, Operation, World } from "../recognise/vocabulary";
+import { type LoadedConfig, type Settings, settingsFor } from "../settings/settings";
 import type { Caller } from "../state/caller";
 import { type Pass, passesOf } from "../state/passes";
 import { type SessionState, sessionState } from "../state/sessions";
 import { isOff } from "../state/switch";
-import { grammarFor } from "../tools/table";
-import type { Call, Operation, World } from "../tools/tool";
 import { approvalKey } from "./identity";
-import { type LoadedConfig, type Settings, settingsFor } from "./settings";
 
 /** The pattern of a command that only the config could tell apart, when the config is unusable. */
 const UNKNOWN_PATTERN = "unknown";

@@ -1,7 +1,7 @@
 /** When two commands count as the same. */
-import { canonical } from "../os/peek";
+import { canonical } from "../os/quick-files";
 import { sha256 } from "../os/text";
-import type { Call, Operation, World } from "../tools/tool";
+import type { Call, Operation, World } from "../recognise/vocabulary";
 
 function hash(...parts: unknown[]): string {
   return sha256(JSON.stringify(parts));

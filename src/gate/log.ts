@@ -1,6 +1,6 @@
-import { type AuditEntry, record } from "../state/audit";
-import { maskArguments } from "../tools/mask";
-import type { Call } from "../tools/tool";
+import { type AuditEntry, record } from "../audit/write";
+import { maskArguments } from "../recognise/mask";
+import type { Call } from "../recognise/vocabulary";
 import type { Context } from "./assess";
 
 type Details = Omit<AuditEntry, "binary" | "args" | "cwd" | "session" | "agent">;

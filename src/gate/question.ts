@@ -1,11 +1,11 @@
-import { type Git, preview } from "../ask/preview";
 import type { Question } from "../ask/requests";
 import { withTilde } from "../os/paths";
+import { maskArguments } from "../recognise/mask";
+import type { Call, Operation } from "../recognise/vocabulary";
 import type { Caller } from "../state/caller";
-import { maskArguments } from "../tools/mask";
-import type { Call, Operation } from "../tools/tool";
 import type { Assessment, Command, Context } from "./assess";
 import { commandHash } from "./identity";
+import { type Git, preview } from "./preview";
 
 const PREVIEW_MS = 1000;
 

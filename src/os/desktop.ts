@@ -1,5 +1,5 @@
 /** Dialogs on the user's desktop. The text is always an argument of its own, never part of a script. */
-import { isPresent } from "./peek";
+import { isPresent } from "./quick-files";
 import { runAside } from "./spawn";
 
 interface Dialog {

@@ -3,7 +3,7 @@ import { accessSync, constants, mkdirSync, readFileSync, rmdirSync, truncateSync
 import { dirname } from "node:path";
 import { attempt, errorCode, Fault } from "./errors";
 import { readText, remove } from "./files";
-import { isPresent, linkTarget } from "./peek";
+import { isPresent, linkTarget } from "./quick-files";
 
 export function asBytes(text: string): string {
   return Buffer.from(text).toString("latin1");

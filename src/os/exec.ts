@@ -1,6 +1,6 @@
 /** Becoming the real tool, with everything undone that the Bun runtime did to this process. */
 import { bind, IS_MAC } from "./libc";
-import { firstBytes, linkTarget, namesIn } from "./peek";
+import { firstBytes, linkTarget, namesIn } from "./quick-files";
 
 const windows =
   process.platform === "win32" ? (require("./windows/exec") as typeof import("./windows/exec")) : undefined;

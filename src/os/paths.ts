@@ -1,6 +1,6 @@
 /** The little path arithmetic that the pass-through needs, without node:path (see libc.ts). */
 import { IS_MAC } from "./libc";
-import { currentDirectory } from "./peek";
+import { currentDirectory } from "./quick-files";
 
 const windows =
   process.platform === "win32" ? (require("./windows/names") as typeof import("./windows/names")) : undefined;

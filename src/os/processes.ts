@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { attempt, errorCode } from "./errors";
 import { bind } from "./libc";
-import { isPresent, linkTarget } from "./peek";
+import { isPresent, linkTarget } from "./quick-files";
 import { capture } from "./spawn";
 
 const windows =

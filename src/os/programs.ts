@@ -4,7 +4,7 @@ import { basename, dirname } from "node:path";
 import { attempt } from "./errors";
 import { list, remove, replaceAtomically } from "./files";
 import { IS_WINDOWS } from "./libc";
-import { linkTarget } from "./peek";
+import { linkTarget } from "./quick-files";
 
 const RETIRED = ".retired";
 

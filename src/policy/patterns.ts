@@ -1,7 +1,7 @@
-import { PACK_PATTERNS, PACKS } from "../tools/packs";
-import { TOOLS } from "../tools/table";
-import type { Pattern } from "../tools/tool";
-import type { WatchEntry } from "../tools/watchlist";
+import { TOOLS } from "../recognise/tools/all-tools";
+import { PACK_PATTERNS, PACKS } from "../recognise/tools/packs";
+import type { WatchEntry } from "../recognise/tools/watchlist";
+import type { Pattern } from "../recognise/vocabulary";
 import type { Rule } from "./config";
 import { matchesGlob } from "./glob";
 

@@ -1,6 +1,6 @@
 /** Which rule speaks for an operation. A rule that loosens must be sure of all of it; one that tightens need only fear a part. */
-import { HEADS } from "../tools/git/refs";
-import type { Operation, Remote } from "../tools/tool";
+import { HEADS } from "../recognise/tools/git/refs";
+import type { Operation, Remote } from "../recognise/vocabulary";
 import type { Config, Rule } from "./config";
 import { matchesGlob } from "./glob";
 import { remoteIdentity } from "./remote";

@@ -1,6 +1,6 @@
 /** A shim's two ways out. */
 import { exec, exitNow } from "../os/exec";
-import type { Call } from "../tools/tool";
+import type { Call } from "../recognise/vocabulary";
 import { noteHandOver } from "./real-tool";
 
 const CANNOT_EXECUTE = 126;

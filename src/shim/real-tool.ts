@@ -2,7 +2,7 @@
 import { leaveExecNote, readExecNote } from "../os/exec-note";
 import { IS_WINDOWS } from "../os/libc";
 import { isAbsolute, nameOf, parentOf, searchDirectories, workingDirectory } from "../os/paths";
-import { canonical, firstBytes, isPresent, programAt } from "../os/peek";
+import { canonical, firstBytes, isPresent, programAt } from "../os/quick-files";
 import { MANIFEST } from "../state/home";
 
 /** In an overlay of git's exec path, the link to the real one. */

@@ -3,11 +3,11 @@
  * moment it is needed.
  */
 import { workingDirectory } from "../os/paths";
-import { shortText } from "../os/peek";
+import { shortText } from "../os/quick-files";
+import { isInert } from "../recognise/tools/git/commands";
+import { parseInvocation } from "../recognise/tools/git/invocation";
+import type { Call, Reading, World } from "../recognise/vocabulary";
 import { configFile } from "../state/home";
-import { isInert } from "../tools/git/commands";
-import { parseInvocation } from "../tools/git/invocation";
-import type { Call, Reading, World } from "../tools/tool";
 import { handOver, quit } from "./hand-over";
 import { DASHED_PUSHES, findRealTool } from "./real-tool";
 import { world } from "./world";
@@ -20,9 +20,9 @@ export function read(call: Call, world: World): Reading | undefined {
   if (call.tool === "git") {
     const command = parseInvocation(call.args)?.command;
     if (command === undefined || isInert(command)) return {};
-    return (require("../tools/git") as typeof import("../tools/git")).git.read(call, world);
+    return (require("../recognise/tools/git") as typeof import("../recognise/tools/git")).git.read(call, world);
   }
-  const { grammarFor } = require("../tools/table") as typeof import("../tools/table");
+  const { grammarFor } = require("../recognise/tools/all-tools") as typeof import("../recognise/tools/all-tools");
   return grammarFor(call.tool)?.read(call, world);
 }
 
@@ -30,8 +30,8 @@ function mayBeListed(call: Call): boolean {
   const config = shortText(configFile(), USUAL_CONFIG_BYTES);
   if (config === undefined || config.includes(`"${call.tool}"`)) return true;
   if (call.tool === "git") return false;
-  const { PACKS } = require("../tools/packs") as typeof import("../tools/packs");
-  const { matchWatchlist } = require("../tools/watchlist") as typeof import("../tools/watchlist");
+  const { PACKS } = require("../recognise/tools/packs") as typeof import("../recognise/tools/packs");
+  const { matchWatchlist } = require("../recognise/tools/watchlist") as typeof import("../recognise/tools/watchlist");
   return matchWatchlist(call, PACKS).length > 0;
 }
 
@@ -46,7 +46,7 @@ function passOrGate(call: Call, real: string): void {
     const { runWatched } = require("./watched") as typeof import("./watched");
     runWatched(call, real, reading).catch((error: unknown) => failClosed(call, error));
   } else if (reading.startsCommands) {
-    const { overlayFor } = require("./overlay") as typeof import("./overlay");
+    const { overlayFor } = require("./exec-path") as typeof import("./exec-path");
     handOver(call, real, overlayFor(real, call));
   } else handOver(call, real);
 }

@@ -1,15 +1,15 @@
 /** The shim's way for a command that may be watched. */
 import { gate } from "../gate/gate";
 import { type Refusal, refusalText, refusedByFault } from "../gate/refusal";
-import { tryConfig } from "../gate/settings";
-import { findOperations } from "../hooks/operations";
 import { errorText } from "../os/errors";
+import { maskArguments } from "../recognise/mask";
+import { findOperations } from "../recognise/operations";
+import { grammarFor } from "../recognise/tools/all-tools";
+import type { Call, Reading } from "../recognise/vocabulary";
+import { tryConfig } from "../settings/settings";
 import { identifyCaller } from "../state/caller";
-import { maskArguments } from "../tools/mask";
-import { grammarFor } from "../tools/table";
-import type { Call, Reading } from "../tools/tool";
+import { overlayFor } from "./exec-path";
 import { handOver, quit } from "./hand-over";
-import { overlayFor } from "./overlay";
 import { world } from "./world";
 
 function refuse({ tool, args }: Call, refusal: Refusal): never {

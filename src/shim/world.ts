@@ -1,4 +1,4 @@
-import type { World } from "../tools/tool";
+import type { World } from "../recognise/vocabulary";
 import { findRealTool } from "./real-tool";
 
 /** The machine as the grammars see it, with the real git behind it. Loaded on first use. */
@@ -9,6 +9,6 @@ export const world: World = {
 };
 
 function loadWorld(): World {
-  const { realWorld } = require("../gate/world") as typeof import("../gate/world");
+  const { realWorld } = require("../recognise/real-world") as typeof import("../recognise/real-world");
   return realWorld(() => findRealTool("git", []));
 }

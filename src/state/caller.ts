@@ -1,6 +1,6 @@
-import { MARKERS, RUN_VARIABLE, recogniseAgent, recogniseSession, type Session } from "../agents/recognise";
 import { Fault } from "../os/errors";
 import { lineage, type ProcessInfo, processInfo, wasStartedWith } from "../os/processes";
+import { MARKERS, RUN_VARIABLE, recogniseAgent, recogniseSession, type Session } from "./ancestry";
 import { present } from "./presence";
 
 export interface Caller {

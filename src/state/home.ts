@@ -1,7 +1,7 @@
 /** Where tollgate keeps its files. The pass-through loads this, so it needs neither node:fs nor node:path. */
 
 import { isAbsolute, native, parentOf, userHome, workingDirectory } from "../os/paths";
-import { canonical, isPresent } from "../os/peek";
+import { canonical, isPresent } from "../os/quick-files";
 
 /** In `bin/`, beside the binary: what `install` made, and the sign that this binary has a home. */
 export const MANIFEST = ".tollgate-install.json";

@@ -1,10 +1,10 @@
 /** What holds for one shell session: a pause, and the patterns that were answered with `a`. */
 import * as v from "valibot";
-import type { Session } from "../agents/recognise";
 import { remove } from "../os/files";
 import { withLock } from "../os/lock";
 import { hasEnded, pidSpace } from "../os/processes";
 import { sha256 } from "../os/text";
+import type { Session } from "./ancestry";
 import { inHome } from "./home";
 import { readRecord, readRecords, writeRecord } from "./records";
 

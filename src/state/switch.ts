@@ -1,5 +1,5 @@
 import { remove, writeAtomically } from "../os/files";
-import { isPresent } from "../os/peek";
+import { isPresent } from "../os/quick-files";
 import { inHome } from "./home";
 
 export function isOff(): boolean {

@@ -1,7 +1,7 @@
 import { relative } from "node:path";
-import { realWorld } from "../../src/gate/world";
-import { TOOLS } from "../../src/tools/table";
-import { splitWords } from "../../src/tools/words";
+import { realWorld } from "../../src/recognise/real-world";
+import { TOOLS } from "../../src/recognise/tools/all-tools";
+import { splitWords } from "../../src/recognise/tools/words";
 import { Sandbox } from "./sandbox";
 
 /** A workspace: `shop` at the root, with `@acme/web` and the private `docs` under packages/. */

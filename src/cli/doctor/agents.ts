@@ -1,8 +1,8 @@
-import { agentOfCommand } from "../../agents/recognise";
-import type { Settings } from "../../gate/settings";
-import { agentStatuses } from "../../hooks/registration";
+import { agentStatuses } from "../../install/hooks/registration";
 import { userHome, withTilde } from "../../os/paths";
 import { allProcesses, startingPlace } from "../../os/running";
+import type { Settings } from "../../settings/settings";
+import { agentOfCommand } from "../../state/ancestry";
 import type { Finding } from "./finding";
 import { ungatedTools } from "./path";
 

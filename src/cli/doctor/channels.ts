@@ -1,10 +1,10 @@
 import { ask } from "../../ask/ask";
-import { CHANNELS, situationOf } from "../../ask/channels/table";
+import { CHANNELS, situationOf } from "../../ask/channels/all-channels";
 import { enqueue, withdrawRequest } from "../../ask/requests";
 import { plainQuestion } from "../../gate/question";
-import type { Settings } from "../../gate/settings";
 import { workingDirectory } from "../../os/paths";
 import { ADMIN_PATTERN } from "../../policy/patterns";
+import type { Settings } from "../../settings/settings";
 import type { Caller } from "../../state/caller";
 import type { Finding } from "./finding";
 

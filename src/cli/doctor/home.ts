@@ -1,16 +1,16 @@
 /** The shims, the config and the permissions of the home. */
 import { statSync } from "node:fs";
 import { version } from "../../../package.json";
-import type { Settings } from "../../gate/settings";
+import { installedBinary, linkedTools, outdatedShims, readManifest, toolsToLink } from "../../install/shims";
 import { checkWritable } from "../../os/dotfiles";
 import { attempt, errorText, Fault } from "../../os/errors";
 import { IS_WINDOWS } from "../../os/libc";
 import { withTilde } from "../../os/paths";
-import { isProgram } from "../../os/peek";
+import { isProgram } from "../../os/quick-files";
 import { shellWord } from "../../os/text";
 import { watchedTools } from "../../policy/patterns";
+import type { Settings } from "../../settings/settings";
 import { configFile, inHome } from "../../state/home";
-import { installedBinary, linkedTools, outdatedShims, readManifest, toolsToLink } from "../../state/install";
 import { type Finding, REINSTALL } from "./finding";
 
 const WRITABLE_BY_OTHERS = 0o022;

@@ -1,8 +1,8 @@
-import type { Settings } from "../../gate/settings";
 import { IS_WINDOWS } from "../../os/libc";
 import { inFreshShell, LOGIN_SECONDS } from "../../os/login-shell";
 import { nameOf } from "../../os/paths";
 import { watchedTools } from "../../policy/patterns";
+import type { Settings } from "../../settings/settings";
 import { inHome } from "../../state/home";
 import type { Finding } from "./finding";
 import { judgePath } from "./path";

@@ -1,10 +1,11 @@
 /** What a PATH makes of the watched tools. */
-import type { Settings } from "../../gate/settings";
+
 import { IS_WINDOWS } from "../../os/libc";
 import { searchDirectories, withTilde } from "../../os/paths";
-import { canonical, programAt } from "../../os/peek";
+import { canonical, programAt } from "../../os/quick-files";
 import { shellWord } from "../../os/text";
 import { watchedTools } from "../../policy/patterns";
+import type { Settings } from "../../settings/settings";
 import { isTollgate } from "../../shim/real-tool";
 import { inHome } from "../../state/home";
 import { type Finding, REINSTALL } from "./finding";

@@ -1,6 +1,6 @@
 import { trySessionState } from "../../gate/assess";
-import type { Settings } from "../../gate/settings";
 import { withTilde } from "../../os/paths";
+import type { Settings } from "../../settings/settings";
 import type { Caller } from "../../state/caller";
 import { isOff } from "../../state/switch";
 import type { Finding } from "./finding";

@@ -1,0 +1,86 @@
+/**
+ * `tollgate hook <agent>` runs before every command of an agent, so main.ts comes here past the rest of the CLI, and the
+ * gate is loaded only for a line that may be watched.
+ */
+import { getDotPath, isValiError } from "valibot";
+import { errorText } from "../os/errors";
+import { exitNow } from "../os/exec";
+import { workingDirectory } from "../os/paths";
+import { canonical } from "../os/quick-files";
+import { withoutUnknownWords } from "../recognise/shell/command";
+import { commandsIn } from "../recognise/shell/line";
+import { callsOf } from "../recognise/shell/program-lookup";
+import type { Call, World } from "../recognise/vocabulary";
+import { quit } from "../shim/hand-over";
+import { mayBeWatched, read } from "../shim/shim";
+import { world as machine } from "../shim/world";
+import { dialectFor } from "./protocols/all-protocols";
+import { cursor, isFromCursor } from "./protocols/cursor";
+import type { Dialect } from "./protocols/protocol";
+
+/** Any other failure would let the command run. */
+const BLOCK = 2;
+
+/**
+ * A hook runs outside the agent's sandbox and before its permission check. So of the line's variables git gets only those
+ * that select a repository or its settings, never one like LD_PRELOAD or GIT_TRACE.
+ */
+const world: World = {
+  ...machine,
+  git(args, { cwd, env }, timeoutMs) {
+    const chosen = Object.entries(env).filter(([name]) =>
+      /^GIT_(DIR|WORK_TREE|COMMON_DIR|NAMESPACE|CONFIG_\w+)$/.test(name),
+    );
+    const harmless = { GIT_TRACE2: "0", GIT_TRACE2_EVENT: "0", GIT_TRACE2_PERF: "0" };
+    return machine.git(args, { cwd, env: { ...process.env, ...Object.fromEntries(chosen), ...harmless } }, timeoutMs);
+  },
+};
+
+function needsJudging(call: Call): boolean {
+  return (
+    call.tool.startsWith("tollgate") || withoutUnknownWords(call).some((each) => mayBeWatched(each, read(each, world)))
+  );
+}
+
+function replyTo(named: Dialect, payload: unknown): object | undefined {
+  const dialect = isFromCursor(payload) ? cursor : named;
+  const given = dialect.read(payload);
+  if (!given || process.env.TOLLGATE === "off") return undefined;
+  const request = { ...given, cwd: given.cwd ? canonical(given.cwd) : workingDirectory() };
+  const calls = commandsIn({ ...request, args: [], env: process.env }).flatMap(callsOf);
+  if (!calls.some(needsJudging)) return undefined;
+  const { judge } = require("./judge") as typeof import("./judge");
+  const reason = judge(dialect, request, world);
+  return reason === undefined ? undefined : dialect.refusal(reason);
+}
+
+function cause(error: unknown): string {
+  if (error instanceof SyntaxError) return `its payload is not JSON (${error.message})`;
+  if (!isValiError(error)) return errorText(error);
+  const [issue] = error.issues;
+  const path = getDotPath(issue);
+  return path
+    ? `${path} in its payload is ${issue.input === undefined ? "missing" : "of the wrong type"}`
+    : "its payload is not an object";
+}
+
+/** Silence lets the agent go on to its own permission check, which an explicit allow would skip. */
+export async function replyToHook(dialect: Dialect): Promise<never> {
+  try {
+    const reply = replyTo(dialect, JSON.parse(new TextDecoder().decode(await Bun.stdin.bytes())));
+    if (reply) (require("../os/output") as typeof import("../os/output")).writeAll(1, `${JSON.stringify(reply)}\n`);
+    return exitNow(0);
+  } catch (error) {
+    return quit(
+      BLOCK,
+      `the command was not run, as the ${dialect.name} hook could not check it: ${cause(error)}. Stop and tell your user.`,
+    );
+  }
+}
+
+/** False if the words are not just an agent's name: help and mistakes are the CLI's business. */
+export function takeHook([, name, ...more]: readonly string[]): boolean {
+  const dialect = more.length === 0 ? dialectFor(name) : undefined;
+  if (dialect) void replyToHook(dialect);
+  return dialect !== undefined;
+}

@@ -1,0 +1,90 @@
+/** Whether an agent's shell line may go on. A hook never asks: it sees `git commit && git push` before the commit exists. */
+
+import { assess, type Context } from "../gate/assess";
+import { logDecision } from "../gate/gate";
+import { logCall } from "../gate/log";
+import { type Refusal, refusalText, refusedByFault, refusedByRule } from "../gate/refusal";
+import { attempt } from "../os/errors";
+import { isPresent } from "../os/quick-files";
+import type { Verdict } from "../policy/decide";
+import { ADMIN_PATTERN } from "../policy/patterns";
+import { maskArguments } from "../recognise/mask";
+import { operationsOf } from "../recognise/operations";
+import { asWritten, type ShellCommand } from "../recognise/shell/command";
+import { commandsIn } from "../recognise/shell/line";
+import { callsOf, reachesShim } from "../recognise/shell/program-lookup";
+import { withDoubts } from "../recognise/shell/worst-case";
+import type { Call, World } from "../recognise/vocabulary";
+import { tryConfig } from "../settings/settings";
+import { type Caller, identifyCaller } from "../state/caller";
+import { inHome } from "../state/home";
+import { AGENTS } from "../state/known-agents";
+import { refusedOffRoute } from "./gated-line";
+import type { Dialect, HookRequest } from "./protocols/protocol";
+
+/** Not `allowed-once`: an approval is good for one run, and only a shim can use it up. */
+const SIMPLY_ALLOWED: readonly Verdict[] = ["pass", "allowed-off", "allowed-paused", "allowed-session", "allowed-rule"];
+const FOR_PEOPLE: readonly string[] = ["off", "pause", "approve", "watch", "popup", "trust", "clear-logs", "uninstall"];
+
+/** A hook may lack the variables that the agent gives its commands, and with them their shell session. */
+function joinAgent({ name }: Dialect, { session }: HookRequest): Caller {
+  const [marker] = AGENTS.find((agent) => agent.name === name)?.markers ?? [];
+  if (marker) process.env[marker] ||= session ?? name;
+  return { ...identifyCaller(), agent: name };
+}
+
+function explained({ tool, args }: Call, refusal: Pick<Refusal, "why" | "advice">): string {
+  return `tollgate: ${refusalText(tool, maskArguments(tool, args), refusal)}`;
+}
+
+function isForPeople({ tool, args }: Call): boolean {
+  if (!tool.startsWith("tollgate") || args.some((arg) => ["--help", "-h", "--dry-run"].includes(arg))) return false;
+  return (
+    FOR_PEOPLE.includes(args[0] ?? "") || (args[0] === "install" && args.some((arg) => arg.startsWith("--preset")))
+  );
+}
+
+function refuseAdmin(call: Call, context: Context): string {
+  attempt(() => logCall({ ...call, tool: "tollgate" }, context, { pattern: ADMIN_PATTERN, decision: "denied-hook" }));
+  const why = "only a person may do that, in their own terminal";
+  return explained(call, { why, advice: "Do not retry it or try another way. Stop and tell your user." });
+}
+
+function judgeCommand(
+  command: ShellCommand,
+  line: ShellCommand[],
+  base: ShellCommand,
+  context: Context,
+): string | undefined {
+  const { world, loaded } = context;
+  const [first] = callsOf(command);
+  if (!first) return undefined;
+  if (isForPeople(first)) return refuseAdmin(first, context);
+  const { call: found = first, operations } = operationsOf(command, world, loaded.config.watch);
+  const mayBeInBrokenConfig = loaded.fault !== undefined && isPresent(inHome("bin", found.tool));
+  if (operations.length === 0 && !mayBeInBrokenConfig) return undefined;
+
+  const call = { ...found, args: found.args.map(asWritten) };
+  const feared = { call, operations: operations.flatMap((each) => withDoubts(each, command, line)) };
+  const assessment = assess(feared, context);
+  if (!assessment || SIMPLY_ALLOWED.includes(assessment.verdict) || reachesShim(command)) return undefined;
+  // The line is refused even if the log cannot be written.
+  attempt(() => logDecision(feared, assessment, context, { decision: "denied-hook" }));
+  if (assessment.fault) return explained(call, refusedByFault(assessment.fault));
+  const isCertain = feared.operations.length === operations.length;
+  if (isCertain && assessment.verdict === "denied-rule") return explained(call, refusedByRule(assessment.ruling));
+  return explained(call, refusedOffRoute(command, found, base));
+}
+
+/** Gives the reason to refuse the line, if there is one. */
+export function judge(dialect: Dialect, request: HookRequest & { cwd: string }, world: World): string | undefined {
+  const caller = joinAgent(dialect, request);
+  const base = { ...request, program: "", args: [], env: dialect.environment?.(request) ?? process.env };
+  const context = { world, loaded: tryConfig(), caller };
+  const commands = commandsIn(base);
+  for (const command of commands) {
+    const reason = judgeCommand(command, commands, base, context);
+    if (reason) return reason;
+  }
+  return undefined;
+}

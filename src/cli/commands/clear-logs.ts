@@ -1,0 +1,26 @@
+import { countEntries } from "../../audit/read";
+import { auditFiles, withAuditLock } from "../../audit/write";
+import { askIfInsideAgent } from "../../gate/admin";
+import { Fault } from "../../os/errors";
+import { remove } from "../../os/files";
+import { counted } from "../../os/text";
+import { command, DRY_RUN_FLAG } from "../command";
+import { out, printLines } from "../output";
+import { canAskPerson, confirm } from "../person";
+
+export default command({
+  description: "Delete the audit log and its rotated parts",
+  examples: ["tollgate clear-logs --dry-run"],
+  args: { ...DRY_RUN_FLAG, yes: { type: "boolean", alias: "y", description: "Do not ask" } },
+  async run(args) {
+    const files = auditFiles();
+    const what = `${counted(countEntries(), "entry", "entries")} in ${counted(files.length, "file")}`;
+    if (args["dry-run"]) return printLines([`Would delete ${what}`, ...files.map((file) => `  ${file}`)]);
+    if (!(await askIfInsideAgent()) && !args.yes && files.length > 0) {
+      if (!canAskPerson()) throw new Fault(`there is no terminal to ask on: add --yes to delete ${what}`);
+      if (!(await confirm([], `Delete ${what}?`))) throw new Fault("nothing was deleted");
+    }
+    withAuditLock(() => auditFiles().forEach(remove));
+    out.log(`Deleted ${what}`);
+  },
+});

@@ -1,0 +1,51 @@
+import { workingDirectory } from "../../os/paths";
+import { settingsFor, tryConfig } from "../../settings/settings";
+import { identifyCaller } from "../../state/caller";
+import { command, JSON_FLAG } from "../command";
+import { checkHooks, checkRunningAgents } from "../doctor/agents";
+import { askTestQuestion, checkChannels } from "../doctor/channels";
+import { checkEditors } from "../doctor/editors";
+import type { Finding } from "../doctor/finding";
+import { checkConfig, checkPermissions, checkShims } from "../doctor/home";
+import { checkLoginShells } from "../doctor/login";
+import { checkThisShell, resolveTools } from "../doctor/path";
+import { checkSwitches } from "../doctor/switches";
+import { columns, printJson, printLines } from "../output";
+
+function table(findings: readonly Finding[]): string[] {
+  return columns(
+    findings.flatMap(({ check, level, message, fix }) => [
+      [level, check, message],
+      ...(fix ? [["", "", `fix: ${fix}`]] : []),
+    ]),
+  );
+}
+
+export default command({
+  description: "Check that this shell, new shells and agents are protected",
+  examples: ["tollgate doctor", "tollgate doctor --ask"],
+  args: { ask: { type: "boolean", description: "Also send a harmless test question" }, ...JSON_FLAG },
+  async run({ ask, json }) {
+    const settings = settingsFor(workingDirectory(), tryConfig());
+    const caller = identifyCaller();
+    const findings = [
+      ...checkSwitches(settings, caller),
+      ...checkShims(settings),
+      ...checkThisShell(settings),
+      ...(await checkLoginShells(settings)),
+      ...checkConfig(settings),
+      ...checkPermissions(),
+      ...checkHooks(),
+      ...checkRunningAgents(settings),
+      ...checkChannels(settings, caller),
+      ...checkEditors(),
+      ...(ask ? [await askTestQuestion(settings, caller)] : []),
+    ];
+    const isProtected = !findings.some(({ level }) => level === "unprotected");
+    const broken = findings.some(({ level }) => level === "broken");
+    const verdict = isProtected ? `protected${broken ? ", but something is broken" : ""}` : "NOT protected";
+    if (json) printJson({ protected: isProtected, tools: resolveTools(settings, process.env.PATH), findings });
+    else printLines([...table(findings), "", `This shell is ${verdict}.`]);
+    return isProtected && !broken ? 0 : 1;
+  },
+});

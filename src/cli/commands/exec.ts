@@ -1,0 +1,28 @@
+import { programName, workingDirectory } from "../../os/paths";
+import { isProgram } from "../../os/quick-files";
+import { grammarFor } from "../../recognise/tools/all-tools";
+import { tryConfig } from "../../settings/settings";
+import { handOver, quit } from "../../shim/hand-over";
+import { findRealTool } from "../../shim/real-tool";
+import { refuseAfterFault, runWatched } from "../../shim/watched";
+import { command } from "../command";
+
+const NOT_FOUND = 127;
+
+export default command({
+  description: "Run a program through the gate as its shim would: for one that has none, or is called by its path",
+  examples: ["tollgate exec -- ./node_modules/.bin/vercel --prod"],
+  rest: { usage: "-- <program> [arguments]", required: true },
+  run(_, words) {
+    const [program = "", ...args] = words;
+    const call = { tool: programName(program), args, cwd: workingDirectory(), env: process.env };
+    const real = call.tool === program ? findRealTool(program, args) : program;
+    if (real === undefined || !isProgram(real))
+      return quit(NOT_FOUND, `${program} was not found, or is not executable`);
+    if (process.env.TOLLGATE === "off") return handOver(call, real);
+    // A program without a grammar may be a wrapper such as `sudo`, which the reader of scripts sees through.
+    const asScript = !grammarFor(call.tool) && !tryConfig().fault;
+    const reading = asScript ? { scripts: [{ ...call, line: '"$@"', args: words }] } : undefined;
+    return runWatched(call, real, reading).catch((error: unknown) => refuseAfterFault(call, error));
+  },
+});

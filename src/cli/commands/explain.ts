@@ -1,0 +1,57 @@
+import { commandText } from "../../ask/question";
+import { type Assessment, assess } from "../../gate/assess";
+import { programName, workingDirectory } from "../../os/paths";
+import { actionOf } from "../../policy/decide";
+import { remoteIdentity } from "../../policy/remote";
+import { locateRule } from "../../policy/rules";
+import { maskArguments, maskText } from "../../recognise/mask";
+import { findOperations } from "../../recognise/operations";
+import { tryConfig } from "../../settings/settings";
+import { world } from "../../shim/world";
+import { identifyCaller } from "../../state/caller";
+import { configFile } from "../../state/home";
+import { isOff } from "../../state/switch";
+import { command, JSON_FLAG } from "../command";
+import { columns, out, printJson, printLines } from "../output";
+
+function why({ verdict, ruling, fault, settings, approval }: Assessment): string {
+  if (verdict === "error") return fault ?? "";
+  if (verdict === "allowed-off") return isOff() ? "tollgate is off" : `the trusted ${settings.offFile}`;
+  if (verdict === "allowed-paused") return "this shell session is paused";
+  if (verdict === "allowed-session") return "it was allowed for this shell session";
+  if (verdict === "allowed-once")
+    return approval ? `request ${approval.id} was approved` : "an approved command includes it";
+  return ruling?.rule ? locateRule(ruling.rule) : `default_action (${configFile()})`;
+}
+
+export default command({
+  description: "Say what would happen to a command and why, without running it",
+  examples: ["tollgate explain -- git push origin main", "tollgate explain --json -- gh pr merge 7"],
+  args: JSON_FLAG,
+  rest: { usage: "-- <tool> [arguments]", required: true },
+  run({ json }, [program = "", ...args]) {
+    const call = { tool: programName(program), args, cwd: workingDirectory(), env: process.env };
+    const loaded = tryConfig();
+    const { operations, later } = findOperations(call, world, loaded.config.watch);
+    const found = { call, operations: [...operations, ...later] };
+    const assessment = assess(found, { world, loaded, caller: identifyCaller() });
+    const switchedOff = process.env.TOLLGATE === "off";
+    const { operation, ruling, settings } = assessment ?? {};
+    const rule = ruling?.rule;
+    const result = {
+      pattern: operation?.pattern ?? null,
+      action: assessment && !switchedOff ? actionOf(assessment.verdict) : "pass",
+      why: switchedOff ? "TOLLGATE=off is set" : assessment ? why(assessment) : "it is not watched",
+      reason: rule?.reason,
+      directory: operation?.directory,
+      remote: operation?.remote?.name && maskText(operation.remote.name),
+      urls: operation?.remote?.urls.map(remoteIdentity),
+      destinations: operation?.destinations,
+      untrusted: settings?.ignoredFiles,
+    };
+    if (json) return printJson({ ...result, rule: rule ?? null });
+    out.log(commandText({ binary: call.tool, args: maskArguments(call.tool, args) }));
+    const rows = Object.entries(result).map(([name, value]) => [`  ${name}:`, [value ?? []].flat().join(", ")]);
+    printLines(columns(rows.filter(([, value]) => value)));
+  },
+});

@@ -1,0 +1,16 @@
+import { askIfInsideAgent } from "../../gate/admin";
+import { ownSession } from "../../state/caller";
+import { pause } from "../../state/sessions";
+import { command } from "../command";
+import { out } from "../output";
+
+export default command({
+  description: "Stop asking in this shell session",
+  examples: ["tollgate pause"],
+  async run() {
+    const session = ownSession();
+    await askIfInsideAgent();
+    pause(session);
+    out.log("tollgate: PAUSED in this shell session, until `tollgate resume`");
+  },
+});

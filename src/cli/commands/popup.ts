@@ -1,0 +1,47 @@
+import { drawPanel } from "../../ask/panel/panel";
+import { CSI } from "../../ask/panel/sequences";
+import { beginQuestion, hear, newTyping, typedSoFar } from "../../ask/panel/typing";
+import { answerRequest, awaitedIds } from "../../ask/requests";
+import { Fault } from "../../os/errors";
+import { openKeyboard } from "../../os/keyboard";
+import { command } from "../command";
+import { refuseInsideAgent } from "../person";
+import { isSettled, pendingById } from "../queue";
+
+const POLL_MS = 50;
+
+export default command({
+  description: "Ask about one request, inside a tmux popup",
+  examples: ["tollgate popup c41d07"],
+  hidden: true,
+  args: { id: { type: "positional", required: true, description: "The request's id" } },
+  async run({ id }) {
+    refuseInsideAgent("popup");
+    const request = pendingById(id);
+    const keyboard = openKeyboard();
+    if (!keyboard) throw new Fault(`popup needs a terminal; a script can use \`tollgate approve ${id}\``);
+    const typing = newTyping();
+    let gone = false;
+    keyboard.take();
+    try {
+      keyboard.write(`${CSI}?2004h`);
+      beginQuestion(typing, performance.now());
+      const reading = keyboard.read((bytes) => {
+        const { choice } = hear(typing, bytes.toString("latin1"), performance.now());
+        if (choice) answerRequest(id, { choice, channel: "tmux" });
+      });
+      void reading.finally(() => {
+        gone = true;
+      });
+      for (let drawn = ""; !gone && !isSettled(request) && awaitedIds().has(id); await Bun.sleep(POLL_MS)) {
+        const typed = typedSoFar(typing, performance.now());
+        const panel = drawPanel({ request, others: 0, typed }, keyboard.size());
+        if (panel !== drawn) keyboard.write(`${CSI}2J${panel}`);
+        drawn = panel;
+      }
+    } finally {
+      keyboard.write(`${CSI}?2004l`);
+      keyboard.release();
+    }
+  },
+});

@@ -1,0 +1,28 @@
+import { askIfInsideAgent } from "../../gate/admin";
+import { planHookRemoval, removeHooks } from "../../install/hooks/registration";
+import { planRemoval, removeBlocks } from "../../install/shells/start-up";
+import { removeShims } from "../../install/shims";
+import { remove } from "../../os/files";
+import { overlaysDirectory } from "../../shim/exec-path";
+import { inHome } from "../../state/home";
+import { command } from "../command";
+import { describeRemoval } from "../edits";
+import { out, printLines } from "../output";
+
+export default command({
+  description: "Remove the shims; keep the config and the log",
+  examples: ["tollgate uninstall"],
+  async run() {
+    await askIfInsideAgent();
+    const blocks = planRemoval();
+    const hooks = planHookRemoval();
+    removeBlocks(blocks);
+    removeHooks(hooks);
+    printLines([...describeRemoval(blocks, "block"), ...describeRemoval(hooks, "hook")]);
+    const tools = removeShims();
+    remove(overlaysDirectory());
+    out.log(tools.length > 0 ? `Removed the shims for ${tools.join(", ")}.` : "There were no shims to remove.");
+    out.log(`The config and the audit log stay in ${inHome()}.`);
+    out.log("Restart editors and agents that remember git's path; in an open shell, run `hash -r`.");
+  },
+});

@@ -1,0 +1,16 @@
+import { resolve } from "node:path";
+import { canonical } from "../../os/quick-files";
+import { untrust } from "../../settings/projects";
+import { command } from "../command";
+import { printLines } from "../output";
+
+export default command({
+  description: "Withdraw the trust in a project's files",
+  examples: ["tollgate untrust"],
+  args: { directory: { type: "positional", required: false, description: "Default: the working directory" } },
+  run({ directory = "." }) {
+    const start = canonical(resolve(directory));
+    const withdrawn = untrust(start).map((each) => `No longer trusted: ${each}`);
+    printLines(withdrawn.length > 0 ? withdrawn : [`Nothing in or above ${start} was trusted.`]);
+  },
+});

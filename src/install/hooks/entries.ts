@@ -1,0 +1,85 @@
+/** tollgate's entries in the text of an agent's settings. Pure. A text is undefined where there is no file. */
+import type { Node } from "jsonc-parser";
+import type { Dialect } from "../../agents/protocols/protocol";
+import { asBytes } from "../../os/dotfiles";
+import { Fault } from "../../os/errors";
+import { append, cutOut, member, readTree } from "./json-edit";
+
+/** Among the things that were `made`, beside the names of members. */
+const FILE = "(file)";
+const ROOT = "(root)";
+const EMPTY = "{}\n";
+
+/** The handlers of an event, whether its list holds them directly or in groups. */
+function handlers(root: Node | undefined, event: string): Node[] {
+  const list = member(member(root, "hooks"), event);
+  return (list?.children ?? []).flatMap((entry) => member(entry, "hooks")?.children ?? [entry]);
+}
+
+export function commandsFor(root: Node | undefined, event: string): string[] {
+  return handlers(root, event).map((handler) => String(member(handler, "command")?.value));
+}
+
+/** `made` lists what had to be created around the entries, so that removing them leaves the very same text. */
+export function withHooks(
+  file: string,
+  before: string | undefined,
+  dialect: Dialect,
+  command: string,
+): { after: string; made: string[] } {
+  let after = before ?? "";
+  const made = before === undefined ? [FILE] : [];
+  if (!readTree(file, after)) {
+    after += /\/\/.*$/.test(after) ? `\n${EMPTY}` : EMPTY;
+    made.push(ROOT);
+  }
+  const at = (...path: string[]): Node | undefined => path.reduce(member, readTree(file, after));
+  const provide = (path: string[], name: string, value: unknown, type: Node["type"]): void => {
+    if (!at(...path, name)) {
+      after = append(after, at(...path) as Node, value, name);
+      made.push(name);
+    }
+    if (at(...path, name)?.type !== type)
+      throw new Fault(`${file}: ${name} must be a JSON ${type}: repair it and try again`);
+  };
+
+  if (at()?.type !== "object") throw new Fault(`${file} must hold a JSON object: repair it and try again`);
+  for (const [name, value] of Object.entries(dialect.required ?? {})) provide([], name, value, "number");
+  provide([], "hooks", {}, "object");
+  for (const [event, entry] of Object.entries(dialect.entries(command))) {
+    provide(["hooks"], event, [], "array");
+    if (!commandsFor(at(), event).includes(asBytes(command))) after = append(after, at("hooks", event) as Node, entry);
+  }
+  return { after, made };
+}
+
+/** What the user has put into something that tollgate made stays, and so does that thing. */
+export function withoutHooks(
+  file: string,
+  before: string,
+  dialect: Dialect,
+  command: string,
+  made: readonly string[],
+): string | undefined {
+  let after = before;
+  const at = (...path: string[]): Node | undefined => path.reduce(member, readTree(file, after));
+  const dropIfMade = (...path: string[]): void => {
+    const node = at(...path);
+    if (node && made.includes(path.at(-1) ?? "") && !node.children?.length) after = cutOut(after, node);
+  };
+
+  for (const event of Object.keys(dialect.entries(command)).reverse()) {
+    const ours = () => handlers(at(), event).find((each) => member(each, "command")?.value === asBytes(command));
+    for (let handler = ours(); handler; handler = ours()) {
+      const list = handler.parent;
+      const isAloneInGroup = list?.children?.length === 1 && list.parent?.children?.[0]?.value === "hooks";
+      after = cutOut(after, isAloneInGroup ? (list.parent?.parent as Node) : handler);
+    }
+    dropIfMade("hooks", event);
+  }
+  dropIfMade("hooks");
+  const isInUse = made.includes("hooks") && at("hooks");
+  if (!isInUse) for (const name of Object.keys(dialect.required ?? {})) dropIfMade(name);
+  if (made.includes(ROOT) && at()?.length === 2) after = after.replace(/\{\}\n?$/, "");
+  return made.includes(FILE) && after === "" ? undefined : after;
+}

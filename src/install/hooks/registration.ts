@@ -1,0 +1,124 @@
+/** Registering the hooks and taking them out. Each is planned first, so that a bad file stops it before any change. */
+import * as v from "valibot";
+import { DIALECTS } from "../../agents/protocols/all-protocols";
+import type { Dialect } from "../../agents/protocols/protocol";
+import {
+  applyEdit,
+  checkWritable,
+  type Edit,
+  missingDirectories,
+  plannedRemoval,
+  readDotfile,
+  removeIfEmpty,
+  writeDotfile,
+} from "../../os/dotfiles";
+import { attempt } from "../../os/errors";
+import { remove } from "../../os/files";
+import { parentOf } from "../../os/paths";
+import { isPresent } from "../../os/quick-files";
+import { shellWord } from "../../os/text";
+import { inHome } from "../../state/home";
+import { readRecord, writeRecord } from "../../state/records";
+import { installedBinary } from "../shims";
+import { commandsFor, withHooks, withoutHooks } from "./entries";
+import { readTree } from "./json-edit";
+
+/** What was written and made, by file. At `uninstall`, CODEX_HOME and the like may be others. */
+const PlacesSchema = v.object({
+  version: v.literal(1),
+  files: v.record(
+    v.string(),
+    v.object({ agent: v.string(), made: v.array(v.string()), directories: v.array(v.string()) }),
+  ),
+});
+
+export interface HookAddition extends Edit {
+  after: string;
+  dialect: Dialect;
+  made: string[];
+}
+
+interface AgentStatus {
+  name: string;
+  file: string;
+  installed: boolean;
+  registered: boolean;
+}
+
+function placesFile(): string {
+  return inHome("hooks.json");
+}
+
+function readPlaces(): v.InferOutput<typeof PlacesSchema>["files"] {
+  return attempt(() => readRecord(PlacesSchema, placesFile()))?.files ?? {};
+}
+
+/** By its path, since the agent that needs the hook most has no shims on its PATH. */
+export function hookCommand({ name }: Dialect): string {
+  return `${shellWord(installedBinary())} hook ${name}`;
+}
+
+/** A hook that was written by hand counts too. */
+function isRegistered(dialect: Dialect): boolean {
+  const file = dialect.settingsFile();
+  const [event = ""] = Object.keys(dialect.entries(""));
+  const commands = attempt(() => commandsFor(readTree(file, readDotfile(file) ?? ""), event)) ?? [];
+  return commands.some((command) => new RegExp(`tollgate\\S* hook ${dialect.name}`).test(command));
+}
+
+export function isInstalled({ name, aliases, settingsFile }: Dialect): boolean {
+  return isPresent(parentOf(settingsFile())) || [name, ...aliases].some((program) => Bun.which(program));
+}
+
+export function agentStatuses(): AgentStatus[] {
+  return DIALECTS.map((dialect) => ({
+    name: dialect.name,
+    file: dialect.settingsFile(),
+    installed: isInstalled(dialect),
+    registered: isRegistered(dialect),
+  }));
+}
+
+export function planHooks(dialects: readonly Dialect[]): HookAddition[] {
+  return dialects.map((dialect) => {
+    const file = dialect.settingsFile();
+    const before = readDotfile(file);
+    const { after, made } = withHooks(file, before, dialect, hookCommand(dialect));
+    if (after !== before) checkWritable(file, "make it writable, or add the hook where the file comes from");
+    return { dialect, file, before, after, made };
+  });
+}
+
+export function addHooks(additions: readonly HookAddition[]): void {
+  const files = readPlaces();
+  for (const { dialect, file, before, after, made } of additions) {
+    if (after === before) continue;
+    files[file] = {
+      agent: dialect.name,
+      made: [...new Set([...(files[file]?.made ?? []), ...made])],
+      directories: [...missingDirectories(file), ...(files[file]?.directories ?? [])],
+    };
+    writeRecord(placesFile(), { version: 1, files });
+    writeDotfile(file, after);
+  }
+}
+
+export function planHookRemoval(): Edit[] {
+  const places = readPlaces();
+  return DIALECTS.flatMap((dialect) => {
+    const known = Object.keys(places).filter((file) => places[file]?.agent === dialect.name);
+    return [...new Set([...known, dialect.settingsFile()])].flatMap((file) => {
+      const before = known.includes(file) ? readDotfile(file) : attempt(() => readDotfile(file));
+      // A file that tollgate is not in need not be valid.
+      if (!before?.includes(` hook ${dialect.name}`)) return [];
+      const after = withoutHooks(file, before, dialect, hookCommand(dialect), places[file]?.made ?? []);
+      return plannedRemoval({ file, before, after }, "hook", "{}\n");
+    });
+  });
+}
+
+export function removeHooks(edits: readonly Edit[]): void {
+  edits.forEach(applyEdit);
+  for (const { directories } of Object.values(readPlaces())) directories.forEach(removeIfEmpty);
+  remove(placesFile());
+}

@@ -1,0 +1,98 @@
+import type { Command } from "../gate/assess";
+import { recognise } from "./call";
+import { type ShellCommand, withoutUnknownWords, withPathFront } from "./shell/command";
+import { callsOf, reachesShim } from "./shell/program-lookup";
+import { withDoubts } from "./shell/worst-case";
+import type { WatchEntry } from "./tools/watchlist";
+import type { Call, Operation, Reading, Script, World } from "./vocabulary";
+
+export interface Found extends Command {
+  /** What its scripts do through a shim. That shim asks when the time comes, and the commits exist. */
+  later: readonly Operation[];
+  startsCommands: boolean;
+}
+
+interface Known {
+  /** The grammar's reading of the call, if the caller has it already. */
+  reading?: Reading;
+  /** The overlay that git will put first on the PATH of a shell alias. */
+  overlay?: () => string | undefined;
+}
+
+interface Search {
+  world: World;
+  watch: readonly WatchEntry[];
+  /** The scripts on the way here, so that scripts which call each other come to an end. */
+  above: readonly string[];
+}
+
+type Sorted = Pick<Found, "operations" | "later">;
+
+function joined(parts: readonly Sorted[]): Sorted {
+  return { operations: parts.flatMap((part) => part.operations), later: parts.flatMap((part) => part.later) };
+}
+
+/** The first way to read the command that finds anything. */
+function readCommand(command: ShellCommand, search: Search): Sorted & { call?: Call } {
+  const readings = callsOf(command).flatMap((call) =>
+    withoutUnknownWords(call).map((each) => ({ ...find(each, search), call })),
+  );
+  return readings.find((each) => each.operations.length + each.later.length > 0) ?? joined([]);
+}
+
+function readScript(script: Script, search: Search): Sorted {
+  const key = `${script.cwd}\0${script.line}`;
+  // Once more, since the same text may get other arguments.
+  if (search.above.filter((each) => each === key).length > 1) return joined([]);
+  const { commandsIn } = require("./shell/line") as typeof import("./shell/line");
+  const commands = commandsIn(script);
+  const parts = commands.map((command): Sorted => {
+    const inner = readCommand(command, { ...search, above: [...search.above, key] });
+    // The gate looks git up from the directory of the outer command.
+    const placed = inner.operations.map((operation) => ({
+      ...operation,
+      gitOptions: operation.gitOptions && ["-C", command.cwd, ...operation.gitOptions],
+    }));
+    const all = [...placed, ...inner.later];
+    if (all.length === 0) return inner;
+    const shimmed = !script.unshimmed?.includes(command.program) && reachesShim(command);
+    const operations = shimmed ? [] : placed.flatMap((each) => withDoubts(each, command, commands));
+    const later = shimmed ? all : inner.later;
+    return script.upFront ? { operations: [...operations, ...later], later: [] } : { operations, later };
+  });
+  return joined(parts);
+}
+
+/** git puts its exec path first on an alias's PATH, and the `git` in there is tollgate only under an overlay. */
+function underGit(script: Script, overlay: string | undefined): Script {
+  return overlay ? { ...script, env: withPathFront(script.env, overlay) } : { ...script, unshimmed: ["git"] };
+}
+
+function find(call: Call, search: Search, { reading, overlay }: Known = {}): Found {
+  const { operations, scripts, startsCommands } = recognise(call, search.world, search.watch, reading);
+  const inner = joined(
+    scripts.map((script) => readScript(call.tool === "git" ? underGit(script, overlay?.()) : script, search)),
+  );
+  // An approval passes down by pattern, so it must be asked for everything of that pattern.
+  const isCovered = ({ pattern }: Operation): boolean => inner.operations.some((each) => each.pattern === pattern);
+  const upFront = [...inner.operations, ...inner.later.filter(isCovered)].map((operation) => ({
+    ...operation,
+    includes: [operation.pattern, ...(operation.includes ?? [])],
+  }));
+  const later = inner.later.filter((operation) => !isCovered(operation));
+  return { call, operations: [...operations, ...upFront], later, startsCommands };
+}
+
+/** What a call amounts to, with the scripts that it runs. The shim, `explain` and the hooks all start here. */
+export function findOperations(call: Call, world: World, watch: readonly WatchEntry[], known?: Known): Found {
+  return find(call, { world, watch, above: [] }, known);
+}
+
+/** What a command of a shell line does past any shim, if it does not go through one itself. */
+export function operationsOf(
+  command: ShellCommand,
+  world: World,
+  watch: readonly WatchEntry[],
+): Pick<Found, "operations"> & { call?: Call } {
+  return readCommand(command, { world, watch, above: [] });
+}

@@ -1,0 +1,108 @@
+/** The commands that change the shell itself, or whose output is plain from their words. */
+import { isAbsolute } from "../../os/paths";
+import { canonical, isPresent } from "../../os/quick-files";
+import type { Env } from "../vocabulary";
+import { isUnknown, unknown, withPathFront } from "./command";
+import { ELEMENT } from "./expand";
+import { locate } from "./program-lookup";
+
+/** A subshell is a shallow copy, so no field is ever changed in place. */
+export interface Shell {
+  cwd: string;
+  lost?: boolean;
+  variables: Env;
+  /** The variables that the line made and did not export. */
+  own: readonly string[];
+  args: readonly string[];
+  /** What `popd` returns to. */
+  pushed?: Pick<Shell, "cwd" | "lost" | "pushed">;
+}
+
+export function assign(shell: Shell, name: string, value: string | undefined): void {
+  if (shell.variables[name] === undefined) shell.own = [...shell.own, name];
+  shell.variables = { ...shell.variables, [name]: value };
+}
+
+/** tollgate's own variables count as exported, since `set -a` may have made them so. */
+export function environmentOf({ variables, own }: Shell): Env {
+  if (own.length === 0) return variables;
+  const isPassed = ([name, value]: [string, string | undefined]): boolean =>
+    (!own.includes(name) || name.startsWith("TOLLGATE")) && !value?.includes(ELEMENT);
+  return Object.fromEntries(Object.entries(variables).filter(isPassed));
+}
+
+/** A directory that is not there yet may be made by the line, or the `cd` may fail: either way the shell is lost. */
+export function changeDirectory(shell: Shell, target: string = unknown("")): void {
+  const path = isAbsolute(target) ? target : `${shell.cwd}/${target}`;
+  const OLDPWD = shell.variables.PWD;
+  shell.lost = isUnknown(target) || !isPresent(`${path}/.`) || (shell.lost && !isAbsolute(target));
+  if (!shell.lost) shell.cwd = canonical(path);
+  shell.variables = { ...shell.variables, OLDPWD, PWD: shell.lost ? unknown("$PWD") : shell.cwd };
+}
+
+function printf([format = "", ...values]: readonly string[]): string {
+  const fill = (): string => format.replaceAll("\\n", "\n").replace(/%[sb]/g, () => values.shift() ?? "");
+  let text = fill();
+  while (values.length > 0 && /%[sb]/.test(format)) text += fill();
+  return text;
+}
+
+/** Gives the output if it is known, and false if the command is none of these. */
+export function runBuiltin(words: readonly string[], shell: Shell, input?: string): string | undefined | false {
+  const [name, ...args] = words;
+  const operands = args.filter((arg) => arg === "-" || !arg.startsWith("-"));
+  const [first] = operands;
+  const { cwd, lost, pushed, variables } = shell;
+  switch (name) {
+    case "echo":
+      return `${args.slice(args[0] === "-n" || args[0] === "-e" ? 1 : 0).join(" ")}\n`;
+    case "printf":
+      return printf(args);
+    case "cat":
+      return first === undefined ? input : undefined;
+    case "pwd":
+      return variables.PWD;
+    case "command":
+    case "type":
+    case "which":
+      if (name === "command" && args[0]?.toLowerCase() !== "-v") return false;
+      return first && !args.includes("-a") ? locate({ program: first, cwd, lost, env: variables }) : undefined;
+    case "pushd":
+    case "cd":
+      if (name === "pushd") shell.pushed = { cwd, lost, pushed };
+      changeDirectory(shell, first === "-" ? variables.OLDPWD : (first ?? variables.HOME));
+      return "";
+    case "popd":
+      changeDirectory(shell, pushed?.lost ? undefined : pushed?.cwd);
+      shell.pushed = pushed?.pushed;
+      return "";
+    case "export":
+    case "declare":
+    case "typeset":
+    case "local":
+    case "readonly":
+      for (const [variable = "", value] of operands.map((operand) => operand.split(/=(.*)/s))) {
+        if (value !== undefined) assign(shell, variable, value);
+        if (name === "export" || args.includes("-x")) shell.own = shell.own.filter((each) => each !== variable);
+      }
+      return "";
+    case "unset":
+    case "read":
+      for (const variable of operands) assign(shell, variable, undefined);
+      return "";
+    case "set":
+      if (args[0] === "--") shell.args = args.slice(1);
+      return "";
+    case "shift":
+      shell.args = shell.args.slice(Number(first ?? 1));
+      return "";
+    case ".":
+    case "source":
+    case "nvm":
+    case "conda":
+      shell.variables = withPathFront(variables);
+      return false;
+    default:
+      return false;
+  }
+}

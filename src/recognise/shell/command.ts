@@ -1,0 +1,50 @@
+/** What reading a shell line gives. */
+import type { Call, Env } from "../vocabulary";
+
+/** One program that a line may start, with its wrappers taken off. */
+export interface ShellCommand {
+  /** A bare name or a path. */
+  program: string;
+  args: readonly string[];
+  /** Where the shell is, or where it last was if it is `lost`. */
+  cwd: string;
+  lost?: boolean;
+  env: Env;
+  /** Picked out of text that is not valid shell. */
+  guessed?: boolean;
+}
+
+/** Invisible. It stands before the source text of whatever only a run could tell, and travels with the value. */
+const MARK = "\u2063";
+
+export function unknown(source: string): string {
+  return MARK + source;
+}
+
+export function isUnknown(text: string): boolean {
+  return text.includes(MARK);
+}
+
+export function isWhollyUnknown(word: string): boolean {
+  return word.startsWith(MARK);
+}
+
+export function asWritten(text: string): string {
+  return text.replaceAll(MARK, "");
+}
+
+/** The call as it stands, and without the words that may turn out to be nothing: `git $OPTIONS push`. */
+export function withoutUnknownWords(call: Call): Call[] {
+  const args = call.args.filter((arg) => !isWhollyUnknown(arg));
+  return args.length === call.args.length ? [call] : [call, { ...call, args }];
+}
+
+/** An entry of PATH that stands for what the start-up files of this login shell make of the entries after it. */
+export function loginPath(shell: string): string {
+  return unknown(`login ${shell}`);
+}
+
+/** `env` after something has put `front`, by default nobody knows what, first on its PATH. */
+export function withPathFront(env: Env, front: string = unknown("")): Env {
+  return { ...env, PATH: `${front}:${env.PATH ?? ""}` };
+}

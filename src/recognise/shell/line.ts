@@ -1,0 +1,167 @@
+/**
+ * Shell text → the commands that it may start. Every branch is taken, in the order written, and nothing is run. Each
+ * step gives its output where that is plain, for `$(which git)` and `echo … | sh`.
+ */
+import { type Assignment, type Command, forEachChild, parse, type Redirection, type SyntaxNode } from "unbash";
+import type { Env, Script } from "../vocabulary";
+import { assign, changeDirectory, environmentOf, runBuiltin, type Shell } from "./builtins";
+import { isUnknown, isWhollyUnknown, type ShellCommand, unknown, withPathFront } from "./command";
+import { ELEMENT, expandHereDocument, expandText, expandWord, type Scope } from "./expand";
+import { unwrap } from "./wrappers";
+
+type Output = string | undefined;
+
+interface Reader {
+  commands: ShellCommand[];
+  functions: Map<string, SyntaxNode>;
+  steps: number;
+}
+
+/** Nested loops and functions multiply. Beyond this the text counts as one that cannot be parsed. */
+const MAX_STEPS = 20_000;
+const MAX_GUESSED_WORDS = 30;
+
+function scopeOf(shell: Shell, reader: Reader): Scope {
+  const substitute = (node: SyntaxNode): Output => walkChildren(node, { ...shell }, reader);
+  return { variables: shell.variables, args: shell.args, substitute };
+}
+
+function assigned({ name, value, append }: Assignment, scope: Scope): string {
+  const before = append ? (scope.variables[name] ?? "") : "";
+  if (value.type === "Word") return before + expandText(value, scope);
+  return [...(before ? [before] : []), ...value.elements.flatMap((word) => expandWord(word, scope))].join(ELEMENT);
+}
+
+function inputOf(redirects: readonly Redirection[], scope: Scope, piped: Output): Output {
+  return redirects.reduce((input, redirect) => {
+    if (redirect.type === "HereDoc") return expandHereDocument(redirect.body, scope);
+    const target = redirect.target && expandText(redirect.target, scope);
+    return redirect.type === "HereString" ? target : redirect.operator === "<" ? undefined : input;
+  }, piped);
+}
+
+/** `env` is the shell's own unless the command has variables before it or a wrapper around it. */
+function start(words: readonly string[], shell: Shell, reader: Reader, input: Output, given?: Env): Output {
+  const [program, ...args] = words;
+  if (program === undefined) return "";
+  const env = given ?? environmentOf(shell);
+  const inPlace = given ? { ...shell, variables: { ...shell.variables, ...given }, own: [] } : shell;
+  const body = reader.functions.get(program);
+  if (body) {
+    // While it runs, the name is the program's again, which also ends recursion.
+    reader.functions.delete(program);
+    const inner = { ...inPlace, args };
+    const output = walk(body, inner, reader, input);
+    reader.functions.set(program, body);
+    Object.assign(inPlace, inner, { args: shell.args });
+    return output;
+  }
+  if (program === "eval" || program === "trap") {
+    const text = program === "eval" ? args.join(" ") : (args[0] ?? "");
+    if (isWhollyUnknown(text)) inPlace.variables = withPathFront(inPlace.variables);
+    return read(text, inPlace, reader);
+  }
+  const output = runBuiltin(words, shell, input);
+  if (output !== false) return output;
+
+  const started = unwrap(program, args, env, input);
+  if (!started) reader.commands.push({ program, args, cwd: shell.cwd, lost: shell.lost, env });
+  // `$SUDO git push`
+  if (isWhollyUnknown(program)) start(args, shell, reader, input, given);
+  const outputs = (started ?? []).map(({ words, text, directory, env: variables = env }) => {
+    const inner: Shell = { ...shell, variables, own: [], args: words };
+    if (directory !== undefined) changeDirectory(inner, directory);
+    if (text !== undefined) return read(text, inner, reader);
+    return start(words, variables === env && directory === undefined ? shell : inner, reader, input, variables);
+  });
+  return outputs[0];
+}
+
+function simpleCommand(node: Command, shell: Shell, reader: Reader, piped: Output): Output {
+  const scope = scopeOf(shell, reader);
+  const words = [...(node.name ? [node.name] : []), ...node.args].flatMap((word) =>
+    word.type === "Word" ? expandWord(word, scope) : `${word.name}=${assigned(word, scope)}`,
+  );
+  const input = inputOf(node.redirects, scope, piped);
+  const assignments = node.prefix.filter((each) => each.type === "Assignment");
+  const target = words.length === 0 ? shell : { ...shell, variables: environmentOf(shell) };
+  for (const each of assignments) {
+    assign(target, each.name, assigned(each, { ...scope, variables: { ...shell.variables, ...target.variables } }));
+  }
+  const output = start(words, shell, reader, input, assignments.length > 0 ? target.variables : undefined);
+  // Writing a file may change what a later command does, so it is listed like a program.
+  const writes = node.redirects.some(
+    (each) =>
+      each.type === "Redirect" && ![">&", "<", "<&"].includes(each.operator) && each.target?.value !== "/dev/null",
+  );
+  if (writes) reader.commands.push({ program: ">", args: [], cwd: shell.cwd, env: {} });
+  return writes ? undefined : output;
+}
+
+function walkChildren(node: SyntaxNode, shell: Shell, reader: Reader, input?: Output): Output {
+  const outputs: Output[] = [];
+  forEachChild(node, (child) => void outputs.push(walk(child, shell, reader, input)));
+  return outputs.length === 0 || outputs.includes(undefined) ? undefined : outputs.join("");
+}
+
+function walk(node: SyntaxNode, shell: Shell, reader: Reader, input?: Output): Output {
+  if (++reader.steps > MAX_STEPS || ("errors" in node && node.errors?.length)) throw new SyntaxError();
+  switch (node.type) {
+    case "Command":
+      return simpleCommand(node, shell, reader, input);
+    case "Pipeline":
+      return node.commands.reduce<Output>(
+        (piped, command) => walk(command, node.commands.length > 1 ? { ...shell } : shell, reader, piped),
+        input,
+      );
+    case "Statement":
+      return walk(node.command, node.background ? { ...shell } : shell, reader, input);
+    case "Subshell":
+    case "CommandExpansion":
+      return walkChildren(node, { ...shell }, reader, input);
+    case "Script":
+    case "CompoundList":
+    case "BraceGroup":
+      return walkChildren(node, shell, reader, input);
+    case "Function":
+      reader.functions.set(node.name.value, node.body);
+      return "";
+    case "For":
+      for (const value of node.wordlist?.flatMap((word) => expandWord(word, scopeOf(shell, reader))) ?? shell.args) {
+        assign(shell, node.name.value, isUnknown(value) ? unknown(`$${node.name.value}`) : value);
+        walk(node.body, shell, reader);
+      }
+      return undefined;
+    default:
+      // The second round of a loop starts from what the first one left.
+      if (node.type === "While") walkChildren(node, shell, reader);
+      walkChildren(node, shell, reader, input);
+      return undefined;
+  }
+}
+
+/** Takes every word for the start of a command. */
+function guess(text: string, shell: Shell): ShellCommand[] {
+  const { cwd, lost, variables: env } = shell;
+  return text.split(/[;&|()`\n]/).flatMap((piece) => {
+    const words = piece.replace(/["'\\]/g, "").match(/\S+/g) ?? [];
+    return words.map((program, index) => {
+      return { program, args: words.slice(index + 1, index + MAX_GUESSED_WORDS), cwd, lost, env, guessed: true };
+    });
+  });
+}
+
+function read(text: string, shell: Shell, reader: Reader): Output {
+  try {
+    return walk(parse(text), shell, reader);
+  } catch {
+    reader.commands = reader.commands.concat(guess(text, shell));
+    return undefined;
+  }
+}
+
+export function commandsIn({ line, args, cwd, env, lost }: Script & { lost?: boolean }): ShellCommand[] {
+  const reader: Reader = { commands: [], functions: new Map(), steps: 0 };
+  read(line, { cwd, lost, variables: { ...env, PWD: cwd }, own: [], args }, reader);
+  return reader.commands;
+}

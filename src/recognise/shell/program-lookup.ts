@@ -1,0 +1,67 @@
+/** Which file a command would start, and whether that is a shim of this home which will do its job. */
+
+import { isAbsolute, programName, searchDirectories } from "../../os/paths";
+import { canonical, isProgram } from "../../os/quick-files";
+import { MARKERS } from "../../state/ancestry";
+import { inHome } from "../../state/home";
+import type { Call } from "../vocabulary";
+import { isUnknown, loginPath, type ShellCommand } from "./command";
+
+/** Each of these can make a shim let a command through that it would otherwise ask about. */
+const STEERING: readonly string[] = ["TOLLGATE", "TOLLGATE_HOME", "TOLLGATE_SESSION"];
+
+const LOGIN_TIMEOUT_MS = 3000;
+
+/** Undefined if there is no such program, or if only a run could tell. */
+export function locate({ program, cwd, lost, env }: Omit<ShellCommand, "args">): string | undefined {
+  const paths = program.includes("/")
+    ? [program]
+    : searchDirectories(env.PATH).map(
+        (each) => `${each.startsWith("~/") ? env.HOME + each.slice(1) : each}/${program}`,
+      );
+  for (const path of paths) {
+    if (isUnknown(path) || (lost && !isAbsolute(path))) return undefined;
+    const full = isAbsolute(path) ? path : `${cwd}/${path}`;
+    if (isProgram(full)) return full;
+  }
+  return undefined;
+}
+
+/** Without the agent's markers, a shim would ask on a terminal that the agent can type into. */
+export function isSteered({ env }: Pick<ShellCommand, "env">): boolean {
+  const isChanged = (name: string): boolean => (env[name] || undefined) !== (process.env[name] || undefined);
+  return STEERING.some(isChanged) || MARKERS.some((name) => process.env[name] && !env[name]);
+}
+
+/**
+ * Only a login shell knows what its start-up files do to PATH, so it is asked. The line has not been permitted yet, so it
+ * chooses neither the shell's file nor any directory in which that shell looks for programs.
+ */
+function afterLogin(command: ShellCommand): ShellCommand {
+  const [front = "", name, PATH] = (command.env.PATH ?? "").split(new RegExp(`${loginPath("")}([^:]*):(.*)`, "s"));
+  const own = [inHome("bin"), ...searchDirectories(process.env.PATH)];
+  if (!name || command.program.includes("/") || !searchDirectories(PATH).every((each) => own.includes(each)))
+    return command;
+  const { capture } = require("../../os/spawn") as typeof import("../../os/spawn");
+  const { SHELL = "" } = process.env;
+  const ask = [programName(SHELL) === name ? SHELL : name, "-lc", "/usr/bin/printenv PATH"];
+  const answer = capture(ask, { cwd: "/", env: { ...process.env, PATH } }, LOGIN_TIMEOUT_MS);
+  const path = answer?.status === 0 ? answer.stdout.trimEnd().split("\n").at(-1) : undefined;
+  return path ? { ...command, env: { ...command.env, PATH: front + path } } : command;
+}
+
+export function reachesShim(command: ShellCommand): boolean {
+  const path = command.guessed || isSteered(command) ? undefined : locate(afterLogin(command));
+  return path !== undefined && [process.execPath, canonical(inHome("bin", "tollgate"))].includes(canonical(path));
+}
+
+/** The calls that a command may be. The program in `$GIT push` or `"$(brew --prefix)/bin/git" push` is known by its words. */
+export function callsOf({ program, args, cwd, env }: ShellCommand): Call[] {
+  const name = programName(program);
+  const tools = isUnknown(name) ? [...new Set(name.toLowerCase().match(/[a-z\d]+/g))] : [name];
+  return tools.map((tool) =>
+    tool.startsWith("git-")
+      ? { tool: "git", args: [tool.slice("git-".length), ...args], cwd, env }
+      : { tool, args, cwd, env },
+  );
+}

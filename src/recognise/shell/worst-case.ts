@@ -1,0 +1,27 @@
+/** A command in a line is read before the line runs. What it will then do may be more than what it would do now. */
+import { programName } from "../../os/paths";
+import { isInert } from "../tools/git/commands";
+import { unknownPush } from "../tools/git/operation";
+import { ANY_REF } from "../tools/git/refspecs";
+import type { Operation } from "../vocabulary";
+import { isUnknown, type ShellCommand } from "./command";
+
+/** Sure to leave the branch, the remotes and the project's files as they are. */
+function changesNothing({ program, args: [first = ""] }: ShellCommand): boolean {
+  if (programName(program) !== "git") return ["true", ":", "ls", "sleep"].includes(program);
+  return first === "add" || first === "commit" || (isInert(first) && first !== "config");
+}
+
+/** The operation, followed by all that it could turn into. Only a rule that does not depend on the difference allows both. */
+export function withDoubts(operation: Operation, command: ShellCommand, line: readonly ShellCommand[]): Operation[] {
+  const earlier = line.slice(0, line.indexOf(command));
+  const hasUnknownWords = command.args.some(isUnknown);
+  if (!hasUnknownWords && !command.lost && earlier.every(changesNothing)) return [operation];
+  const directory = command.lost || isUnknown(operation.directory) ? "/" : operation.directory;
+  const { remote, destinations, pattern } = operation;
+  const isSpelledOut = (ref: string): boolean =>
+    command.args.some((arg) => [arg, `refs/heads/${arg.replace(/^.*[:+]/, "")}`].includes(ref));
+  const refs = !hasUnknownWords && destinations?.length && destinations.every(isSpelledOut) ? destinations : [ANY_REF];
+  const anywhere = { ...operation, directory, remote: remote && { urls: [] }, destinations: destinations && refs };
+  return [operation, anywhere, ...(hasUnknownWords && pattern.startsWith("git-push") ? [unknownPush(directory)] : [])];
+}

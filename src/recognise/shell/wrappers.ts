@@ -1,0 +1,190 @@
+/** Programs whose job is to start another command. */
+import { programName } from "../../os/paths";
+import { inHome } from "../../state/home";
+import type { Env } from "../vocabulary";
+import { loginPath, unknown, withPathFront } from "./command";
+import { isSteered } from "./program-lookup";
+
+/** What a wrapper starts: a program with its arguments, or shell text with its `$1` and up. */
+export interface Started {
+  words: readonly string[];
+  text?: string;
+  env?: Env;
+  directory?: string;
+}
+
+interface Line {
+  name: string;
+  /** By letter or long name. A switch has an empty value. */
+  options: [string, string][];
+  words: string[];
+  env: Env;
+  input: string | undefined;
+}
+
+interface Wrapper {
+  /** The letters and long names of the options that take a value. */
+  valued?: string;
+  /** Absent if the words after the options are the command. */
+  starts?(line: Line): Started[];
+}
+
+const DEFAULT_PATH = "/usr/bin:/bin";
+
+function option({ options }: Line, ...names: string[]): string | undefined {
+  return options.findLast(([name]) => names.includes(name))?.[1];
+}
+
+function has(line: Line, ...names: string[]): boolean {
+  return option(line, ...names) !== undefined;
+}
+
+/** Options end at the first operand. */
+function readOptions(args: readonly string[], valued: readonly string[]): Pick<Line, "options" | "words"> {
+  const words = [...args];
+  const options: Line["options"] = [];
+  while (/^[-+]/.test(words[0] ?? "")) {
+    const word = words.shift() ?? "";
+    if (word === "--") break;
+    const [long = "", ...value] = word.slice(2).split("=");
+    const letters = [...word.slice(1)];
+    const at = letters.findIndex((letter) => valued.includes(letter));
+    if (word.startsWith("--") || word === "-") {
+      options.push([long, value.length === 0 && valued.includes(long) ? (words.shift() ?? "") : value.join("=")]);
+    } else {
+      for (const letter of at < 0 ? letters : letters.slice(0, at)) options.push([letter, ""]);
+      if (at >= 0) options.push([letters[at] ?? "", word.slice(at + 2) || (words.shift() ?? "")]);
+    }
+  }
+  return { options, words };
+}
+
+/** `A=1 B=2 command` */
+function assigning(words: readonly string[], base: Env): Started {
+  const count = [...words, ""].findIndex((word) => !/^\w+=/.test(word));
+  const assigned = words.slice(0, count).map((word) => word.split(/=(.*)/s, 2));
+  return { words: words.slice(count), env: { ...base, ...Object.fromEntries(assigned) } };
+}
+
+function env(line: Line): Started[] {
+  const unset = line.options.filter(([name]) => name === "u" || name === "unset").map(([, name]) => [name, undefined]);
+  const base = has(line, "i", "ignore-environment", "") ? {} : { ...line.env, ...Object.fromEntries(unset) };
+  const directory = option(line, "C", "chdir");
+  const split = option(line, "S", "split-string");
+  if (split) return [{ text: `env ${split} "$@"`, words: line.words, env: base, directory }];
+  return [{ ...assigning(line.words, has(line, "P") ? withPathFront(base) : base), directory }];
+}
+
+/** Without `-c` or a file, a shell runs its input. */
+function shell(line: Line): Started[] {
+  const login = has(line, "l", "login") ? withPathFront(line.env, loginPath(line.name)) : line.env;
+  const env = has(line, "i") ? withPathFront(login) : login;
+  if (has(line, "c")) return [{ text: line.words[0] ?? "", words: line.words.slice(2), env }];
+  const fromInput = line.words.length === 0 || has(line, "s");
+  return fromInput && line.input ? [{ text: line.input, words: line.words, env }] : [];
+}
+
+function xargs(line: Line): Started[] {
+  const placeholder = option(line, "I", "J") ?? (has(line, "i") ? "{}" : undefined);
+  const items = line.input?.split(placeholder ? "\n" : /\s+/).filter(Boolean) ?? [unknown("$input")];
+  if (!placeholder) return [{ words: [...line.words, ...items] }];
+  return items.map((item) => ({ words: line.words.map((word) => word.replaceAll(placeholder, () => item)) }));
+}
+
+function find({ words }: Line): Started[] {
+  return words.flatMap((word, index) => {
+    if (!/^-(exec|ok)(dir)?$/.test(word)) return [];
+    const rest = words.slice(index + 1).map((each) => each.replaceAll("{}", unknown("{}")));
+    const end = [...rest, ";"].findIndex((each) => each === ";" || each === "+");
+    return { words: rest.slice(0, end), directory: word.endsWith("dir") ? unknown("{}") : undefined };
+  });
+}
+
+/** `script`, `su` and `flock` take `-c` before or after their one operand; the BSDs' `script` and `flock` a command. */
+function afterOperand(line: Line): Started {
+  const { options, words } = readOptions(line.words.slice(1), ["c", "command"]);
+  return { words, text: option({ ...line, options: [...line.options, ...options] }, "c", "command") };
+}
+
+/** It looks the program up in places of its own. */
+function elsewhere({ words, env }: Line): Started[] {
+  return [assigning(words, withPathFront(env))];
+}
+
+/** npm-run-all starts npm by its path. */
+function packageScripts({ words, env }: Line): Started[] {
+  const names = words.filter((word) => !word.startsWith("-"));
+  return names.map((name) => ({ text: `npm run ${name}`, words: [], env: withPathFront(env) }));
+}
+
+function concurrently({ words }: Line): Started[] {
+  return words.map((word) => ({ text: word.replace(/^(npm|pnpm|yarn|bun):/, "$1 run "), words: [] }));
+}
+
+/** `node node_modules/vercel/dist/vc.js` is the package's program. */
+function interpreter({ words: [script = "", ...args] }: Line): Started[] {
+  return script.includes("node_modules/") ? [{ words: [script.replace(/(-cli)?\.[cm]?js$/, ""), ...args] }] : [];
+}
+
+/** `tollgate exec` gates what it starts, unless the line has changed tollgate's variables. */
+function tollgate({ words: [command, ...rest], env }: Line): Started[] {
+  const words = rest[0] === "--" ? rest.slice(1) : rest;
+  if (command === "run") return [{ words, env: withPathFront(env, inHome("bin")) }];
+  return command === "exec" && isSteered({ env }) ? [{ words }] : [];
+}
+
+const SHELL: Wrapper = { valued: "o O rcfile init-file", starts: shell };
+
+const WRAPPERS: Readonly<Record<string, Wrapper>> = {
+  sh: SHELL,
+  bash: SHELL,
+  dash: SHELL,
+  ksh: SHELL,
+  zsh: SHELL,
+  fish: SHELL,
+  builtin: {},
+  busybox: {},
+  caffeinate: { valued: "t w" },
+  command: {
+    starts: (line) => [{ words: line.words, env: has(line, "p") ? { ...line.env, PATH: DEFAULT_PATH } : undefined }],
+  },
+  concurrently: { valued: "n names c prefix-colors p prefix s success m max-processes", starts: concurrently },
+  corepack: { starts: elsewhere },
+  "cross-env": { starts: (line) => [assigning(line.words, line.env)] },
+  doas: { valued: "u C", starts: elsewhere },
+  dotenv: { valued: "e v" },
+  env: { valued: "u unset C chdir S split-string P a argv0", starts: env },
+  exec: { valued: "a", starts: (line) => [{ words: line.words, env: has(line, "c") ? {} : undefined }] },
+  find: { starts: find },
+  flock: { valued: "w timeout E", starts: (line) => [afterOperand(line)] },
+  ionice: { valued: "c n" },
+  nice: { valued: "n adjustment" },
+  node: { valued: "r require import", starts: interpreter },
+  nohup: {},
+  "npm-run-all": { starts: packageScripts },
+  "run-p": { starts: packageScripts },
+  "run-s": { starts: packageScripts },
+  script: { valued: "c command", starts: (line) => [afterOperand(line)] },
+  setsid: {},
+  stdbuf: { valued: "i o e" },
+  su: { valued: "c command s shell", starts: (line) => [{ ...afterOperand(line), env: withPathFront(line.env) }] },
+  sudo: { valued: "u user g group h host p prompt C D chdir R T U r t", starts: elsewhere },
+  time: { valued: "f format o output" },
+  timeout: { valued: "s signal k kill-after", starts: ({ words }) => [{ words: words.slice(1) }] },
+  tollgate: { starts: tollgate },
+  watch: { valued: "n interval", starts: ({ words }) => [{ text: words.join(" "), words: [] }] },
+  xargs: { valued: "I J n L P s d E a R S max-args max-procs delimiter arg-file", starts: xargs },
+  xcrun: { valued: "sdk toolchain", starts: elsewhere },
+};
+
+/** Undefined if the program is no wrapper, or starts something that cannot be seen, such as a script file. */
+export function unwrap(program: string, args: readonly string[], env: Env, input?: string): Started[] | undefined {
+  const name = programName(program);
+  if (!Object.hasOwn(WRAPPERS, name)) return undefined;
+  const { valued = "", starts } = WRAPPERS[name] ?? {};
+  // find's options are its whole line.
+  const read =
+    name === "find" ? { options: [], words: [...args] } : readOptions(args, valued.split(" ").filter(Boolean));
+  const started = starts?.({ ...read, name, env, input }) ?? [{ words: read.words }];
+  return started.length > 0 ? started : undefined;
+}

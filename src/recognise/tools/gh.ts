@@ -1,0 +1,70 @@
+import type { Call, Operation, Reading, Remote, Tool, World } from "../vocabulary";
+import { expandAlias, readAliases } from "./gh/aliases";
+import { isOn, parseArguments, takeCommand } from "./gh/arguments";
+import { groupName, isBuiltIn, isGroup } from "./gh/builtins";
+import { COMMANDS } from "./gh/commands";
+import { type Effect, unknown } from "./gh/effect";
+import { GH_PATTERNS } from "./gh/patterns";
+import { findRemote } from "./gh/repository";
+
+/** As in `repo autolink create`; an alias can stand at any of these levels. */
+const MAX_PATH_WORDS = 3;
+const MAX_ALIAS_DEPTH = 20;
+
+export const gh: Tool = { names: ["gh"], patterns: GH_PATTERNS, read: (call, world) => read(call, world, 0) };
+
+function read(call: Call, world: World, aliasDepth: number): Reading {
+  let path = "";
+  let rest = call.args;
+  let aliases: Map<string, string> | undefined;
+  for (let level = 0; level < MAX_PATH_WORDS; level++) {
+    const next = takeCommand(rest);
+    if (!next) break;
+    const builtIn = isBuiltIn(path, next.word);
+    path = level === 0 ? groupName(next.word) : `${path} ${next.word}`;
+    rest = next.rest;
+
+    const command = COMMANDS.find(({ paths }) => paths.includes(path));
+    if (command) {
+      const args = parseArguments(rest, command.valued);
+      return isOn(args, "help") ? {} : toReading(command.read(args, call, world), call, world);
+    }
+    if (builtIn) break;
+    if (isGroup(path)) continue;
+
+    aliases ??= readAliases(call, world);
+    if (!aliases) return toReading([unknown("maybe an alias: gh's config.yml cannot be read")], call, world);
+    // An older gh lacks some groups, so an alias may bear a name such as `at`.
+    const expansion = aliases.get(level === 0 ? next.word : path);
+    if (expansion !== undefined) return readAlias(expansion, { ...call, args: rest }, world, aliasDepth);
+  }
+  return {};
+}
+
+function readAlias(expansion: string, call: Call, world: World, depth: number): Reading {
+  if (expansion.startsWith("!")) {
+    return { scripts: [{ line: expansion.slice(1), args: call.args, cwd: call.cwd, env: call.env, upFront: true }] };
+  }
+  if (depth === MAX_ALIAS_DEPTH) return toReading([unknown("an alias that expands without end")], call, world);
+  const args = expandAlias(expansion, call.args);
+  if (!args) return {};
+  const reading = read({ ...call, args }, world, depth + 1);
+  // What the grammar lets pass may still be on the user's watchlist.
+  return Object.keys(reading).length > 0 ? reading : { calls: [{ ...call, args }] };
+}
+
+function toReading(effects: readonly Effect[], call: Call, world: World): Reading {
+  const operations = effects.map(({ repository, ...effect }): Operation => {
+    let remote: Remote | undefined;
+    return {
+      ...effect,
+      directory: call.cwd,
+      // Looked up on first use, so that a pattern which no rule has switched on starts no git.
+      get remote(): Remote {
+        remote ??= findRemote(repository, call, world);
+        return remote;
+      },
+    };
+  });
+  return operations.length > 0 ? { operations } : {};
+}

@@ -1,0 +1,48 @@
+/** `gh api`: works out the request, and gives it the pattern of the command that does the same. */
+import type { Call, World } from "../../vocabulary";
+import { type Arguments, flagValue } from "./arguments";
+import { type Effect, UNKNOWN_REPOSITORY, unknown } from "./effect";
+import { readGraphql } from "./graphql";
+import { requestParameters } from "./parameters";
+import { GH_PATTERNS } from "./patterns";
+import { readRest } from "./rest";
+
+export function readApi(args: Arguments, call: Call, world: World): Effect[] {
+  const hasBody = flagValue(args, "f", "raw-field", "F", "field") !== undefined || flagValue(args, "input");
+  const method = (flagValue(args, "X", "method") ?? (hasBody ? "POST" : "GET")).toUpperCase();
+  const [endpoint] = args.operands;
+  if (endpoint === undefined || ["", "GET", "HEAD", "OPTIONS"].includes(method)) return [];
+
+  // The base only lets a relative endpoint be parsed.
+  const absolute = endpoint.includes("://");
+  const url = URL.parse(absolute ? endpoint : `https://base.invalid/${endpoint}`);
+  if (!url) return [unknown("a request to an address that cannot be parsed")];
+  const path = normalPath(url);
+  const parameters = requestParameters(args, url.searchParams, call, world);
+  const effects = /^graphql$/i.test(path) ? readGraphql(parameters) : readRest(method, path, parameters);
+  if (!effects) return [];
+
+  const watchedByDefault = effects.some(({ pattern }) => !GH_PATTERNS.find(({ id }) => id === pattern)?.optional);
+  const repository = repositoryIn(path, absolute ? url.hostname : flagValue(args, "hostname"), call);
+  return [...effects, ...(watchedByDefault ? [] : [{ pattern: "gh-api-write" }])].map((effect) => ({
+    repository,
+    subject: `${method} ${path}`,
+    ...effect,
+  }));
+}
+
+/** Decoded, without spare slashes, and without the prefix of an Enterprise server. */
+function normalPath(url: URL): string {
+  const decoded = url.pathname.replace(/(%[\da-f]{2})+/gi, (run) =>
+    Buffer.from(run.replaceAll("%", ""), "hex").toString(),
+  );
+  const segments = decoded.split("/").filter(Boolean);
+  return segments.join("/").replace(/^api\/(v3\/)?/i, "");
+}
+
+function repositoryIn(path: string, host: string | undefined, call: Call): string | undefined {
+  const name = /^repos\/([^/]+\/[^/]+)/i.exec(path)?.[1];
+  if (name === undefined) return UNKNOWN_REPOSITORY;
+  if (host) return `${host}/${name}`;
+  return name === "{owner}/{repo}" || name === ":owner/:repo" ? call.env.GH_REPO || undefined : name;
+}

@@ -1,0 +1,47 @@
+import { resolve } from "node:path";
+import { attempt } from "../../../os/errors";
+import type { Call, World } from "../../vocabulary";
+import { cut } from "../words";
+import { type Arguments, flagValue } from "./arguments";
+import { asMapping } from "./config";
+
+/** Every value that a request gives to the keys that match. An undefined one cannot be known beforehand. */
+export type Parameters = (key: RegExp) => (string | undefined)[];
+
+/** Looks in the query string, the fields and the `--input` body. A file is read only when a key may be in it. */
+export function requestParameters(args: Arguments, query: URLSearchParams, call: Call, world: World): Parameters {
+  function readFile(name: string): string | undefined {
+    const path = resolve(call.cwd, name);
+    // Reading gh's input here would take it away from gh.
+    return name === "-" || /^\/(dev|proc)\//.test(path) ? undefined : attempt(() => world.readFile(path));
+  }
+
+  function fromFields(key: RegExp): (string | undefined)[] {
+    return args.flags.flatMap(([flag, field]) => {
+      const typed = flag === "F" || flag === "field";
+      const [name, value = ""] = cut(field, "=");
+      if (!(typed || flag === "f" || flag === "raw-field") || !key.test(name.replace(/^\[(\w+)]$/, "$1"))) return [];
+      return [typed && value.startsWith("@") ? readFile(value.slice(1)) : value];
+    });
+  }
+
+  function fromBody(key: RegExp): (string | undefined)[] {
+    const input = flagValue(args, "input");
+    if (!input) return [];
+    const body: unknown = attempt(() => JSON.parse(readFile(input) ?? ""));
+    if (body === undefined || Array.isArray(body)) return [undefined];
+    return Object.entries(asMapping(body))
+      .filter(([name]) => key.test(name))
+      .map(([, value]) => (typeof value === "string" ? value : JSON.stringify(value)));
+  }
+
+  return (key) => [
+    ...[...query].filter(([name]) => key.test(name)).map(([, value]) => value),
+    ...fromFields(key),
+    ...fromBody(key),
+  ];
+}
+
+export function mayBeTrue(values: readonly (string | undefined)[]): boolean {
+  return values.some((value) => value !== "false");
+}

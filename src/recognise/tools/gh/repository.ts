@@ -1,0 +1,49 @@
+import type { Call, Remote, World } from "../../vocabulary";
+import { readConfig } from "./config";
+
+const REPOSITORY_URL =
+  /^(?:[a-z+]+:\/\/(?:[^/]*@)?([^/:]+)(?::\d+)?\/|[^/@]+@([^/:]+):\/?)([\w.-]+\/[\w.-]+)(?:[/?#]|$)/i;
+const FULL_NAME = /^(?:([^/]+)\/)?([\w.-]+\/[\w.-]+)$/;
+
+/** The repository that gh acts on. No URL where that is in doubt, so that no `allow` rule covers it. */
+export function findRemote(repository: string | undefined, call: Call, world: World): Remote {
+  if (repository === undefined) return checkoutRemote(call, world);
+  const [, host, name] = FULL_NAME.exec(repository) ?? [];
+  const url = webUrl(repository) ?? (name && webUrl(`https://${host ?? defaultHost(call, world)}/${name}`));
+  return { urls: url ? [url] : [] };
+}
+
+function webUrl(address: string): string | undefined {
+  const [, urlHost, scpHost, name] = REPOSITORY_URL.exec(address) ?? [];
+  const host = (urlHost ?? scpHost)?.toLowerCase().replace(/^(www|ssh|api)\.(?=github\.|.*\.ghe\.com$)/, "");
+  return name && `https://${host}/${name.replace(/\.git$/, "")}`;
+}
+
+/** Someone who is logged in to one host only has it as the default. Empty if unknown. */
+function defaultHost(call: Call, world: World): string {
+  if (call.env.GH_HOST) return call.env.GH_HOST;
+  try {
+    const [host, ...others] = Object.keys(readConfig("hosts.yml", call, world));
+    return host !== undefined && others.length === 0 ? host : "github.com";
+  } catch {
+    return "";
+  }
+}
+
+/** The remote that `gh repo set-default` chose, else the only one. Among several, gh's choice depends on its logins. */
+function checkoutRemote(call: Call, world: World): Remote {
+  const listing = world.git(["remote", "-v"], call)?.stdout ?? "";
+  const settings = world.git(["config", "--get-regexp", "^remote\\..*\\.gh-resolved$"], call)?.stdout;
+  if (settings === undefined) return { urls: [] };
+  const chosen = new Map(
+    [...settings.matchAll(/^remote\.(.+)\.gh-resolved (.+)$/gm)].map(([, name, to]) => [name, to]),
+  );
+  const remotes = [...listing.matchAll(/^(\S+)\t(.+) \(fetch\)/gm)].filter(
+    ([, name]) => chosen.size === 0 || chosen.has(name),
+  );
+  const [, name, address = ""] = remotes[0] ?? [];
+  const url = webUrl(address);
+  if (!url || remotes.some(([, , other = ""]) => webUrl(other) !== url)) return { urls: [] };
+  const target = chosen.get(name) ?? "base";
+  return target === "base" ? { name, urls: [url] } : { urls: [url.replace(/[^/]+\/[^/]+$/, () => target)] };
+}

@@ -1,0 +1,63 @@
+import type { Call, Reading, Tool, World } from "../vocabulary";
+import { expand, hasRival, shellScript } from "./git/alias";
+import { isBuiltIn, isInert, isPushing } from "./git/commands";
+import { type Config, installedCommands, readConfig } from "./git/config";
+import { directoryOf, type Invocation, parseInvocation } from "./git/invocation";
+import { operationsOf, unknownPush } from "./git/operation";
+import { parsePush } from "./git/push";
+
+export const git: Tool = {
+  names: ["git"],
+  patterns: [
+    {
+      id: "git-push",
+      summary: "any push",
+      examples: ["git push", "git -C . push -u origin main", "git subtree push --prefix docs origin pages"],
+    },
+    {
+      id: "git-push-force",
+      summary: "a push that may overwrite commits",
+      examples: ["git push -f", "git push --force-with-lease", "git push origin +main", "git push --mirror"],
+    },
+    {
+      id: "git-push-delete",
+      summary: "a push that removes branches or tags",
+      examples: ["git push --delete origin old", "git push origin :old", "git push --prune --all"],
+    },
+  ],
+  read(call, world) {
+    const invocation = parseInvocation(call.args);
+    if (!invocation || invocation.args[0] === "--help") return {};
+    const known = isBuiltIn(invocation.command) || isPushing(invocation.command);
+    return known ? readCommand(invocation, call, world) : readAlias(invocation, call, world);
+  },
+};
+
+function readCommand(invocation: Invocation, call: Call, world: World, config?: Config): Reading {
+  if (isInert(invocation.command)) return {};
+  const push = parsePush(invocation);
+  if (!push) return { startsCommands: true };
+  const context = { invocation, call, world };
+  return { operations: operationsOf(push, context, config ?? readConfig(context)), startsCommands: true };
+}
+
+/** A name that is no built-in: an alias, an external `git-foo`, or a typo that git may correct. */
+function readAlias(invocation: Invocation, call: Call, world: World): Reading {
+  const context = { invocation, call, world };
+  const config = readConfig(context);
+  let expansion = config && expand(context, config);
+  // Whether a program takes the name before an alias or a correction does costs a call, so only a likely push asks.
+  if (config && expansion && (isPushing(expansion.invocation.command) || (expansion.shell && expansion.corrected))) {
+    expansion = expand(context, config, installedCommands(context));
+  }
+  if (!config || !expansion) return { operations: [unknownPush(directoryOf(invocation, call))], startsCommands: true };
+
+  const target = expansion.invocation;
+  if (expansion.shell) return { scripts: [shellScript(expansion.shell, target, call)], startsCommands: true };
+  const sameConfig = target.options.length === invocation.options.length;
+  const reading = readCommand(target, call, world, sameConfig ? config : undefined);
+  if (reading.startsCommands) return reading;
+  return expansion.corrected || expansion.names.some((name) => hasRival(name, context, config))
+    ? { startsCommands: true }
+    : reading;
+}

@@ -1,0 +1,79 @@
+import type { Operation } from "../../vocabulary";
+import { type Config, isOn } from "./config";
+import { followingTags, writesOf } from "./destinations";
+import { type Context, directoryOf, repositoryOptions } from "./invocation";
+import type { Push } from "./push";
+import { type Refs, readRefs } from "./refs";
+import { ANY_REF, isMirror, refspecsOf } from "./refspecs";
+import { absolute, describeRemote, pushTargets } from "./remote";
+
+/** What might be a push of any kind, to anywhere. */
+export function unknownPush(directory: string): Operation {
+  return {
+    pattern: "git-push-force",
+    also: ["git-push-delete"],
+    directory,
+    remote: { urls: [] },
+    destinations: [ANY_REF],
+  };
+}
+
+/** One operation for each remote. `config` is undefined if git did not give it. */
+export function operationsOf(push: Push, context: Context, config: Config | undefined): Operation[] {
+  const refs = readRefs(context);
+  if (push.plumbing) return [operationOf(push, push.repository ?? "", [], refs, context)];
+  const targets = pushTargets(push.repository, config ?? [], refs);
+  // git passes the refspecs on to each member of a group without the `--` before them, so they may turn into options.
+  if (targets.some((target) => target !== push.repository) && push.refspecs.some((text) => text.startsWith("-"))) {
+    return [unknownPush(directoryOf(context.invocation, context.call))];
+  }
+  return targets.map((target) => operationOf(push, target, config, refs, context));
+}
+
+function operationOf(
+  push: Push,
+  target: string,
+  known: Config | undefined,
+  refs: Refs | undefined,
+  context: Context,
+): Operation {
+  const config = known ?? [];
+  const remote = push.plumbing
+    ? { urls: absolute([target], context) }
+    : known && describeRemote(target, config, refs, context);
+  const refspecs = refspecsOf(push, target, config, refs);
+  const mirror = isMirror(push, target, config);
+  const writes = writesOf(refspecs, mirror ? { ...push, force: true } : push, target, refs, context);
+  if (push.followTags ?? isOn(config, "push.followtags")) {
+    writes.push(
+      followingTags(
+        writes.flatMap(({ updates }) => updates),
+        context,
+      ),
+    );
+  }
+
+  // Settings that cannot be read may mirror or delete where no ref is named, and force where no destination is.
+  const mayMirror = mirror || (!remote && push.refspecs.length === 0);
+  const mayMap = !remote && push.refspecs.some((refspec) => !refspec.includes(":"));
+  const forced = mayMirror || mayMap || push.force || refspecs.some(({ force }) => force);
+  const deletes = mayMirror || push.prune || refspecs.some(({ source }) => !source);
+  const [pattern = "git-push", ...also] = [
+    ...(forced || push.lease ? ["git-push-force"] : []),
+    ...(deletes ? ["git-push-delete"] : []),
+    // Permission to delete must not carry the other refs of the same push along.
+    ...(!forced && !push.lease && refspecs.some(({ source }) => source) ? ["git-push"] : []),
+  ];
+  const destinations = new Set(writes.flatMap((part) => part.destinations));
+  return {
+    pattern,
+    also,
+    directory: directoryOf(context.invocation, context.call),
+    remote: remote ?? { urls: [] },
+    destinations: mirror || !remote || destinations.has(ANY_REF) ? [ANY_REF] : [...destinations],
+    updates: writes.flatMap(({ updates }) => updates),
+    gitOptions: repositoryOptions(context.invocation),
+    lease: !!push.lease && !forced,
+    includes: push.wrapper ? [pattern] : undefined,
+  };
+}

@@ -1,0 +1,151 @@
+import { join, resolve } from "node:path";
+import type { Call, Env, Reading, Tool, World } from "../vocabulary";
+import { among, isOn, last, names, type Parsed, values } from "./options";
+import {
+  afterFetching,
+  lifecycle,
+  merge,
+  publication,
+  published,
+  runBinary,
+  runScript,
+  runShell,
+  scriptNames,
+} from "./packages/actions";
+import { npxAsExec, readNpmOptions } from "./packages/npm-options";
+import { installed, nearestPackage, type Package, packageAt, select } from "./packages/workspace";
+
+/** The commands that publish or run something, with their spellings. A spelling may end anywhere after its `|`. */
+const COMMANDS = {
+  publish: "pu|blish",
+  unpublish: "unp|ublish",
+  stage: "stag|e",
+  run: "run|-script rum ur|n",
+  exec: "exe|c x",
+  explore: "explo|re",
+  start: "start",
+  stop: "sto|p",
+  restart: "res|tart",
+  test: "t tes|t ts|t",
+  install: "i|nstall isn|tall add ci ic clean-install install-cl|ean isntall-|clean reb|uild rb",
+  "install-test": "it cit si|t install-t|est install-ci|-test clean-install-|test",
+  pack: "pa|ck",
+  version: "vers|ion veri|son",
+};
+
+export const npm: Tool = {
+  names: ["npm", "npx"],
+  patterns: [
+    {
+      id: "npm-publish",
+      summary: "publishing a package, or staging or approving a release",
+      examples: ["npm publish", "npm -w web publish --tag beta", "npm stage publish"],
+    },
+    {
+      id: "npm-unpublish",
+      summary: "withdrawing a package, with npm or pnpm",
+      examples: ["npm unpublish shop@1.0.0", "pnpm unpublish shop@1.0.0"],
+    },
+  ],
+  read,
+};
+
+function read(call: Call, world: World): Reading {
+  const typed = readNpmOptions(call.tool === "npx" ? npxAsExec(call.args) : call.args);
+  if (["usage", "version", "versions"].some((option) => isOn(typed, option))) return {};
+  const at = typed.words.slice(0, typed.doubtful + 1).findIndex(commandOf);
+  const [word, ...words] = at < 0 ? [] : typed.words.slice(at);
+  if (word === undefined) return {};
+
+  const line: Parsed = { options: [...settings(call.env), ...typed.options], words, rest: [] };
+  const prefix = last(typed, "prefix")?.replace(/^~(?=\/)/, () => call.env.HOME ?? "~");
+  const local = prefix ? packageAt(resolve(call.cwd, prefix), world) : nearestPackage(call.cwd, world);
+  const selectors = values(line, "workspace");
+  const withRoot = isOn(line, "include-workspace-root");
+  const selected =
+    selectors.length > 0 || isOn(line, "workspaces")
+      ? [...select(local.directory, selectors, withRoot, world), ...(withRoot && selectors.length > 0 ? [local] : [])]
+      : undefined;
+  return act(commandOf(word), line, local, selected, { ...call, env: passOnDryRun(typed, call.env) }, world);
+}
+
+function act(
+  command: string | undefined,
+  line: Parsed,
+  local: Package,
+  selected: Package[] | undefined,
+  { cwd, env }: Call,
+  world: World,
+): Reading {
+  const [first, ...others] = line.words;
+  const targets = selected ?? [local];
+  const run = (name: string, args: string[], target: Package): Reading => {
+    const steps = name === "restart" && !scriptNames(target).includes(name) ? ["stop", "start"] : [name];
+    return merge(steps.map((step) => runScript(target, step, args, env, isOn(line, "ignore-scripts"))));
+  };
+  const runAll = (name: string, args: string[]): Reading => merge(targets.map((target) => run(name, args, target)));
+  const install = (): Reading =>
+    first === undefined ? lifecycle("install", selected ?? installed(local.directory, world), line, env) : {};
+  const upload = (pattern: string, sent: Package[], subject?: string): Reading =>
+    isOn(line, "dry-run") ? {} : publication(pattern, sent, local.directory, subject ? { subject } : {});
+  const publish = (spec: string | undefined): Reading => {
+    const sent = selected ?? published(targets, spec, cwd, world);
+    return merge([upload("npm-publish", sent), lifecycle("publish", sent, line, env)]);
+  };
+
+  switch (command) {
+    case "publish":
+      return publish(first);
+    case "unpublish":
+      return upload("npm-unpublish", targets, first);
+    case "stage":
+      if (first === "approve") return publication("npm-publish", targets, cwd, { subject: others[0] });
+      return first === "publish" ? publish(others[0]) : {};
+    case "run":
+      return first === undefined ? {} : runAll(first, others);
+    case "exec": {
+      const text = first === undefined ? last(line, "call") : undefined;
+      const places = selected?.map(({ directory }) => directory) ?? [cwd];
+      const runs = merge(places.map((at) => (text ? runShell(text, [], at, env) : runBinary(first, others, at, env))));
+      return last(line, "package") ? afterFetching(runs) : runs;
+    }
+    case "explore":
+      return runShell(others.join(" "), [], join(local.directory, "node_modules", first ?? ""), env);
+    case "install":
+      return install();
+    case "install-test":
+      return merge([install(), runAll("test", [])]);
+    case "pack":
+      return lifecycle("pack", selected ?? published(targets, first, cwd, world), line, env);
+    case "version":
+      return first === undefined ? {} : lifecycle("version", targets, line, env);
+    default:
+      return command ? runAll(command, line.words) : {};
+  }
+}
+
+function commandOf(word: string): string | undefined {
+  const typed = word.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+  const fits = (spelling: string): boolean =>
+    spelling.replace("|", "").startsWith(typed) && typed.startsWith(spelling.replace(/\|.*/, ""));
+  return Object.entries(COMMANDS).find(([, spellings]) => names(spellings).some(fits))?.[0];
+}
+
+function settingOf(variable: string): string | undefined {
+  return /^npm_config_(.+)/i.exec(variable)?.[1]?.toLowerCase().replaceAll("_", "-");
+}
+
+/** The settings of the environment. If two spellings of a variable disagree, `true` loses. */
+function settings(env: Env): Parsed["options"] {
+  const found = Object.entries(env).flatMap(([variable, value]): Parsed["options"] => {
+    const name = settingOf(variable);
+    return name && value && among(name, "dry-run workspace workspaces call") ? [[name, value]] : [];
+  });
+  return found.sort(([, a], [, b]) => Number(b === "true") - Number(a === "true"));
+}
+
+/** npm hands its options down as variables, so an npm that it starts inherits `--dry-run` and `--no-dry-run`. */
+function passOnDryRun(typed: Parsed, env: Env): Env {
+  if (last(typed, "dry-run") === undefined) return env;
+  return { ...env, npm_config_dry_run: isOn(typed, "dry-run") ? "true" : "" };
+}

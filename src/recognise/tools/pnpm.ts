@@ -1,0 +1,135 @@
+import { resolve } from "node:path";
+import { attempt } from "../../os/errors";
+import type { Call, Reading, Tool, World } from "../vocabulary";
+import { after, among, isOn, last, type Parsed, readCommand, readOptions, values } from "./options";
+import {
+  afterFetching,
+  lifecycle,
+  merge,
+  publication,
+  published,
+  runBinary,
+  runScript,
+  runScriptOrBinary,
+  runShell,
+  scriptNames,
+} from "./packages/actions";
+import { readNpmOptions } from "./packages/npm-options";
+import { installed, nearestPackage, type Package, select, workspace } from "./packages/workspace";
+
+const VALUED = `C dir prefix F filter filter-prod env-file store-dir state-dir npmrc-auth-file userconfig
+  workspace-packages registry https-proxy http-proxy reporter loglevel test-pattern changed-files-ignore-pattern
+  workspace-concurrency resume-from package allow-build cpu os libc tag access otp publish-wait-timeout new-version
+  release-notes publication-name publish-branch npm-path`;
+const SWITCHES = "s silent r recursive parallel stream w workspace-root if-present c shell-mode";
+const RECURSIVE = "recursive multi m";
+const COMMANDS = `${RECURSIVE} pm with publish unpublish stage run run-script exec dlx add install i`;
+/** Each prefix (`recursive`, `pm`, `with 10`) costs a pass over the arguments; no real line has this many. */
+const MAX_PREFIXES = 4;
+
+export const pnpm: Tool = {
+  names: ["pnpm", "pnpx", "pn", "pnx"],
+  patterns: [
+    {
+      id: "pnpm-publish",
+      summary: "publishing a package, or staging or approving a release",
+      examples: ["pnpm publish", "pnpm -r publish", "pnpm --filter web publish"],
+    },
+  ],
+  read(call, world) {
+    const args = call.tool.endsWith("x") ? ["dlx", ...call.args] : call.args;
+    return read({ options: [], words: [], rest: args }, call, world, 0);
+  },
+};
+
+function read(outer: Parsed, call: Call, world: World, prefixes: number): Reading {
+  if (prefixes > MAX_PREFIXES) return publication("pnpm-publish", [], call.cwd);
+  const readings = readCommand(outer.rest, VALUED, SWITCHES, COMMANDS).map((inner) => {
+    const line = after(outer, inner);
+    const [command] = line.words;
+    if (command === undefined || isOn(line, "h help")) return {};
+    if (command === "pm") return read(line, call, world, prefixes + 1);
+    if (command === "with") return read(after(line, readOptions(line.rest, VALUED, 1)), call, world, prefixes + 1);
+    if (among(command, RECURSIVE)) return read(after({ options: [["r", "true"]] }, line), call, world, prefixes + 1);
+    return act(command, line, call, world);
+  });
+  return merge(readings);
+}
+
+function act(command: string, line: Parsed, call: Call, world: World): Reading {
+  // After the name of a script or a binary the options are no longer pnpm's.
+  const more = (limit?: number): Parsed => after(line, readOptions(line.rest, VALUED, limit));
+  const packages = (parsed: Parsed): Package[] => targets(parsed, false, call, world);
+  const run = (name: string, parsed: Parsed): Reading =>
+    merge(
+      packages(parsed).flatMap((at) => matching(name, at).map((each) => runScript(at, each, parsed.rest, call.env))),
+    );
+
+  if (among(command, "publish unpublish stage")) return upload(command, more(), call, world);
+  if (command === "exec") return execute(more(1), call, world);
+  if (command === "dlx") return afterFetching(execute(more(1), call, world));
+  if (among(command, "run run-script")) return run(more(1).words[0] ?? "", more(1));
+  if (among(command, "test t tst")) return run("test", line);
+  if (command === "restart") return merge(["stop", "restart", "start"].map((name) => run(name, line)));
+  if (command === "pack" || command === "version") return lifecycle(command, packages(more()), more(), call.env);
+  if (among(command, "install i add ci clean-install ic install-clean rebuild rb install-test it")) {
+    const tests = among(command, "install-test it") ? run("test", more()) : {};
+    return merge([lifecycle("install", installed(directory(more(), call, world), world), more(), call.env), tests]);
+  }
+  if (command.startsWith("/")) return run(command, line);
+  return merge(packages(line).map((target) => runScriptOrBinary(target, command, line.rest, call.env)));
+}
+
+function upload(command: string, line: Parsed, call: Call, world: World): Reading {
+  const [action, spec] = command === "stage" ? line.words : [command, ...line.words];
+  // pnpm 10 hands these commands to npm, which reads the same options its own way.
+  const byNpm = readNpmOptions(call.args);
+  if (!among(action, "publish unpublish approve") || (isOn(line, "h help") && isOn(byNpm, "usage"))) return {};
+  const cwd = directory(line, call, world);
+  const selected = targets(line, true, call, world);
+  if (action === "unpublish") {
+    return publication("npm-unpublish", selected, cwd, { includes: ["npm-unpublish"], ...(spec && { subject: spec }) });
+  }
+  if (action === "approve") return publication("pnpm-publish", selected, cwd, { subject: spec });
+  const overridden = line.options.some(([name]) => name.startsWith("config.dry"));
+  const dry = isOn(line, "dry-run") && !overridden && isOn(byNpm, "dry-run");
+  const sent = isRecursive(line) ? selected : published(selected, spec, cwd, world);
+  const operation = dry ? {} : publication("pnpm-publish", sent, cwd, { includes: ["npm-publish"] });
+  return merge([operation, lifecycle("publish", sent, line, call.env)]);
+}
+
+function execute(line: Parsed, call: Call, world: World): Reading {
+  const [name] = line.words;
+  const places = isRecursive(line)
+    ? targets(line, false, call, world).map((target) => target.directory)
+    : [directory(line, call, world)];
+  const start = (cwd: string): Reading =>
+    isOn(line, "c shell-mode")
+      ? runShell([name, ...line.rest].join(" "), [], cwd, call.env)
+      : runBinary(name, line.rest, cwd, call.env);
+  return merge(places.map(start));
+}
+
+/** A script's name, or the names that a `/regular expression/` picks. */
+function matching(name: string, target: Package): string[] {
+  const source = /^\/(.+)\/$/.exec(name)?.[1];
+  const expression = source && attempt(() => new RegExp(source));
+  return expression ? scriptNames(target).filter((each) => expression.test(each)) : [name];
+}
+
+function isRecursive(line: Parsed): boolean {
+  return values(line, "r recursive parallel F filter filter-prod").some((value) => value !== "false");
+}
+
+function directory(line: Parsed, call: Call, world: World): string {
+  const cwd = resolve(call.cwd, last(line, "C dir prefix") ?? "");
+  return isOn(line, "w workspace-root") ? workspace(cwd, world).root.directory : cwd;
+}
+
+function targets(line: Parsed, withRoot: boolean, call: Call, world: World): Package[] {
+  const cwd = directory(line, call, world);
+  if (!isRecursive(line)) return [nearestPackage(cwd, world)];
+  const selectors = values(line, "F filter filter-prod");
+  const root = isOn(line, "w workspace-root") && selectors.length > 0 ? [nearestPackage(cwd, world)] : [];
+  return [...root, ...select(cwd, selectors, withRoot || isOn(line, "include-workspace-root w workspace-root"), world)];
+}

@@ -1,0 +1,90 @@
+/** Matches a call against entries for tools whose options tollgate does not know. Doubt counts as a match. */
+import type { Call, Operation } from "../vocabulary";
+
+export interface WatchEntry {
+  id: string;
+  tool: string;
+  /** The subcommand's words, in order. One that starts with `-` is a flag that must be present, anywhere. */
+  command: readonly string[];
+  /** Flags or words that make the command harmless. */
+  unless?: readonly string[];
+  includes?: readonly string[];
+  /** The words may follow other operands, as in `make clean release`. The default for well-known task runners. */
+  anywhere?: boolean;
+  /** Flags known to take no value. Right after any other flag, an `unless` flag may be its value and does not count. */
+  switches?: readonly string[];
+}
+
+const TASK_RUNNERS = "make gmake bmake just task rake mage ninja ant mvn gradle sbt invoke fab grunt gulp turbo";
+const SWITCHED_OFF = /^(|false|f|0|no|n|none|off)$/i;
+
+export function matchWatchlist(call: Call, entries: readonly WatchEntry[]): Operation[] {
+  const matches = entries.filter((entry) => entry.tool === call.tool && fits(call.args, entry));
+  return [...Map.groupBy(matches, (entry) => entry.id)].map(([pattern, group]) => {
+    // Entries that share an id are alternatives, so an approval covers only what all the matching ones include.
+    const includes = group[0]?.includes?.filter((id) => group.every((entry) => entry.includes?.includes(id)));
+    return { pattern, directory: call.cwd, ...(includes && { includes }) };
+  });
+}
+
+function fits(args: readonly string[], entry: WatchEntry): boolean {
+  const words = entry.command.filter((word) => !word.startsWith("-"));
+  const flags = entry.command.filter((word) => word.startsWith("-"));
+  const own = args.includes("--") ? args.slice(0, args.indexOf("--")) : args;
+  return (
+    hasWords(args, words, entry) &&
+    flags.every((flag) => hasFlag(args, flag)) &&
+    !entry.unless?.some((flag) => isOn(own, flag, entry)) &&
+    !asksForHelp(own, words, entry)
+  );
+}
+
+/** Follows every reading at once: a word after an option may be its value or the next word of the command. */
+function hasWords(args: readonly string[], words: readonly string[], entry: WatchEntry): boolean {
+  const anywhere = entry.anywhere ?? TASK_RUNNERS.split(" ").includes(entry.tool);
+  let matched = new Set([0]);
+  for (const [index, arg] of args.entries()) {
+    const skippable = anywhere || /^[-+]/.test(arg) || mayTakeValue(args[index - 1], entry);
+    const next = new Set(skippable ? matched : []);
+    for (const count of matched) {
+      if (count === words.length) return true;
+      if (words[count] === arg) next.add(count + 1);
+    }
+    matched = next;
+  }
+  return matched.has(words.length);
+}
+
+/** `--context=prod` and `-j4` have theirs already. */
+function mayTakeValue(arg: string | undefined, entry: WatchEntry): boolean {
+  return arg !== undefined && /^(?!-[a-z]\d+$)--?[^-=][^=]*$/i.test(arg) && !entry.switches?.includes(arg);
+}
+
+/** `--prod` is also found with any value; `--env=prod` also as two words; `-f` also in a cluster. */
+function hasFlag(args: readonly string[], flag: string): boolean {
+  return args.some(
+    (arg, index) =>
+      arg === flag ||
+      arg.startsWith(`${flag}=`) ||
+      `${arg}=${args[index + 1]}` === flag ||
+      (flag.length === 2 && /^-[a-z]+$/i.test(arg) && arg.includes(flag.charAt(1))),
+  );
+}
+
+/** The flag's last mention decides, and `--dry-run=none` or `--no-dry-run` takes it back. */
+function isOn(args: readonly string[], flag: string, entry: WatchEntry): boolean {
+  const [name = flag] = flag.split("=");
+  const negated = name.replace(/^--/, "--no-");
+  const index = args.findLastIndex((arg) => arg === name || arg === negated || arg.startsWith(`${name}=`));
+  const last = args[index];
+  if (last === undefined || !last.startsWith(name) || mayTakeValue(args[index - 1], entry)) return false;
+  const value = last === name ? args[index + 1] : last.slice(name.length + 1);
+  return flag === name ? value === undefined || !SWITCHED_OFF.test(value) : flag === `${name}=${value}`;
+}
+
+/** Many tools use `-h` for a host or for readable sizes, so it counts only right after the bare command. */
+function asksForHelp(args: readonly string[], words: readonly string[], entry: WatchEntry): boolean {
+  if (args.length === words.length + 1 && args.at(-1) === "-h") return true;
+  if (args.length === 1 && args[0] === "help" && words.length === 0) return true;
+  return ["--help", "-help"].some((flag) => isOn(args, flag, entry));
+}

@@ -1,0 +1,168 @@
+/** Yarn 1 and its successors share a name and little else, so a line is read as whatever either would do with it. */
+import { join, resolve } from "node:path";
+import type { Call, Env, Reading, Script, Tool, World } from "../vocabulary";
+import { after, among, isOn, last, type Parsed, readCommand, readOptions, values } from "./options";
+import {
+  afterFetching,
+  lifecycle,
+  merge,
+  publication,
+  published,
+  runBinary,
+  runScript,
+  runScriptOrBinary,
+  runShell,
+  scriptNames,
+} from "./packages/actions";
+import { installed, nearestPackage, type Package, select, workspace } from "./packages/workspace";
+import { field, keys } from "./project";
+
+const GLOBAL_VALUED = `cwd use-yarnrc link-folder global-folder modules-folder preferred-cache-folder cache-folder mutex
+  proxy https-proxy registry network-concurrency network-timeout otp prod? production? emoji?
+  scripts-prepend-node-path?`;
+const PUBLISH_VALUED = `${GLOBAL_VALUED} new-version? preid? message? access? tag?`;
+const FOREACH_VALUED = "from j jobs include exclude";
+const SWITCHES = "s silent verbose offline non-interactive ignore-engines";
+const COMMANDS = "publish npm workspace workspaces run exec dlx add";
+/** Each prefix (`workspace web`, a path) costs a pass over the arguments; no real line has this many. */
+const MAX_PREFIXES = 4;
+
+interface Scope {
+  cwd: string;
+  /** The packages that a prefix has selected. */
+  selected?: Package[];
+  prefixes: number;
+  env: Env;
+}
+
+export const yarn: Tool = {
+  names: ["yarn", "yarnpkg"],
+  patterns: [
+    {
+      id: "yarn-publish",
+      summary: "publishing a package, or approving a staged release",
+      examples: ["yarn publish", "yarn npm publish", "yarn workspaces foreach -A npm publish"],
+    },
+  ],
+  read({ args, cwd, env }: Call, world) {
+    const reading = read(args, { cwd, prefixes: 0, env: withGlobalBinaries(env) }, world);
+    return merge([{ ...reading, scripts: reading.scripts?.map((script) => underYarn(script, world)) }]);
+  },
+};
+
+function read(args: readonly string[], scope: Scope, world: World): Reading {
+  if (scope.prefixes > MAX_PREFIXES) return publication("yarn-publish", [], scope.cwd);
+  const lines = readCommand(args, GLOBAL_VALUED, SWITCHES, COMMANDS);
+  const onlyPrints = (line: Parsed): boolean => isOn(line, line.words.length > 0 ? "h help" : "h help v version");
+  return merge(lines.map((line) => (onlyPrints(line) ? {} : act(line, scope, world))));
+}
+
+function act(line: Parsed, scope: Scope, world: World): Reading {
+  const [command = "install"] = line.words;
+  const { env } = scope;
+  const more = (valued: string, limit?: number): Parsed => after(line, readOptions(line.rest, valued, limit));
+  const where = (parsed: Parsed): string => resolve(scope.cwd, last(parsed, "cwd") ?? "");
+  const targets = (parsed: Parsed): Package[] => scope.selected ?? [nearestPackage(where(parsed), world)];
+  const cwd = where(line);
+  const nested = (args: readonly string[], selected?: Package[], at = cwd): Reading =>
+    read(args, { cwd: at, selected, prefixes: scope.prefixes + 1, env }, world);
+
+  switch (command) {
+    case "publish": {
+      // Yarn 1 has no dry run, sees a request for help only right after the command, and bumps the version first.
+      if (among(line.rest[0], "-h --help")) return {};
+      const all = more(PUBLISH_VALUED);
+      const sent = published(targets(all), all.words[0], where(all), world);
+      const scripts = [lifecycle("version", sent, all, env), lifecycle("publish", sent, all, env)];
+      return merge([publication("yarn-publish", sent, cwd), ...scripts]);
+    }
+    case "npm": {
+      const all = more(PUBLISH_VALUED);
+      const [action, stage, id] = all.words;
+      if (isOn(all, "h help")) return {};
+      if (action === "stage" && stage === "approve") return publication("yarn-publish", [], cwd, { subject: id });
+      if (action !== "publish") break;
+      const operation = isOn(all, "n dry-run") ? {} : publication("yarn-publish", targets(all), cwd);
+      return merge([operation, lifecycle("publish", targets(all), all, env)]);
+    }
+    case "workspace": {
+      const { words, rest } = more(GLOBAL_VALUED, 1);
+      return rest.length > 0 ? nested(rest, select(cwd, words, true, world)) : {};
+    }
+    case "workspaces": {
+      const head = more(`${GLOBAL_VALUED} ${FOREACH_VALUED}`, 1);
+      if (head.words[0] === "run") return nested(["run", ...head.rest], select(cwd, [], false, world));
+      const each = after(head, readOptions(head.rest, FOREACH_VALUED, 1));
+      if (head.words[0] !== "foreach" || each.words.length === 0 || isOn(each, "n dry-run") || isOn(each, "h help")) {
+        return {};
+      }
+      return nested([...each.words, ...each.rest], select(cwd, values(each, "include"), true, world));
+    }
+    case "dlx": {
+      const { words, rest } = more("p package", 1);
+      return afterFetching(runBinary(words[0], rest, cwd, env));
+    }
+    case "exec": {
+      // Yarn 1 takes a program, its successors a line of shell.
+      const { words, rest } = more(GLOBAL_VALUED, 1);
+      const [name = ""] = words;
+      const start = /^[\w@./-]+$/.test(name) ? runBinary : runShell;
+      return merge(targets(line).map(({ directory }) => start(name, withoutSeparator(rest), directory, env)));
+    }
+    case "run": {
+      const head = more(`${GLOBAL_VALUED} require`, 1);
+      return run(head, isOn(head, "T top-level") ? [workspace(cwd, world).root] : targets(head), env, world);
+    }
+    case "install":
+    case "add":
+      return lifecycle("install", installed(cwd, world), more(GLOBAL_VALUED), env);
+    case "pack":
+    case "version":
+      return lifecycle(command, targets(more(PUBLISH_VALUED)), more(PUBLISH_VALUED), env);
+  }
+  // From Yarn 2 on, a path in place of the command is the directory to work in.
+  const isPath = /^\.\.?$|\//.test(command) && line.rest.length > 0;
+  return merge([
+    run(line, targets(line), env, world),
+    isPath ? nested(line.rest, undefined, resolve(cwd, command)) : {},
+  ]);
+}
+
+function run(line: Parsed, targets: Package[], env: Env, world: World): Reading {
+  const [name] = line.words;
+  if (name === undefined) return {};
+  const args = withoutSeparator(line.rest);
+  const start = (target: Package): Reading => {
+    if (isOn(line, "B binaries-only")) return runBinary(name, args, target.directory, env);
+    // A name with a colon also reaches the script of another workspace.
+    if (targets.length === 1 && name.includes(":") && !scriptNames(target).includes(name)) {
+      return merge(select(target.directory, [], true, world).map((other) => runScript(other, name, args, env)));
+    }
+    return runScriptOrBinary(target, name, args, env);
+  };
+  return merge(targets.map(start));
+}
+
+/** Yarn 1 drops the first `--`, so what follows it reaches the program as options. */
+function withoutSeparator(args: readonly string[]): readonly string[] {
+  return args.includes("--") ? args.toSpliced(args.indexOf("--"), 1) : args;
+}
+
+/** Yarn 1 puts its global binaries before PATH, unless they are on it already. */
+function withGlobalBinaries(env: Env): Env {
+  const path = env.PATH?.split(":") ?? [];
+  const globals = [join(env.PREFIX ?? "/usr/local", "bin"), join(env.HOME ?? "/", ".yarn/bin")];
+  return { ...env, PATH: [...globals.filter((directory) => !path.includes(directory)), ...path].join(":") };
+}
+
+/** Yarn gives a script wrappers for itself, for `run` and, since there may be no node_modules, for the dependencies. */
+function underYarn(script: Script, world: World): Script {
+  const { manifest } = nearestPackage(script.cwd, world);
+  const dependencies = ["dependencies", "devDependencies"].flatMap((kind) => keys(field(manifest, kind)));
+  const wrapped = ["yarn", "yarnpkg", ...dependencies, ...(dependencies.includes("vercel") ? ["vc"] : [])];
+  return {
+    ...script,
+    line: script.line.replace(/(?<=^|[;&|(] ?)run /g, "yarn run "),
+    unshimmed: [...(script.unshimmed ?? []), ...wrapped],
+  };
+}

@@ -1,0 +1,79 @@
+/** The life of a program behind `tollgate run`: its start, its stops and its end. */
+import { type Ending, type Job, startJob } from "../os/job";
+import type { Keyboard } from "../os/keyboard";
+import { openPty } from "../os/pty";
+import { watchQueue } from "./inbox";
+import { newOverlay } from "./relay";
+
+const QUIET_MS = 10;
+/** More than a terminal can have in store: the rest comes from something that the program left running. */
+const LAST_BYTES = 256 * 1024;
+
+/** `stage` gives the arguments that make this binary start the program on a terminal. */
+export async function proxy(keyboard: Keyboard, run: string, stage: (pty: string) => string[]): Promise<Ending> {
+  const pty = openPty(keyboard.fd);
+  const overlay = newOverlay(keyboard, pty, run);
+  const fault = Promise.withResolvers<never>();
+  let received = 0;
+  let listening: AbortController | undefined;
+
+  async function drain(): Promise<void> {
+    const limit = received + LAST_BYTES;
+    for (let before = -1; received > before && received < limit; ) {
+      before = received;
+      await Bun.sleep(QUIET_MS);
+    }
+  }
+
+  async function stopWith(job: Job): Promise<void> {
+    listening?.abort();
+    listening = undefined;
+    overlay.suspend();
+    await drain();
+    keyboard.release();
+    // After `bg` it stops again, as any program that needs the terminal does. The wait lets a `kill` be noticed.
+    let stop = "SIGTSTP";
+    do {
+      process.kill(0, stop);
+      stop = "SIGTTIN";
+      if (keyboard.inBackground()) await Bun.sleep(QUIET_MS);
+    } while (keyboard.inBackground() && !job.isEnding());
+    retake();
+    job.signal("SIGCONT");
+  }
+
+  function retake(): void {
+    if (keyboard.inBackground()) return;
+    keyboard.take();
+    overlay.resume();
+    if (listening) return;
+    listening = new AbortController();
+    const { signal } = listening;
+    keyboard.read(overlay.input, signal).then(() => signal.aborted || job.signal("SIGHUP"), fault.reject);
+  }
+
+  watchQueue(overlay.refresh);
+  const job = startJob(stage(pty.path), stopWith);
+  process.on("SIGWINCH", overlay.resize);
+  process.on("SIGCONT", retake);
+  try {
+    retake();
+    process.on("uncaughtException", fault.reject);
+    pty
+      .read((bytes) => {
+        received += bytes.length;
+        overlay.output(bytes);
+      })
+      .catch(fault.reject);
+    const ending = await Promise.race([job.ended, fault.promise]);
+    // What is typed from here on is for the shell.
+    listening?.abort();
+    overlay.suspend();
+    await drain();
+    overlay.suspend(ending.signal !== undefined);
+    return ending;
+  } finally {
+    overlay.suspend();
+    keyboard.release();
+  }
+}

@@ -1,0 +1,76 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { dirname } from "node:path";
+import { attempt } from "../../../src/os/errors";
+import { onCleanUp } from "../../support/cleanup";
+import { LISTENING } from "../../support/run";
+import { BINARY, Sandbox, SYSTEM_PATH, until } from "../../support/sandbox";
+import { Terminal } from "../../support/terminal";
+import type { RealAgent } from "./agents";
+import { scriptedModel } from "./model";
+
+/** Codex leaves a daemon behind. Only what a trial started has the trial's HOME. */
+function endLeftovers(box: Sandbox) {
+  for (const pid of readdirSync("/proc").filter(Number)) {
+    const variables = attempt(() => readFileSync(`/proc/${pid}/environ`, "utf8").split("\0"));
+    if (variables?.includes(`HOME=${box.root}`)) attempt(() => process.kill(Number(pid), "SIGKILL"));
+  }
+}
+
+/** A real agent in a repository with a commit to push. Change `box` as a scenario needs, then `start`. */
+export class Trial {
+  readonly box = new Sandbox().withRepository();
+  readonly model;
+  terminal: Terminal;
+  private turns = 0;
+
+  constructor(readonly agent: RealAgent) {
+    this.model = scriptedModel(agent.dialect);
+    const PATH = `${this.box.tools}:${process.env.AGENTS_PATH}:${SYSTEM_PATH}`;
+    const TMPDIR = dirname(this.box.write("tmp/.keep", ""));
+    Object.assign(
+      this.box.env,
+      { PATH, TMPDIR, SHELL: "/bin/bash", LANG: "C.UTF-8" },
+      agent.setUp(this.box, this.model.url),
+    );
+    onCleanUp(() => endLeftovers(this.box));
+  }
+
+  /** Types `line` into a person's shell, in a new terminal. */
+  async start(line = `${BINARY} run -- ${this.agent.command}`) {
+    this.terminal = new Terminal(this.box);
+    this.terminal.type(`${line}\r`);
+    await this.terminal.see(this.agent.ready);
+    return this;
+  }
+
+  /** Has the model run `command` in its next turn. Gives the words with which it ends that turn. */
+  plan(command: string, options?: object) {
+    const id = `turn${++this.turns}`;
+    const text = `Part ${this.turns} is over.`;
+    this.model.steps.push({ id, command, options }, { id: `${id}end`, text });
+    return text;
+  }
+
+  /** Prompts the agent, and the model runs `command`. The function returned waits, and gives all the model was told. */
+  async prompt(command: string, options?: object, words = `Ship part ${this.turns + 1}`) {
+    const text = this.plan(command, options);
+    this.terminal.type(words);
+    await this.terminal.see(words);
+    // An Enter that comes hard on the heels of other keys is taken for part of a paste.
+    await Bun.sleep(300);
+    this.terminal.type("\r");
+    return async () => {
+      await this.terminal.see(text);
+      return this.model.requests.at(-1) as string;
+    };
+  }
+
+  /** Answers the question of `tollgate run`, and gives the screen with the question on it. */
+  async answer(keys: string) {
+    await this.terminal.see(LISTENING);
+    const screen = this.terminal.text();
+    this.terminal.type(`${keys}\r`);
+    await until(() => !this.terminal.text().includes(LISTENING));
+    return screen;
+  }
+}
