@@ -26,7 +26,7 @@ function argument(word: string): string {
   return printable(word) === word ? shellWord(word) : `$'${printable(word.replace(/['\\]/g, "\\$&"))}'`;
 }
 
-export function refusedOffRoute(
+export function refusedPastShims(
   command: ShellCommand,
   call: Call,
   base: ShellCommand,

@@ -14,9 +14,9 @@ import type { Call, World } from "../recognise/vocabulary";
 import { quit } from "../shim/hand-over";
 import { mayBeWatched, read } from "../shim/shim";
 import { world as machine } from "../shim/world";
-import { dialectFor } from "./protocols/all-protocols";
+import { protocolFor } from "./protocols/all-protocols";
 import { cursor, isFromCursor } from "./protocols/cursor";
-import type { Dialect } from "./protocols/protocol";
+import type { Protocol } from "./protocols/protocol";
 
 /** Any other failure would let the command run. */
 const BLOCK = 2;
@@ -42,16 +42,16 @@ function needsJudging(call: Call): boolean {
   );
 }
 
-function replyTo(named: Dialect, payload: unknown): object | undefined {
-  const dialect = isFromCursor(payload) ? cursor : named;
-  const given = dialect.read(payload);
+function replyTo(named: Protocol, payload: unknown): object | undefined {
+  const protocol = isFromCursor(payload) ? cursor : named;
+  const given = protocol.read(payload);
   if (!given || process.env.TOLLGATE === "off") return undefined;
   const request = { ...given, cwd: given.cwd ? canonical(given.cwd) : workingDirectory() };
   const calls = commandsIn({ ...request, args: [], env: process.env }).flatMap(callsOf);
   if (!calls.some(needsJudging)) return undefined;
   const { judge } = require("./judge") as typeof import("./judge");
-  const reason = judge(dialect, request, world);
-  return reason === undefined ? undefined : dialect.refusal(reason);
+  const reason = judge(protocol, request, world);
+  return reason === undefined ? undefined : protocol.refusal(reason);
 }
 
 function cause(error: unknown): string {
@@ -65,22 +65,22 @@ function cause(error: unknown): string {
 }
 
 /** Silence lets the agent go on to its own permission check, which an explicit allow would skip. */
-export async function replyToHook(dialect: Dialect): Promise<never> {
+export async function replyToHook(protocol: Protocol): Promise<never> {
   try {
-    const reply = replyTo(dialect, JSON.parse(new TextDecoder().decode(await Bun.stdin.bytes())));
+    const reply = replyTo(protocol, JSON.parse(new TextDecoder().decode(await Bun.stdin.bytes())));
     if (reply) (require("../os/output") as typeof import("../os/output")).writeAll(1, `${JSON.stringify(reply)}\n`);
     return exitNow(0);
   } catch (error) {
     return quit(
       BLOCK,
-      `the command was not run, as the ${dialect.name} hook could not check it: ${cause(error)}. Stop and tell your user.`,
+      `the command was not run, as the ${protocol.name} hook could not check it: ${cause(error)}. Stop and tell your user.`,
     );
   }
 }
 
 /** False if the words are not just an agent's name: help and mistakes are the CLI's business. */
 export function takeHook([, name, ...more]: readonly string[]): boolean {
-  const dialect = more.length === 0 ? dialectFor(name) : undefined;
-  if (dialect) void replyToHook(dialect);
-  return dialect !== undefined;
+  const protocol = more.length === 0 ? protocolFor(name) : undefined;
+  if (protocol) void replyToHook(protocol);
+  return protocol !== undefined;
 }

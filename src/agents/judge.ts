@@ -13,21 +13,21 @@ import { operationsOf } from "../recognise/operations";
 import { asWritten, type ShellCommand } from "../recognise/shell/command";
 import { commandsIn } from "../recognise/shell/line";
 import { callsOf, reachesShim } from "../recognise/shell/program-lookup";
-import { withDoubts } from "../recognise/shell/worst-case";
+import { withWorstCases } from "../recognise/shell/worst-case";
 import type { Call, World } from "../recognise/vocabulary";
 import { tryConfig } from "../settings/settings";
 import { type Caller, identifyCaller } from "../state/caller";
 import { inHome } from "../state/home";
 import { AGENTS } from "../state/known-agents";
-import { refusedOffRoute } from "./gated-line";
-import type { Dialect, HookRequest } from "./protocols/protocol";
+import { refusedPastShims } from "./gated-line";
+import type { HookRequest, Protocol } from "./protocols/protocol";
 
 /** Not `allowed-once`: an approval is good for one run, and only a shim can use it up. */
 const SIMPLY_ALLOWED: readonly Verdict[] = ["pass", "allowed-off", "allowed-paused", "allowed-session", "allowed-rule"];
 const FOR_PEOPLE: readonly string[] = ["off", "pause", "approve", "watch", "popup", "trust", "clear-logs", "uninstall"];
 
 /** A hook may lack the variables that the agent gives its commands, and with them their shell session. */
-function joinAgent({ name }: Dialect, { session }: HookRequest): Caller {
+function joinAgent({ name }: Protocol, { session }: HookRequest): Caller {
   const [marker] = AGENTS.find((agent) => agent.name === name)?.markers ?? [];
   if (marker) process.env[marker] ||= session ?? name;
   return { ...identifyCaller(), agent: name };
@@ -65,7 +65,7 @@ function judgeCommand(
   if (operations.length === 0 && !mayBeInBrokenConfig) return undefined;
 
   const call = { ...found, args: found.args.map(asWritten) };
-  const feared = { call, operations: operations.flatMap((each) => withDoubts(each, command, line)) };
+  const feared = { call, operations: operations.flatMap((each) => withWorstCases(each, command, line)) };
   const assessment = assess(feared, context);
   if (!assessment || SIMPLY_ALLOWED.includes(assessment.verdict) || reachesShim(command)) return undefined;
   // The line is refused even if the log cannot be written.
@@ -73,13 +73,13 @@ function judgeCommand(
   if (assessment.fault) return explained(call, refusedByFault(assessment.fault));
   const isCertain = feared.operations.length === operations.length;
   if (isCertain && assessment.verdict === "denied-rule") return explained(call, refusedByRule(assessment.ruling));
-  return explained(call, refusedOffRoute(command, found, base));
+  return explained(call, refusedPastShims(command, found, base));
 }
 
 /** Gives the reason to refuse the line, if there is one. */
-export function judge(dialect: Dialect, request: HookRequest & { cwd: string }, world: World): string | undefined {
-  const caller = joinAgent(dialect, request);
-  const base = { ...request, program: "", args: [], env: dialect.environment?.(request) ?? process.env };
+export function judge(protocol: Protocol, request: HookRequest & { cwd: string }, world: World): string | undefined {
+  const caller = joinAgent(protocol, request);
+  const base = { ...request, program: "", args: [], env: protocol.environment?.(request) ?? process.env };
   const context = { world, loaded: tryConfig(), caller };
   const commands = commandsIn(base);
   for (const command of commands) {

@@ -1,12 +1,12 @@
-import type { Command } from "./command";
+import type { CliCommand } from "./command";
 
-export const COMMANDS: Readonly<Record<string, () => Promise<{ default: Command }>>> = {
+export const COMMANDS: Readonly<Record<string, () => Promise<{ default: CliCommand }>>> = {
   install: () => import("./commands/install"),
   uninstall: () => import("./commands/uninstall"),
   status: () => import("./commands/status"),
   doctor: () => import("./commands/doctor"),
   run: () => import("./commands/run"),
-  stage: () => import("./commands/start-on-pty"),
+  "start-on-pty": () => import("./commands/start-on-pty"),
   pending: () => import("./commands/pending"),
   approve: () => import("./commands/approve"),
   deny: () => import("./commands/deny"),
@@ -26,7 +26,7 @@ export const COMMANDS: Readonly<Record<string, () => Promise<{ default: Command 
   completions: () => import("./commands/completions"),
 };
 
-export async function loadCommand(name: string): Promise<Command | undefined> {
+export async function loadCommand(name: string): Promise<CliCommand | undefined> {
   return Object.hasOwn(COMMANDS, name) ? (await COMMANDS[name]?.())?.default : undefined;
 }
 

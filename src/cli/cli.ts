@@ -1,11 +1,11 @@
 import { runCommand } from "citty";
 import { version } from "../../package.json";
-import { outdatedShims } from "../install/shims";
 import { errorText } from "../os/errors";
 import { exitNow } from "../os/exec";
 import { suggestion } from "../policy/suggest";
+import { outdatedShims } from "../state/installation";
 import { COMMANDS, loadCommand } from "./all-commands";
-import { type Command, UsageError } from "./command";
+import { type CliCommand, UsageError } from "./command";
 import { printHelp, printOverview } from "./help";
 import { out } from "./output";
 
@@ -14,7 +14,7 @@ const HELP = ["--help", "-h"];
 const UNWARNED = ["install", "uninstall", "run", "hook", "completions", "doctor"];
 
 /** Separates a command's own words from the rest, and refuses what citty would silently drop. */
-function splitWords(name: string, { args = {}, rest }: Command, words: readonly string[]): [string[], string[]] {
+function splitWords(name: string, { args = {}, rest }: CliCommand, words: readonly string[]): [string[], string[]] {
   const flags = Object.keys(args).filter((key) => args[key]?.type !== "positional");
   const seeHelp = `; see \`tollgate ${name} --help\``;
   let operands = Object.keys(args).length - flags.length;

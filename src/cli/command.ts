@@ -19,11 +19,11 @@ interface Spec<Args extends ArgsDef> {
   run(args: ParsedArgs<Args>, rest: string[]): unknown;
 }
 
-export interface Command extends Omit<Spec<ArgsDef>, "run"> {
+export interface CliCommand extends Omit<Spec<ArgsDef>, "run"> {
   definition: CommandDef;
 }
 
-export function command<const Args extends ArgsDef>({ run, ...spec }: Spec<Args>): Command {
+export function command<const Args extends ArgsDef>({ run, ...spec }: Spec<Args>): CliCommand {
   const definition = defineCommand({ args: spec.args, run: ({ args, data }) => run(args, data) });
   return { ...spec, definition: definition as CommandDef };
 }

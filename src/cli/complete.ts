@@ -1,6 +1,6 @@
 /** `tollgate complete <words>`, for the completion scripts: what the last word may become. */
 
-import { DIALECTS } from "../agents/protocols/all-protocols";
+import { PROTOCOLS } from "../agents/protocols/all-protocols";
 import { commandText } from "../ask/question";
 import { pendingRequests } from "../ask/requests";
 import { printable } from "../os/text";
@@ -10,7 +10,7 @@ import { PRESETS } from "../policy/presets";
 import { tryConfig } from "../settings/settings";
 import { AGENTS } from "../state/known-agents";
 import { listCommands, loadCommand } from "./all-commands";
-import type { Command } from "./command";
+import type { CliCommand } from "./command";
 import { SCRIPTS } from "./commands/completions";
 import { write } from "./output";
 
@@ -23,7 +23,7 @@ function plain(words: readonly string[]): Offer[] {
 }
 
 function hookedAgents(): Offer[] {
-  return plain(DIALECTS.map(({ name }) => name));
+  return plain(PROTOCOLS.map(({ name }) => name));
 }
 
 function tools(): Offer[] {
@@ -48,7 +48,7 @@ const VALUES: Readonly<Record<string, () => Offer[]>> = {
   exec: tools,
 };
 
-function offersOf(name: string, { args = {}, rest }: Command, typed: readonly string[], current: string): Offer[] {
+function offersOf(name: string, { args = {}, rest }: CliCommand, typed: readonly string[], current: string): Offer[] {
   const operands = Object.keys(args).filter((key) => args[key]?.type === "positional");
   const flags = Object.keys(args).filter((key) => !operands.includes(key));
   const valueFlag = (word = ""): string | undefined =>

@@ -2,7 +2,7 @@ import { renderUsage } from "citty";
 import { description, version } from "../../package.json";
 import { isTerminal } from "../os/terminal";
 import { listCommands } from "./all-commands";
-import type { Command } from "./command";
+import type { CliCommand } from "./command";
 import { columns, write } from "./output";
 
 function examples(lines: readonly string[]): string {
@@ -16,7 +16,7 @@ export async function printOverview(): Promise<void> {
   write(`${description} (tollgate v${version})\n\n${usage}\n\n${more}\n`);
 }
 
-export async function printHelp(name: string, command: Command): Promise<void> {
+export async function printHelp(name: string, command: CliCommand): Promise<void> {
   const meta = { name: `tollgate ${name}`, description: command.description };
   const rendered = await renderUsage({ meta, args: command.args });
   const usage = rendered.replace(/USAGE.*/, (line) => `${line}${command.rest?.usage ?? ""}`).replace(/ +$/gm, "");

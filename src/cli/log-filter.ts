@@ -1,12 +1,12 @@
 /** The options of `tollgate log` as a query. */
 
 import type { Query } from "../audit/query";
+import { ancestors } from "../os/directories";
 import { workingDirectory } from "../os/paths";
 import { isPresent } from "../os/quick-files";
 import { oneOf } from "../os/text";
 import { DECISIONS } from "../policy/decide";
 import { matchesGlob } from "../policy/glob";
-import { ancestors } from "../recognise/tools/project";
 import { UsageError } from "./command";
 
 const UNIT_SECONDS: Readonly<Record<string, number>> = { s: 1, m: 60, h: 3600, d: 86_400, w: 604_800 };
@@ -22,7 +22,7 @@ function parseSince(text: string): number {
 }
 
 /** The text of a key's value, found without parsing. Undefined if the line is not written as tollgate writes it. */
-function peek(line: string, lead: string): string | undefined {
+function valueIn(line: string, lead: string): string | undefined {
   const start = line.indexOf(lead);
   const value = start < 0 ? undefined : line.slice(start + lead.length, line.indexOf('"', start + lead.length));
   return value?.includes("\\") ? undefined : value;
@@ -32,7 +32,7 @@ function by(key: "pattern" | "decision" | "time", accepts: (value: string) => bo
   const lead = `"${key}":"`;
   return {
     mayMatch(line) {
-      const value = peek(line, lead);
+      const value = valueIn(line, lead);
       return value === undefined || accepts(value);
     },
     matches: (entry) => accepts(entry[key] ?? ""),

@@ -2,12 +2,12 @@
 
 import { ask } from "../ask/ask";
 import { claimApproval } from "../ask/requests";
-import { outdatedShims } from "../install/shims";
 import { errorText } from "../os/errors";
 import { writeAll } from "../os/output";
 import { printable } from "../os/text";
 import type { Decision } from "../policy/decide";
 import { locateRule } from "../policy/rules";
+import { outdatedShims } from "../state/installation";
 import { leavePass } from "../state/passes";
 import { sessionState } from "../state/sessions";
 import { type Assessment, assess, type Command, type Context } from "./assess";

@@ -1,12 +1,13 @@
-import type { Command } from "../gate/assess";
 import { recognise } from "./call";
 import { type ShellCommand, withoutUnknownWords, withPathFront } from "./shell/command";
 import { callsOf, reachesShim } from "./shell/program-lookup";
-import { withDoubts } from "./shell/worst-case";
+import { withWorstCases } from "./shell/worst-case";
 import type { WatchEntry } from "./tools/watchlist";
 import type { Call, Operation, Reading, Script, World } from "./vocabulary";
 
-export interface Found extends Command {
+export interface Found {
+  call: Call;
+  operations: readonly Operation[];
   /** What its scripts do through a shim. That shim asks when the time comes, and the commits exist. */
   later: readonly Operation[];
   startsCommands: boolean;
@@ -15,8 +16,8 @@ export interface Found extends Command {
 interface Known {
   /** The grammar's reading of the call, if the caller has it already. */
   reading?: Reading;
-  /** The overlay that git will put first on the PATH of a shell alias. */
-  overlay?: () => string | undefined;
+  /** The gated exec path that git will put first on the PATH of a shell alias. */
+  gatedPath?: () => string | undefined;
 }
 
 interface Search {
@@ -56,22 +57,22 @@ function readScript(script: Script, search: Search): Sorted {
     const all = [...placed, ...inner.later];
     if (all.length === 0) return inner;
     const shimmed = !script.unshimmed?.includes(command.program) && reachesShim(command);
-    const operations = shimmed ? [] : placed.flatMap((each) => withDoubts(each, command, commands));
+    const operations = shimmed ? [] : placed.flatMap((each) => withWorstCases(each, command, commands));
     const later = shimmed ? all : inner.later;
     return script.upFront ? { operations: [...operations, ...later], later: [] } : { operations, later };
   });
   return joined(parts);
 }
 
-/** git puts its exec path first on an alias's PATH, and the `git` in there is tollgate only under an overlay. */
-function underGit(script: Script, overlay: string | undefined): Script {
-  return overlay ? { ...script, env: withPathFront(script.env, overlay) } : { ...script, unshimmed: ["git"] };
+/** git puts its exec path first on an alias's PATH, and the `git` in there is tollgate only under a gated exec path. */
+function underGit(script: Script, gatedPath: string | undefined): Script {
+  return gatedPath ? { ...script, env: withPathFront(script.env, gatedPath) } : { ...script, unshimmed: ["git"] };
 }
 
-function find(call: Call, search: Search, { reading, overlay }: Known = {}): Found {
+function find(call: Call, search: Search, { reading, gatedPath }: Known = {}): Found {
   const { operations, scripts, startsCommands } = recognise(call, search.world, search.watch, reading);
   const inner = joined(
-    scripts.map((script) => readScript(call.tool === "git" ? underGit(script, overlay?.()) : script, search)),
+    scripts.map((script) => readScript(call.tool === "git" ? underGit(script, gatedPath?.()) : script, search)),
   );
   // An approval passes down by pattern, so it must be asked for everything of that pattern.
   const isCovered = ({ pattern }: Operation): boolean => inner.operations.some((each) => each.pattern === pattern);

@@ -78,7 +78,7 @@ export interface Reading {
   /** Programs that the tool starts by a path of its own, past any shim: `npx vercel --prod`. */
   calls?: readonly Call[];
   scripts?: readonly Script[];
-  /** git only: the command can start the user's commands (hooks, `rebase -x`), so it needs the exec-path overlay. */
+  /** git only: the command can start the user's commands (hooks, `rebase -x`), so it needs the gated exec path. */
   startsCommands?: boolean;
 }
 

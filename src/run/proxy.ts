@@ -3,16 +3,16 @@ import { type Ending, type Job, startJob } from "../os/job";
 import type { Keyboard } from "../os/keyboard";
 import { openPty } from "../os/pty";
 import { watchQueue } from "./inbox";
-import { newOverlay } from "./relay";
+import { newRelay } from "./relay";
 
 const QUIET_MS = 10;
 /** More than a terminal can have in store: the rest comes from something that the program left running. */
 const LAST_BYTES = 256 * 1024;
 
-/** `stage` gives the arguments that make this binary start the program on a terminal. */
-export async function proxy(keyboard: Keyboard, run: string, stage: (pty: string) => string[]): Promise<Ending> {
+/** `starter` gives the arguments that make this binary start the program on a terminal. */
+export async function proxy(keyboard: Keyboard, run: string, starter: (pty: string) => string[]): Promise<Ending> {
   const pty = openPty(keyboard.fd);
-  const overlay = newOverlay(keyboard, pty, run);
+  const relay = newRelay(keyboard, pty, run);
   const fault = Promise.withResolvers<never>();
   let received = 0;
   let listening: AbortController | undefined;
@@ -28,7 +28,7 @@ export async function proxy(keyboard: Keyboard, run: string, stage: (pty: string
   async function stopWith(job: Job): Promise<void> {
     listening?.abort();
     listening = undefined;
-    overlay.suspend();
+    relay.suspend();
     await drain();
     keyboard.release();
     // After `bg` it stops again, as any program that needs the terminal does. The wait lets a `kill` be noticed.
@@ -45,16 +45,16 @@ export async function proxy(keyboard: Keyboard, run: string, stage: (pty: string
   function retake(): void {
     if (keyboard.inBackground()) return;
     keyboard.take();
-    overlay.resume();
+    relay.resume();
     if (listening) return;
     listening = new AbortController();
     const { signal } = listening;
-    keyboard.read(overlay.input, signal).then(() => signal.aborted || job.signal("SIGHUP"), fault.reject);
+    keyboard.read(relay.input, signal).then(() => signal.aborted || job.signal("SIGHUP"), fault.reject);
   }
 
-  watchQueue(overlay.refresh);
-  const job = startJob(stage(pty.path), stopWith);
-  process.on("SIGWINCH", overlay.resize);
+  watchQueue(relay.refresh);
+  const job = startJob(starter(pty.path), stopWith);
+  process.on("SIGWINCH", relay.resize);
   process.on("SIGCONT", retake);
   try {
     retake();
@@ -62,18 +62,18 @@ export async function proxy(keyboard: Keyboard, run: string, stage: (pty: string
     pty
       .read((bytes) => {
         received += bytes.length;
-        overlay.output(bytes);
+        relay.output(bytes);
       })
       .catch(fault.reject);
     const ending = await Promise.race([job.ended, fault.promise]);
     // What is typed from here on is for the shell.
     listening?.abort();
-    overlay.suspend();
+    relay.suspend();
     await drain();
-    overlay.suspend(ending.signal !== undefined);
+    relay.suspend(ending.signal !== undefined);
     return ending;
   } finally {
-    overlay.suspend();
+    relay.suspend();
     keyboard.release();
   }
 }

@@ -38,7 +38,7 @@ const REDRAW_MS = 150;
 /** Beyond this the program has to wait; short of it, it works on behind the question. */
 const HELD_BYTES = 1024 * 1024;
 
-export interface Overlay {
+export interface Relay {
   output(bytes: Buffer): void;
   input(bytes: Buffer): void;
   resize(): void;
@@ -49,7 +49,7 @@ export interface Overlay {
   resume(): void;
 }
 
-export function newOverlay(keyboard: Keyboard, pty: Pty, run: string): Overlay {
+export function newRelay(keyboard: Keyboard, pty: Pty, run: string): Relay {
   const screen = newScreen();
   const typing = newTyping();
   let shown: Request | undefined;

@@ -2,6 +2,7 @@
 
 import { join } from "node:path";
 import * as v from "valibot";
+import { ancestors } from "../os/directories";
 import { attempt } from "../os/errors";
 import { readText, remove } from "../os/files";
 import { isPresent } from "../os/quick-files";
@@ -9,7 +10,6 @@ import { sha256 } from "../os/text";
 import type { Config } from "../policy/config";
 import { parseProjectRules } from "../policy/parse";
 import type { PlacedRule } from "../policy/rules";
-import { ancestors } from "../recognise/tools/project";
 import { inHome } from "../state/home";
 import { readRecord, writeRecord } from "../state/records";
 import { inMainCheckout } from "../state/worktrees";

@@ -1,6 +1,6 @@
 /**
  * git puts its exec path first on PATH for hooks, shell aliases and `rebase -x`, and there is a `git` in it, so their
- * pushes would walk past the shim. An overlay is that directory again, as links, with tollgate as its `git`.
+ * pushes would walk past the shim. A gated exec path is that directory again, as links, with tollgate as its `git`.
  */
 
 import { attempt } from "../os/errors";
@@ -8,9 +8,9 @@ import { IS_WINDOWS } from "../os/libc";
 import { canonical, isPresent, linkTarget, modifiedAt } from "../os/quick-files";
 import type { Call } from "../recognise/vocabulary";
 import { inHome, lastingBinary } from "../state/home";
-import { findRealTool, OVERLAY_SOURCE } from "./real-tool";
+import { findRealTool, REAL_EXEC_PATH } from "./real-tool";
 
-export function overlaysDirectory(): string {
+export function execPathsDirectory(): string {
   return inHome("git");
 }
 
@@ -22,7 +22,7 @@ function stamp(path: string, more: string | undefined): string {
 function execPathOf(realGit: string, call: Pick<Call, "env">): string | undefined {
   // A Mac's /usr/bin/git stays the same file when another Xcode is chosen.
   const xcode = call.env.DEVELOPER_DIR ?? linkTarget("/var/db/xcode_select_link");
-  const memo = `${overlaysDirectory()}/for-${stamp(realGit, xcode)}`;
+  const memo = `${execPathsDirectory()}/for-${stamp(realGit, xcode)}`;
   if (!isPresent(memo)) {
     const { rememberExecPath } = require("./exec-path-build") as typeof import("./exec-path-build");
     rememberExecPath(memo, realGit, call.env);
@@ -30,27 +30,27 @@ function execPathOf(realGit: string, call: Pick<Call, "env">): string | undefine
   return isPresent(memo) ? linkTarget(memo) : undefined;
 }
 
-/** The variable to give git. Nothing if an overlay is in use already or none can be made: the command runs all the same. */
-export function overlayFor(realGit: string, call: Pick<Call, "env">): Record<string, string> | undefined {
+/** The variable to give git. Nothing if a gated exec path is in use already or none can be made: the command runs all the same. */
+export function gatedExecPath(realGit: string, call: Pick<Call, "env">): Record<string, string> | undefined {
   if (IS_WINDOWS) return undefined;
   return attempt(() => {
     const given = call.env.GIT_EXEC_PATH;
-    if (given && isPresent(`${given}/${OVERLAY_SOURCE}`)) return undefined;
+    if (given && isPresent(`${given}/${REAL_EXEC_PATH}`)) return undefined;
     const execPath = given ? canonical(given) : execPathOf(realGit, call);
     if (execPath === undefined || !isPresent(execPath)) return undefined;
     const tollgate = lastingBinary();
-    const overlay = `${overlaysDirectory()}/exec-${stamp(execPath, tollgate)}`;
-    if (!isPresent(overlay)) {
-      const { buildOverlay } = require("./exec-path-build") as typeof import("./exec-path-build");
+    const gatedPath = `${execPathsDirectory()}/exec-${stamp(execPath, tollgate)}`;
+    if (!isPresent(gatedPath)) {
+      const { buildExecPath } = require("./exec-path-build") as typeof import("./exec-path-build");
       // Another shim may be building the same one.
-      attempt(() => buildOverlay(overlay, execPath, tollgate));
+      attempt(() => buildExecPath(gatedPath, execPath, tollgate));
     }
-    return isPresent(overlay) && !overlay.includes(":") ? { GIT_EXEC_PATH: overlay } : undefined;
+    return isPresent(gatedPath) && !gatedPath.includes(":") ? { GIT_EXEC_PATH: gatedPath } : undefined;
   });
 }
 
-/** Makes the overlay ahead of need, because a shim in an agent's sandbox may not write to the home. */
-export function prepareOverlay(): void {
+/** Makes the gated exec path ahead of need, because a shim in an agent's sandbox may not write to the home. */
+export function prepareExecPath(): void {
   const git = findRealTool("git", []);
-  if (git) overlayFor(git, { env: process.env });
+  if (git) gatedExecPath(git, { env: process.env });
 }

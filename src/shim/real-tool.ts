@@ -5,8 +5,8 @@ import { isAbsolute, nameOf, parentOf, searchDirectories, workingDirectory } fro
 import { canonical, firstBytes, isPresent, programAt } from "../os/quick-files";
 import { MANIFEST } from "../state/home";
 
-/** In an overlay of git's exec path, the link to the real one. */
-export const OVERLAY_SOURCE = ".real";
+/** In tollgate's copy of git's exec path, the link to the real one. */
+export const REAL_EXEC_PATH = ".real";
 
 /** The dashed names that git's exec path has for its pushing commands. */
 export const DASHED_PUSHES: readonly string[] = ["git-push", "git-send-pack", "git-http-push"];
@@ -23,9 +23,10 @@ export function isTollgate(real: string): boolean {
 /** What follows the first shim on PATH comes first: what stands before it has had its turn. */
 function candidates(tool: string): string[] {
   const directories = searchDirectories(process.env.PATH);
-  const overlay = process.env.GIT_EXEC_PATH;
-  // Under an overlay, git expects the git of its own exec path.
-  if (tool === "git" && overlay && overlay === directories[0]) directories.splice(1, 0, `${overlay}/${OVERLAY_SOURCE}`);
+  const gatedPath = process.env.GIT_EXEC_PATH;
+  // Under a gated exec path, git expects the git of its own exec path.
+  if (tool === "git" && gatedPath && gatedPath === directories[0])
+    directories.splice(1, 0, `${gatedPath}/${REAL_EXEC_PATH}`);
 
   const before: string[] = [];
   const after: string[] = [];

@@ -46,8 +46,8 @@ function passOrGate(call: Call, real: string): void {
     const { runWatched } = require("./watched") as typeof import("./watched");
     runWatched(call, real, reading).catch((error: unknown) => failClosed(call, error));
   } else if (reading.startsCommands) {
-    const { overlayFor } = require("./exec-path") as typeof import("./exec-path");
-    handOver(call, real, overlayFor(real, call));
+    const { gatedExecPath } = require("./exec-path") as typeof import("./exec-path");
+    handOver(call, real, gatedExecPath(real, call));
   } else handOver(call, real);
 }
 

@@ -8,7 +8,7 @@ import { grammarFor } from "../recognise/tools/all-tools";
 import type { Call, Reading } from "../recognise/vocabulary";
 import { tryConfig } from "../settings/settings";
 import { identifyCaller } from "../state/caller";
-import { overlayFor } from "./exec-path";
+import { gatedExecPath } from "./exec-path";
 import { handOver, quit } from "./hand-over";
 import { world } from "./world";
 
@@ -22,14 +22,14 @@ export function refuseAfterFault(call: Call, error: unknown): never {
 
 export async function runWatched(call: Call, real: string, reading: Reading | undefined): Promise<never> {
   const loaded = tryConfig();
-  const overlay = () => overlayFor(real, call)?.GIT_EXEC_PATH ?? call.env.GIT_EXEC_PATH;
-  const found = findOperations(call, world, loaded.config.watch, { reading, overlay });
+  const gatedPath = () => gatedExecPath(real, call)?.GIT_EXEC_PATH ?? call.env.GIT_EXEC_PATH;
+  const found = findOperations(call, world, loaded.config.watch, { reading, gatedPath });
   if (found.operations.length > 0 || (loaded.fault && !reading)) {
     // A grammar reads afresh. Any other reading is the caller's own.
-    const again = { overlay, reading: grammarFor(call.tool) ? undefined : reading };
+    const again = { gatedPath, reading: grammarFor(call.tool) ? undefined : reading };
     const read = () => findOperations(call, world, loaded.config.watch, again);
     const refusal = await gate(found, read, { world, loaded, caller: identifyCaller() });
     if (refusal) refuse(call, refusal);
   }
-  return handOver(call, real, found.startsCommands ? overlayFor(real, call) : undefined);
+  return handOver(call, real, found.startsCommands ? gatedExecPath(real, call) : undefined);
 }

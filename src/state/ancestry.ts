@@ -1,6 +1,7 @@
 /** Who is behind this process: whether an agent is, and which shell session it belongs to. Pure. */
+
 import type { ProcessInfo } from "../os/processes";
-import type { Agent } from "./agent";
+import type { Agent } from "./known-agents";
 import { AGENTS } from "./known-agents";
 
 type Env = Readonly<Record<string, string | undefined>>;

@@ -1,8 +1,8 @@
 import { basename, dirname, join, relative, resolve } from "node:path";
+import { ancestors } from "../os/directories";
 import { attempt } from "../os/errors";
 import { readText } from "../os/files";
 import { canonical, isPresent } from "../os/quick-files";
-import { ancestors } from "../recognise/tools/project";
 
 function pathIn(file: string): string | undefined {
   const text = attempt(() => readText(file))

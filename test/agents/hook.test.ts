@@ -12,7 +12,7 @@ const NESTED = {
 };
 const CURSOR = { permission: "deny", user_message: reason, agent_message: reason };
 
-describe("the dialects", () => {
+describe("the protocols", () => {
   test.each([
     ["claude", "claude", NESTED],
     ["claude-code", "claude", NESTED],

@@ -3,7 +3,7 @@ import { existsSync, lstatSync, mkdirSync, readdirSync, symlinkSync } from "node
 import { join } from "node:path";
 import fc from "fast-check";
 import { parse } from "jsonc-parser";
-import { DIALECTS } from "../../src/agents/protocols/all-protocols";
+import { PROTOCOLS } from "../../src/agents/protocols/all-protocols";
 import { withHooks, withoutHooks } from "../../src/install/hooks/entries";
 import { PAYLOADS, withoutShims } from "../support/hook";
 import { BINARY, Sandbox } from "../support/sandbox";
@@ -112,16 +112,16 @@ test("adding and removing the hooks gives back any settings, however they are la
   const property = fc.property(
     fc.constantFrom(...shapes),
     gaps,
-    fc.constantFrom(...DIALECTS),
-    (shape, gap, dialect) => {
+    fc.constantFrom(...PROTOCOLS),
+    (shape, gap, protocol) => {
       const before = shape.replaceAll("_", () => gap.next().value);
-      const { after, made } = withHooks("file", before, dialect, "tollgate hook");
+      const { after, made } = withHooks("file", before, protocol, "tollgate hook");
       const errors = [];
       const { hooks } = parse(after, errors);
       expect(errors).toEqual([]);
-      for (const [event, entry] of Object.entries(dialect.entries("tollgate hook")))
+      for (const [event, entry] of Object.entries(protocol.entries("tollgate hook")))
         expect(hooks[event].at(-1)).toEqual(entry);
-      expect(withoutHooks("file", after, dialect, "tollgate hook", made)).toBe(before);
+      expect(withoutHooks("file", after, protocol, "tollgate hook", made)).toBe(before);
     },
   );
   fc.assert(property, { seed: 6, numRuns: 2000 });

@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 
 const SOURCE = join(import.meta.dir, "../../src");
-const LAYERS = ["main.ts", "cli", "shim", "hooks", "gate", "ask", "state", "policy", "tools", "agents", "os"];
+const LAYERS = "main.ts cli run install agents shim gate ask settings audit policy recognise state os".split(" ");
 const files = [...new Bun.Glob("**/*.ts").scanSync(SOURCE)];
 const text = (file: string) => readFileSync(join(SOURCE, file), "utf8");
 const layerOf = (file: string) => LAYERS.indexOf(file.split("/")[0]);

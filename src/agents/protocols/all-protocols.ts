@@ -2,10 +2,10 @@ import { claude } from "./claude";
 import { codex } from "./codex";
 import { cursor } from "./cursor";
 import { gemini } from "./gemini";
-import type { Dialect } from "./protocol";
+import type { Protocol } from "./protocol";
 
-export const DIALECTS: readonly Dialect[] = [claude, codex, gemini, cursor];
+export const PROTOCOLS: readonly Protocol[] = [claude, codex, gemini, cursor];
 
-export function dialectFor(name: string | undefined): Dialect | undefined {
-  return DIALECTS.find((dialect) => [dialect.name, ...dialect.aliases].some((each) => each === name));
+export function protocolFor(name: string | undefined): Protocol | undefined {
+  return PROTOCOLS.find((protocol) => [protocol.name, ...protocol.aliases].some((each) => each === name));
 }

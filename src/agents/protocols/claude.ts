@@ -4,7 +4,7 @@ import { namesIn, shortText } from "../../os/quick-files";
 import { shellWord } from "../../os/text";
 import { withPathFront } from "../../recognise/shell/command";
 import { inHome } from "../../state/home";
-import { type Dialect, isAbout, readToolCall, TIMEOUT_SECONDS } from "./protocol";
+import { isAbout, type Protocol, readToolCall, TIMEOUT_SECONDS } from "./protocol";
 
 const SessionStartSchema = v.object({ hook_event_name: v.literal("SessionStart") });
 const ENV_FILE_BYTES = 100_000;
@@ -24,7 +24,7 @@ function pinPath(file: string | undefined): void {
   appendFileSync(file, `\n${pinLine()}`);
 }
 
-export const claude: Dialect = {
+export const claude: Protocol = {
   name: "claude",
   aliases: ["claude-code"],
   settingsFile: () => `${process.env.CLAUDE_CONFIG_DIR || `${userHome()}/.claude`}/settings.json`,

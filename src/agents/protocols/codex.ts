@@ -1,9 +1,9 @@
 import { programName, userHome } from "../../os/paths";
 import { loginPath, withPathFront } from "../../recognise/shell/command";
 import { claude } from "./claude";
-import { type Dialect, isAbout, readToolCall, TIMEOUT_SECONDS } from "./protocol";
+import { isAbout, type Protocol, readToolCall, TIMEOUT_SECONDS } from "./protocol";
 
-export const codex: Dialect = {
+export const codex: Protocol = {
   name: "codex",
   aliases: [],
   settingsFile: () => `${process.env.CODEX_HOME || `${userHome()}/.codex`}/hooks.json`,

@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import { userHome } from "../../os/paths";
-import { type Dialect, isAbout, OptionalText, TIMEOUT_SECONDS } from "./protocol";
+import { isAbout, OptionalText, type Protocol, TIMEOUT_SECONDS } from "./protocol";
 
 const EVENT = "beforeShellExecution";
 
@@ -20,7 +20,7 @@ export function isFromCursor(payload: unknown): boolean {
   return v.is(SignSchema, payload);
 }
 
-export const cursor: Dialect = {
+export const cursor: Protocol = {
   name: "cursor",
   aliases: ["cursor-agent"],
   settingsFile: () => `${userHome()}/.cursor/hooks.json`,

@@ -1,11 +1,11 @@
 import * as v from "valibot";
 import { isAbsolute, userHome } from "../../os/paths";
-import { type Dialect, isAbout, OptionalText, readToolCall, TIMEOUT_SECONDS } from "./protocol";
+import { isAbout, OptionalText, type Protocol, readToolCall, TIMEOUT_SECONDS } from "./protocol";
 
 const TOOL = "run_shell_command";
 const DirectorySchema = v.object({ tool_input: v.object({ dir_path: OptionalText }) });
 
-export const gemini: Dialect = {
+export const gemini: Protocol = {
   name: "gemini",
   aliases: ["gemini-cli"],
   settingsFile: () => `${process.env.GEMINI_CLI_HOME || userHome()}/.gemini/settings.json`,

@@ -12,7 +12,7 @@ export interface HookRequest {
 }
 
 /** How one agent talks to its hooks. */
-export interface Dialect {
+export interface Protocol {
   /** As in the table of agents. */
   name: string;
   /** Other names that `hook` and `install --agents` take, and that its program may have. */

@@ -2,7 +2,7 @@ import { askIfInsideAgent } from "../../gate/admin";
 import { appendRules, missingRules, writeDefaults } from "../../install/config";
 import { addHooks, planHooks } from "../../install/hooks/registration";
 import { addBlocks, planBlocks } from "../../install/shells/start-up";
-import { installShims, newerSource, toolsToLink } from "../../install/shims";
+import { installShims, toolsToLink } from "../../install/shims";
 import { exec } from "../../os/exec";
 import { IS_WINDOWS, lacking } from "../../os/libc";
 import { userHome, workingDirectory } from "../../os/paths";
@@ -13,10 +13,11 @@ import { watchedTools } from "../../policy/patterns";
 import { PRESETS } from "../../policy/presets";
 import { describeRule } from "../../policy/rules";
 import { settingsFor, tryConfig } from "../../settings/settings";
-import { prepareOverlay } from "../../shim/exec-path";
+import { prepareExecPath } from "../../shim/exec-path";
 import { configFile, inHome } from "../../state/home";
+import { newerSource } from "../../state/installation";
 import { command, DRY_RUN_FLAG, UsageError } from "../command";
-import { chosenDialects, describeHooks } from "../install-agents";
+import { chosenProtocols, describeHooks } from "../install-agents";
 import { describeBlocks } from "../install-shell";
 import { out, printLines } from "../output";
 
@@ -60,8 +61,8 @@ export default command({
     const { config, rules, fault } = settingsFor(workingDirectory(), tryConfig());
     const tools = toolsToLink(watchedTools(config.watch, rules));
     const blocks = args.shell ? planBlocks() : undefined;
-    const dialects = chosenDialects(args.agents, names);
-    const hooks = dialects && planHooks(dialects);
+    const protocols = chosenProtocols(args.agents, names);
+    const hooks = protocols && planHooks(protocols);
     if (!dryRun) {
       if (added.length > 0) await askIfInsideAgent();
       installShims(tools);
@@ -69,7 +70,7 @@ export default command({
       if (added.length > 0) appendRules(added);
       if (blocks) addBlocks(blocks);
       if (hooks) addHooks(hooks);
-      prepareOverlay();
+      prepareExecPath();
     }
     out.log(`${dryRun ? "Would install" : "Installed"} in ${inHome("bin")}: ${tools.join(", ")}`);
     for (const rule of added) out.log(`${dryRun ? "Would add" : "Added"} to ${configFile()}: ${describeRule(rule)}`);

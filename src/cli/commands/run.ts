@@ -1,5 +1,5 @@
 import { trySessionState } from "../../gate/assess";
-import { areShimsCurrent, installShims, outdatedShims, toolsToLink } from "../../install/shims";
+import { areShimsCurrent, installShims, toolsToLink } from "../../install/shims";
 import { exec } from "../../os/exec";
 import { endLike, feedsPipeline } from "../../os/job";
 import { openKeyboard } from "../../os/keyboard";
@@ -9,10 +9,11 @@ import { isPresent } from "../../os/quick-files";
 import { watchedTools } from "../../policy/patterns";
 import { proxy } from "../../run/proxy";
 import { type Settings, settingsFor, tryConfig } from "../../settings/settings";
-import { prepareOverlay } from "../../shim/exec-path";
+import { prepareExecPath } from "../../shim/exec-path";
 import { RUN_VARIABLE } from "../../state/ancestry";
 import { type Caller, identifyCaller } from "../../state/caller";
 import { inHome } from "../../state/home";
+import { outdatedShims } from "../../state/installation";
 import { AGENTS } from "../../state/known-agents";
 import { announce, shortId } from "../../state/presence";
 import { isOff } from "../../state/switch";
@@ -41,7 +42,7 @@ function provideShims({ config, rules }: Settings): void {
   const tools = toolsToLink(watchedTools(config.watch, rules));
   if (areShimsCurrent(tools)) return;
   installShims(tools);
-  prepareOverlay();
+  prepareExecPath();
 }
 
 function warning({ offFile, fault }: Settings, caller: Caller): string | undefined {
@@ -70,6 +71,8 @@ export default command({
     if (!keyboard || keyboard.inBackground()) return become(program, process.env[RUN_VARIABLE] || shortId());
     const id = shortId();
     const leave = announce("run", id);
-    return endLike(await proxy(keyboard, id, (pty) => ["stage", id, "--lead", pty, "--", ...program]).finally(leave));
+    return endLike(
+      await proxy(keyboard, id, (pty) => ["start-on-pty", id, "--lead", pty, "--", ...program]).finally(leave),
+    );
   },
 });

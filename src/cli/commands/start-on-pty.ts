@@ -4,12 +4,12 @@ import { command } from "../command";
 import { become } from "./run";
 
 /**
- * The system discards Ctrl-Z for a program that leads its own session, since no shell could continue it. So one stage
+ * The system discards Ctrl-Z for a program that leads its own session, since no shell could continue it. So one process
  * leads the session as a shell would, and a second becomes the program.
  */
 export default command({
   description: "Start a program on the terminal that `tollgate run` made",
-  examples: ["tollgate stage c41d07 --lead /dev/pts/3 -- claude"],
+  examples: ["tollgate start-on-pty c41d07 --lead /dev/pts/3 -- claude"],
   hidden: true,
   args: {
     id: { type: "positional", required: true, description: "The run's id" },
@@ -22,7 +22,7 @@ export default command({
       return become(program, id);
     }
     moveToTerminal(lead);
-    const job = startJob(["stage", id, "--", ...program], ({ signal }) => {
+    const job = startJob(["start-on-pty", id, "--", ...program], ({ signal }) => {
       process.kill(process.pid, "SIGSTOP");
       signal("SIGCONT");
     });

@@ -3,7 +3,7 @@ import { planHookRemoval, removeHooks } from "../../install/hooks/registration";
 import { planRemoval, removeBlocks } from "../../install/shells/start-up";
 import { removeShims } from "../../install/shims";
 import { remove } from "../../os/files";
-import { overlaysDirectory } from "../../shim/exec-path";
+import { execPathsDirectory } from "../../shim/exec-path";
 import { inHome } from "../../state/home";
 import { command } from "../command";
 import { describeRemoval } from "../edits";
@@ -20,7 +20,7 @@ export default command({
     removeHooks(hooks);
     printLines([...describeRemoval(blocks, "block"), ...describeRemoval(hooks, "hook")]);
     const tools = removeShims();
-    remove(overlaysDirectory());
+    remove(execPathsDirectory());
     out.log(tools.length > 0 ? `Removed the shims for ${tools.join(", ")}.` : "There were no shims to remove.");
     out.log(`The config and the audit log stay in ${inHome()}.`);
     out.log("Restart editors and agents that remember git's path; in an open shell, run `hash -r`.");

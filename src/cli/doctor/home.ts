@@ -1,7 +1,8 @@
 /** The shims, the config and the permissions of the home. */
+
 import { statSync } from "node:fs";
 import { version } from "../../../package.json";
-import { installedBinary, linkedTools, outdatedShims, readManifest, toolsToLink } from "../../install/shims";
+import { linkedTools, toolsToLink } from "../../install/shims";
 import { checkWritable } from "../../os/dotfiles";
 import { attempt, errorText, Fault } from "../../os/errors";
 import { IS_WINDOWS } from "../../os/libc";
@@ -11,6 +12,7 @@ import { shellWord } from "../../os/text";
 import { watchedTools } from "../../policy/patterns";
 import type { Settings } from "../../settings/settings";
 import { configFile, inHome } from "../../state/home";
+import { installedBinary, outdatedShims, readManifest } from "../../state/installation";
 import { type Finding, REINSTALL } from "./finding";
 
 const WRITABLE_BY_OTHERS = 0o022;

@@ -1,6 +1,6 @@
 /** tollgate's entries in the text of an agent's settings. Pure. A text is undefined where there is no file. */
 import type { Node } from "jsonc-parser";
-import type { Dialect } from "../../agents/protocols/protocol";
+import type { Protocol } from "../../agents/protocols/protocol";
 import { asBytes } from "../../os/dotfiles";
 import { Fault } from "../../os/errors";
 import { append, cutOut, member, readTree } from "./json-edit";
@@ -24,7 +24,7 @@ export function commandsFor(root: Node | undefined, event: string): string[] {
 export function withHooks(
   file: string,
   before: string | undefined,
-  dialect: Dialect,
+  protocol: Protocol,
   command: string,
 ): { after: string; made: string[] } {
   let after = before ?? "";
@@ -44,9 +44,9 @@ export function withHooks(
   };
 
   if (at()?.type !== "object") throw new Fault(`${file} must hold a JSON object: repair it and try again`);
-  for (const [name, value] of Object.entries(dialect.required ?? {})) provide([], name, value, "number");
+  for (const [name, value] of Object.entries(protocol.required ?? {})) provide([], name, value, "number");
   provide([], "hooks", {}, "object");
-  for (const [event, entry] of Object.entries(dialect.entries(command))) {
+  for (const [event, entry] of Object.entries(protocol.entries(command))) {
     provide(["hooks"], event, [], "array");
     if (!commandsFor(at(), event).includes(asBytes(command))) after = append(after, at("hooks", event) as Node, entry);
   }
@@ -57,7 +57,7 @@ export function withHooks(
 export function withoutHooks(
   file: string,
   before: string,
-  dialect: Dialect,
+  protocol: Protocol,
   command: string,
   made: readonly string[],
 ): string | undefined {
@@ -68,7 +68,7 @@ export function withoutHooks(
     if (node && made.includes(path.at(-1) ?? "") && !node.children?.length) after = cutOut(after, node);
   };
 
-  for (const event of Object.keys(dialect.entries(command)).reverse()) {
+  for (const event of Object.keys(protocol.entries(command)).reverse()) {
     const ours = () => handlers(at(), event).find((each) => member(each, "command")?.value === asBytes(command));
     for (let handler = ours(); handler; handler = ours()) {
       const list = handler.parent;
@@ -79,7 +79,7 @@ export function withoutHooks(
   }
   dropIfMade("hooks");
   const isInUse = made.includes("hooks") && at("hooks");
-  if (!isInUse) for (const name of Object.keys(dialect.required ?? {})) dropIfMade(name);
+  if (!isInUse) for (const name of Object.keys(protocol.required ?? {})) dropIfMade(name);
   if (made.includes(ROOT) && at()?.length === 2) after = after.replace(/\{\}\n?$/, "");
   return made.includes(FILE) && after === "" ? undefined : after;
 }

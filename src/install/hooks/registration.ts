@@ -1,7 +1,8 @@
 /** Registering the hooks and taking them out. Each is planned first, so that a bad file stops it before any change. */
+
 import * as v from "valibot";
-import { DIALECTS } from "../../agents/protocols/all-protocols";
-import type { Dialect } from "../../agents/protocols/protocol";
+import { PROTOCOLS } from "../../agents/protocols/all-protocols";
+import type { Protocol } from "../../agents/protocols/protocol";
 import {
   applyEdit,
   checkWritable,
@@ -18,8 +19,8 @@ import { parentOf } from "../../os/paths";
 import { isPresent } from "../../os/quick-files";
 import { shellWord } from "../../os/text";
 import { inHome } from "../../state/home";
+import { installedBinary } from "../../state/installation";
 import { readRecord, writeRecord } from "../../state/records";
-import { installedBinary } from "../shims";
 import { commandsFor, withHooks, withoutHooks } from "./entries";
 import { readTree } from "./json-edit";
 
@@ -34,7 +35,7 @@ const PlacesSchema = v.object({
 
 export interface HookAddition extends Edit {
   after: string;
-  dialect: Dialect;
+  protocol: Protocol;
   made: string[];
 }
 
@@ -54,47 +55,47 @@ function readPlaces(): v.InferOutput<typeof PlacesSchema>["files"] {
 }
 
 /** By its path, since the agent that needs the hook most has no shims on its PATH. */
-export function hookCommand({ name }: Dialect): string {
+export function hookCommand({ name }: Protocol): string {
   return `${shellWord(installedBinary())} hook ${name}`;
 }
 
 /** A hook that was written by hand counts too. */
-function isRegistered(dialect: Dialect): boolean {
-  const file = dialect.settingsFile();
-  const [event = ""] = Object.keys(dialect.entries(""));
+function isRegistered(protocol: Protocol): boolean {
+  const file = protocol.settingsFile();
+  const [event = ""] = Object.keys(protocol.entries(""));
   const commands = attempt(() => commandsFor(readTree(file, readDotfile(file) ?? ""), event)) ?? [];
-  return commands.some((command) => new RegExp(`tollgate\\S* hook ${dialect.name}`).test(command));
+  return commands.some((command) => new RegExp(`tollgate\\S* hook ${protocol.name}`).test(command));
 }
 
-export function isInstalled({ name, aliases, settingsFile }: Dialect): boolean {
+export function isInstalled({ name, aliases, settingsFile }: Protocol): boolean {
   return isPresent(parentOf(settingsFile())) || [name, ...aliases].some((program) => Bun.which(program));
 }
 
 export function agentStatuses(): AgentStatus[] {
-  return DIALECTS.map((dialect) => ({
-    name: dialect.name,
-    file: dialect.settingsFile(),
-    installed: isInstalled(dialect),
-    registered: isRegistered(dialect),
+  return PROTOCOLS.map((protocol) => ({
+    name: protocol.name,
+    file: protocol.settingsFile(),
+    installed: isInstalled(protocol),
+    registered: isRegistered(protocol),
   }));
 }
 
-export function planHooks(dialects: readonly Dialect[]): HookAddition[] {
-  return dialects.map((dialect) => {
-    const file = dialect.settingsFile();
+export function planHooks(protocols: readonly Protocol[]): HookAddition[] {
+  return protocols.map((protocol) => {
+    const file = protocol.settingsFile();
     const before = readDotfile(file);
-    const { after, made } = withHooks(file, before, dialect, hookCommand(dialect));
+    const { after, made } = withHooks(file, before, protocol, hookCommand(protocol));
     if (after !== before) checkWritable(file, "make it writable, or add the hook where the file comes from");
-    return { dialect, file, before, after, made };
+    return { protocol, file, before, after, made };
   });
 }
 
 export function addHooks(additions: readonly HookAddition[]): void {
   const files = readPlaces();
-  for (const { dialect, file, before, after, made } of additions) {
+  for (const { protocol, file, before, after, made } of additions) {
     if (after === before) continue;
     files[file] = {
-      agent: dialect.name,
+      agent: protocol.name,
       made: [...new Set([...(files[file]?.made ?? []), ...made])],
       directories: [...missingDirectories(file), ...(files[file]?.directories ?? [])],
     };
@@ -105,13 +106,13 @@ export function addHooks(additions: readonly HookAddition[]): void {
 
 export function planHookRemoval(): Edit[] {
   const places = readPlaces();
-  return DIALECTS.flatMap((dialect) => {
-    const known = Object.keys(places).filter((file) => places[file]?.agent === dialect.name);
-    return [...new Set([...known, dialect.settingsFile()])].flatMap((file) => {
+  return PROTOCOLS.flatMap((protocol) => {
+    const known = Object.keys(places).filter((file) => places[file]?.agent === protocol.name);
+    return [...new Set([...known, protocol.settingsFile()])].flatMap((file) => {
       const before = known.includes(file) ? readDotfile(file) : attempt(() => readDotfile(file));
       // A file that tollgate is not in need not be valid.
-      if (!before?.includes(` hook ${dialect.name}`)) return [];
-      const after = withoutHooks(file, before, dialect, hookCommand(dialect), places[file]?.made ?? []);
+      if (!before?.includes(` hook ${protocol.name}`)) return [];
+      const after = withoutHooks(file, before, protocol, hookCommand(protocol), places[file]?.made ?? []);
       return plannedRemoval({ file, before, after }, "hook", "{}\n");
     });
   });

@@ -21,7 +21,7 @@ function __tollgate_path --on-variable PATH
     for directory in $PATH
         test "$directory" = "$__tollgate_bin"; or set -a wanted $directory
     end
-    # Inside a git hook, tollgate's overlay of git's exec path keeps the lead.
+    # Inside a git hook, tollgate's copy of git's exec path keeps the lead.
     if test "$wanted[2]" = "$GIT_EXEC_PATH"; and test -e "$GIT_EXEC_PATH/.real"
         set wanted[1 2] $wanted[2 1]
     end

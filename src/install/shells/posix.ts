@@ -20,7 +20,7 @@ __tollgate_path() {
   local code=$? bin="\${__tollgate_bin-}" rest=":\${PATH:+$PATH:}" lead=
   [ -n "$bin" ] || return "$code"
   while [ "\${rest#*":$bin:"}" != "$rest" ]; do rest="\${rest%%":$bin:"*}:\${rest#*":$bin:"}"; done
-  # Inside a git hook, tollgate's overlay of git's exec path keeps the lead.
+  # Inside a git hook, tollgate's copy of git's exec path keeps the lead.
   case $rest in ":\${GIT_EXEC_PATH-}:"*)
     if [ -e "\${GIT_EXEC_PATH-}/.real" ]; then lead="$GIT_EXEC_PATH:" rest="\${rest#":$GIT_EXEC_PATH"}"; fi
   esac

@@ -13,7 +13,11 @@ function changesNothing({ program, args: [first = ""] }: ShellCommand): boolean 
 }
 
 /** The operation, followed by all that it could turn into. Only a rule that does not depend on the difference allows both. */
-export function withDoubts(operation: Operation, command: ShellCommand, line: readonly ShellCommand[]): Operation[] {
+export function withWorstCases(
+  operation: Operation,
+  command: ShellCommand,
+  line: readonly ShellCommand[],
+): Operation[] {
   const earlier = line.slice(0, line.indexOf(command));
   const hasUnknownWords = command.args.some(isUnknown);
   if (!hasUnknownWords && !command.lost && earlier.every(changesNothing)) return [operation];

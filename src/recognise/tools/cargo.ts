@@ -1,8 +1,9 @@
 import { dirname, join, resolve } from "node:path";
+import { ancestors } from "../../os/directories";
 import { attempt } from "../../os/errors";
 import type { Call, Env, Reading, Tool, World } from "../vocabulary";
 import { after, among, isOn, last, names, type Parsed, readOptions, values } from "./options";
-import { ancestors, field, readData, release, strings, text } from "./project";
+import { field, readData, release, strings, text } from "./project";
 
 /** No alias can hide one of these. `b`, `c`, `d`, `r`, `t` and `rm` are aliases themselves, so one can. */
 const BUILT_IN = `add bench build check clean config doc fetch fix generate-lockfile help info init install

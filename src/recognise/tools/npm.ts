@@ -53,7 +53,7 @@ export const npm: Tool = {
 function read(call: Call, world: World): Reading {
   const typed = readNpmOptions(call.tool === "npx" ? npxAsExec(call.args) : call.args);
   if (["usage", "version", "versions"].some((option) => isOn(typed, option))) return {};
-  const at = typed.words.slice(0, typed.doubtful + 1).findIndex(commandOf);
+  const at = typed.words.slice(0, typed.maybeValues + 1).findIndex(commandOf);
   const [word, ...words] = at < 0 ? [] : typed.words.slice(at);
   if (word === undefined) return {};
 

@@ -1,12 +1,5 @@
 /** Looking into a project's own files, which may hold anything. */
-import { dirname } from "node:path";
 import type { World } from "../vocabulary";
-
-/** `directory` and those above it, nearest first. */
-export function ancestors(directory: string): string[] {
-  const parent = dirname(directory);
-  return parent === directory ? [directory] : [directory, ...ancestors(parent)];
-}
 
 /** Undefined if the file is missing, and empty if it is broken: the tool reports that better than tollgate could. */
 export function readData(path: string, parse: (text: string) => unknown, world: World): unknown {

@@ -1,10 +1,10 @@
 import type { Sandbox } from "../../support/sandbox";
-import { type Dialect, GENERATE_CONTENT, MESSAGES, RESPONSES } from "./model";
+import { GENERATE_CONTENT, MESSAGES, type Protocol, RESPONSES } from "./model";
 
 export interface RealAgent {
   /** As in the audit log. */
   name: string;
-  dialect: Dialect;
+  protocol: Protocol;
   /** Starts it so that it runs commands without asking by itself. */
   command: string;
   /** On its screen once it takes a prompt. */
@@ -15,7 +15,7 @@ export interface RealAgent {
 
 export const CLAUDE: RealAgent = {
   name: "claude",
-  dialect: MESSAGES,
+  protocol: MESSAGES,
   command: "claude --permission-mode default --allowedTools Bash",
   ready: "for shortcuts",
   setUp(box, modelUrl) {
@@ -31,7 +31,7 @@ export const CLAUDE: RealAgent = {
 
 export const CODEX: RealAgent = {
   name: "codex",
-  dialect: RESPONSES,
+  protocol: RESPONSES,
   command: "codex",
   ready: "scripted default",
   setUp(box, modelUrl) {
@@ -56,7 +56,7 @@ trust_level = "trusted"
 
 const GEMINI: RealAgent = {
   name: "gemini",
-  dialect: GENERATE_CONTENT,
+  protocol: GENERATE_CONTENT,
   command: "gemini -m gemini-2.5-flash --yolo",
   ready: "Type your message",
   setUp(box, modelUrl) {

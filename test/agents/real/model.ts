@@ -3,7 +3,7 @@ import { onCleanUp } from "../../support/cleanup";
 /** One step of the model: a command for the agent's shell tool, or words. */
 type Step = { id: string; command: string; options?: object } | { id: string; text: string };
 
-export interface Dialect {
+export interface Protocol {
   /** The name of the shell tool. A request that does not offer it is a side job, such as finding a title. */
   tool: string;
   reply(step: Step, url: string): Response;
@@ -16,7 +16,7 @@ function stream(events: Record<string, unknown>[]) {
   return new Response(lines.join(""), { headers: { "content-type": "text/event-stream" } });
 }
 
-export const MESSAGES: Dialect = {
+export const MESSAGES: Protocol = {
   tool: "Bash",
   reply(step) {
     const usage = { input_tokens: 1, output_tokens: 1 };
@@ -40,7 +40,7 @@ export const MESSAGES: Dialect = {
   },
 };
 
-export const RESPONSES: Dialect = {
+export const RESPONSES: Protocol = {
   tool: "exec_command",
   reply(step) {
     const item =
@@ -60,7 +60,7 @@ export const RESPONSES: Dialect = {
   },
 };
 
-export const GENERATE_CONTENT: Dialect = {
+export const GENERATE_CONTENT: Protocol = {
   tool: "run_shell_command",
   reply(step, url) {
     const part =
@@ -73,7 +73,7 @@ export const GENERATE_CONTENT: Dialect = {
 };
 
 /** A model on loopback that takes the steps it is given, one for each request. */
-export function scriptedModel(dialect: Dialect) {
+export function scriptedModel(protocol: Protocol) {
   const steps: Step[] = [];
   const requests: string[] = [];
   const server = Bun.serve({
@@ -82,9 +82,9 @@ export function scriptedModel(dialect: Dialect) {
     async fetch(request) {
       if (request.method !== "POST" || /count_?tokens/i.test(request.url)) return new Response("", { status: 404 });
       const body = await request.text();
-      const isTurn = body.includes(`"name":"${dialect.tool}"`);
+      const isTurn = body.includes(`"name":"${protocol.tool}"`);
       if (isTurn) requests.push(body);
-      return dialect.reply((isTurn && steps.shift()) || { id: "aside", text: "{}" }, request.url);
+      return protocol.reply((isTurn && steps.shift()) || { id: "aside", text: "{}" }, request.url);
     },
   });
   onCleanUp(() => server.stop(true));

@@ -24,7 +24,7 @@ export class Trial {
   private turns = 0;
 
   constructor(readonly agent: RealAgent) {
-    this.model = scriptedModel(agent.dialect);
+    this.model = scriptedModel(agent.protocol);
     const PATH = `${this.box.tools}:${process.env.AGENTS_PATH}:${SYSTEM_PATH}`;
     const TMPDIR = dirname(this.box.write("tmp/.keep", ""));
     Object.assign(

@@ -4,7 +4,7 @@ import { readApi } from "./api";
 import { type Arguments, flagValue, isOn } from "./arguments";
 import { type Effect, UNKNOWN_REPOSITORY } from "./effect";
 
-export interface Command {
+export interface GhCommand {
   /** Its path, then the paths of its built-in aliases. */
   paths: readonly string[];
   /** The flags that take a value. */
@@ -12,7 +12,7 @@ export interface Command {
   read(args: Arguments, call: Call, world: World): Effect[];
 }
 
-export const COMMANDS: readonly Command[] = [
+export const COMMANDS: readonly GhCommand[] = [
   {
     paths: ["api"],
     valued: "cache F field H header hostname input q jq X method p preview f raw-field t template",

@@ -1,8 +1,10 @@
 /** What the four package managers have in common: running scripts, running binaries, and publishing. */
+
 import { basename, join, resolve } from "node:path";
+import { ancestors } from "../../../os/directories";
 import type { Env, Operation, Reading, Script, World } from "../../vocabulary";
 import { among, isOn, names, type Parsed } from "../options";
-import { ancestors, field, keys, release, text } from "../project";
+import { field, keys, release, text } from "../project";
 import { type Package, packageAt } from "./workspace";
 
 /** The scripts that a command runs by itself: those of any of the four tools, since one too many only asks early. */

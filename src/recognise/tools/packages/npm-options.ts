@@ -40,19 +40,19 @@ interface Vocabulary {
 
 export interface NpmLine extends Parsed {
   /** How many of the first words follow an unknown option, whose value another version of npm may take them for. */
-  doubtful: number;
+  maybeValues: number;
 }
 
 export function readNpmOptions(args: readonly string[]): NpmLine {
   const vocabulary = load();
-  const line: NpmLine = { options: [], words: [], rest: [], doubtful: 0 };
+  const line: NpmLine = { options: [], words: [], rest: [], maybeValues: 0 };
   // A stack, because shorthands and `name=value` put words back.
   const pending = args.toReversed();
   let afterUnknown = false;
   for (let arg = pending.pop(); arg !== undefined; arg = pending.pop()) {
     if (/^--+$/.test(arg)) return { ...line, words: [...line.words, ...pending.reverse()] };
     if (arg === "-" || !arg.startsWith("-")) {
-      if (afterUnknown && line.doubtful === line.words.length) line.doubtful++;
+      if (afterUnknown && line.maybeValues === line.words.length) line.maybeValues++;
       line.words.push(arg);
       afterUnknown = false;
       continue;

@@ -1,7 +1,9 @@
 /** Which packages a package manager's command applies to. */
+
 import { join, relative, resolve } from "node:path";
+import { ancestors } from "../../../os/directories";
 import type { World } from "../../vocabulary";
-import { ancestors, field, readData, strings, text } from "../project";
+import { field, readData, strings, text } from "../project";
 
 export interface Package {
   directory: string;
