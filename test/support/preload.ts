@@ -1,4 +1,6 @@
-import { afterEach } from "bun:test";
+import { afterAll, afterEach } from "bun:test";
 import { cleanUp } from "./cleanup";
+import { removeTemplates } from "./scratch";
 
 afterEach(cleanUp);
+afterAll(removeTemplates);

@@ -1,16 +1,7 @@
-import {
-  chmodSync,
-  existsSync,
-  mkdirSync,
-  mkdtempSync,
-  readFileSync,
-  realpathSync,
-  rmSync,
-  writeFileSync,
-} from "node:fs";
-import { tmpdir } from "node:os";
+import { chmodSync, cpSync, existsSync, linkSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { onCleanUp } from "./cleanup";
+import { makeScratch, removeScratch, template } from "./scratch";
 
 export const BINARY = process.env.TOLLGATE_TEST_BINARY ?? resolve(import.meta.dir, "../../dist/tollgate");
 export const SYSTEM_PATH = "/usr/bin:/bin:/usr/sbin:/sbin";
@@ -33,9 +24,39 @@ export async function until<T>(probe: () => T | Promise<T>, what: () => string =
   }
 }
 
+const GIT_ENV = {
+  GIT_CONFIG_NOSYSTEM: "1",
+  GIT_AUTHOR_NAME: "test",
+  GIT_AUTHOR_EMAIL: "test@example.invalid",
+  GIT_COMMITTER_NAME: "test",
+  GIT_COMMITTER_EMAIL: "test@example.invalid",
+};
+
+/** A HOME as `script` leaves it, made once. The script has the system's programs, and the binary as `$0`. */
+export function preparedHome(script: string) {
+  return template((cwd) => {
+    const env = { HOME: cwd, PATH: SYSTEM_PATH, ...GIT_ENV };
+    const result = Bun.spawnSync(["bash", "-ec", script, BINARY], { cwd, env });
+    if (!result.success) throw new Error(`${script}: ${result.stderr}`);
+  });
+}
+
+const freshInstall = preparedHome('"$0" install');
+
+const shop = preparedHome(`
+  mkdir -p blank/hooks blank/info
+  git init -q --template=blank --bare -b main remote.git
+  git init -q --template=blank -b main work
+  rm -r blank
+  cd work
+  git remote add origin ~/remote.git
+  git commit --allow-empty -qm "Start the shop"
+  git push -qu origin main
+  git commit --allow-empty -qm "Fix the VAT table"`);
+
 /** A temporary HOME and a synthetic PATH: the shims, then `tools` for stand-ins, then the system's directories. */
 export class Sandbox {
-  readonly root = realpathSync(mkdtempSync(join(tmpdir(), "tollgate-")));
+  readonly root = makeScratch();
   readonly home = join(this.root, ".tollgate");
   readonly bin = join(this.home, "bin");
   readonly tools = join(this.root, "tools");
@@ -47,17 +68,13 @@ export class Sandbox {
     TERM: "xterm-256color",
     // A Mac always has a desktop, which the tests must leave alone.
     ...(process.platform === "darwin" && { SSH_CONNECTION: "test" }),
-    GIT_CONFIG_NOSYSTEM: "1",
-    GIT_AUTHOR_NAME: "test",
-    GIT_AUTHOR_EMAIL: "test@example.invalid",
-    GIT_COMMITTER_NAME: "test",
-    GIT_COMMITTER_EMAIL: "test@example.invalid",
+    ...GIT_ENV,
   };
 
   constructor() {
     mkdirSync(this.tools);
     mkdirSync(this.work);
-    onCleanUp(() => rmSync(this.root, { recursive: true, force: true, maxRetries: 5 }));
+    onCleanUp(() => removeScratch(this.root));
   }
 
   /** Starts a command in a POSIX session of its own, so that it never sees the terminal the tests run in. */
@@ -94,8 +111,17 @@ export class Sandbox {
     return JSON.parse((await this.tollgate(command, "--json", ...args)).out);
   }
 
+  /** Sandboxes share one installed copy of the binary through hard links: replace that file, never write into it. */
   async install() {
-    const { code, err } = await this.tollgate("install");
+    const isFirst = !existsSync(this.bin);
+    if (isFirst) {
+      mkdirSync(this.bin, { recursive: true, mode: 0o700 });
+      const shared = join(freshInstall(), ".tollgate/bin");
+      const filter = (path: string) => path !== join(shared, "tollgate");
+      cpSync(shared, this.bin, { recursive: true, verbatimSymlinks: true, filter });
+      linkSync(join(shared, "tollgate"), join(this.bin, "tollgate"));
+    }
+    const { code, err } = await this.run([isFirst ? join(this.bin, "tollgate") : BINARY, "install"]);
     if (code !== 0) throw new Error(err);
     return this;
   }
@@ -113,12 +139,8 @@ export class Sandbox {
 
   /** `work` on main, tracking the bare `remote` and one commit ahead of it. */
   withRepository() {
-    this.git("init", "-q", "--bare", "-b", "main", this.remote);
-    this.git("init", "-q", "-b", "main");
-    this.git("remote", "add", "origin", this.remote);
-    this.commit("Start the shop");
-    this.git("push", "-qu", "origin", "main");
-    this.commit("Fix the VAT table");
+    cpSync(shop(), this.root, { recursive: true });
+    this.write("work/.git/config", this.read("work/.git/config").replace(shop(), this.root));
     return this;
   }
 

@@ -1,8 +1,9 @@
 /** Runs the real gh against a loopback stand-in for GitHub, and compares the requests it sent with the pattern. */
 import { describe, expect, test } from "bun:test";
+import { cpSync } from "node:fs";
 import { COMMANDS } from "../../../src/recognise/tools/gh/commands";
 import { onCleanUp } from "../../support/cleanup";
-import { REAL_GIT, Sandbox } from "../../support/sandbox";
+import { preparedHome, REAL_GIT, Sandbox } from "../../support/sandbox";
 import { CASES, FILES } from "./gh-cases";
 
 const GH = Bun.which("gh") as string;
@@ -61,15 +62,19 @@ function startGitHub() {
   return { requests, proxy: server.url.origin };
 }
 
+const featureBranch = preparedHome(`
+  git init -q --template= -b main work
+  cd work
+  git commit --allow-empty -qm "Start the shop"
+  git remote add origin http://github.localhost/acme/shop.git
+  git update-ref refs/remotes/origin/main HEAD
+  git switch -qc feat
+  git commit --allow-empty -qm "Fix the VAT table"
+  git update-ref refs/remotes/origin/feat HEAD`);
+
 function checkout(proxy: string, aliases = {}) {
   const box = new Sandbox();
-  box.git("init", "-q", "-b", "main");
-  box.commit("Start the shop");
-  box.git("remote", "add", "origin", "http://github.localhost/acme/shop.git");
-  box.git("update-ref", "refs/remotes/origin/main", "HEAD");
-  box.git("switch", "-qc", "feat");
-  box.commit("Fix the VAT table");
-  box.git("update-ref", "refs/remotes/origin/feat", "HEAD");
+  cpSync(featureBranch(), box.root, { recursive: true });
   for (const [name, text] of Object.entries(FILES)) box.write(`work/${name}`, text);
   box.write(".config/gh/config.yml", Bun.YAML.stringify({ version: "1", aliases }, null, 2));
   box.script("gh", `exec "${GH}" "$@"`);
