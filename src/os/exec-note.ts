@@ -3,6 +3,7 @@
  * variable they are no part of the environment, and children do not inherit them.
  */
 import { bind } from "./libc";
+import type { ExecNote } from "./types";
 
 const windows =
   process.platform === "win32" ? (require("./windows/exec") as typeof import("./windows/exec")) : undefined;
@@ -13,14 +14,6 @@ const c = bind({
 });
 
 const ITIMER_VIRTUAL = 1;
-
-/** Both are zero if there is none. */
-export interface ExecNote {
-  /** Below 100,000,000. */
-  subject: number;
-  /** Below 1,000,000. */
-  count: number;
-}
 
 export function readExecNote(): ExecNote {
   if (windows) return windows.readExecNote();

@@ -32,6 +32,11 @@ export function searchDirectories(path: string | undefined): string[] {
   return (path ?? "/usr/bin:/bin").split(":").map((directory) => directory || ".");
 }
 
+/** How to put `directory` first on PATH, on a system whose shells have no `export`. */
+export function nativePathLines(directory: string): string[] | undefined {
+  return windows?.pathLines(directory);
+}
+
 export function userHome(): string {
   return (
     (windows ? process.env.USERPROFILE : process.env.HOME) || (require("node:os") as typeof import("node:os")).homedir()

@@ -1,26 +1,17 @@
 import { readFileSync } from "node:fs";
 import { attempt, errorCode } from "./errors";
+import { list } from "./files";
 import { bind } from "./libc";
 import { isPresent, linkTarget } from "./quick-files";
 import { capture } from "./spawn";
+import type { ProcessInfo } from "./types";
 
 const windows =
   process.platform === "win32" ? (require("./windows/processes") as typeof import("./windows/processes")) : undefined;
 
 const c = bind({ getsid: { args: ["i32"], returns: "i32" } });
 
-export interface ProcessInfo {
-  pid: number;
-  parent: number;
-  /** The pid of its POSIX session's leader. */
-  session: number;
-  /** Its controlling terminal's device, if it has one. */
-  terminal?: string;
-  /** Opaque; tells a process from a later one with the same pid. */
-  started: string;
-  /** The arguments, joined by spaces. */
-  command: string;
-}
+export type { ProcessInfo };
 
 type Table = (pid: number) => ProcessInfo | undefined;
 
@@ -49,12 +40,17 @@ function procTable(): Table {
   };
 }
 
+function ps(args: readonly string[], variables: Record<string, string> = {}): string {
+  const env = { PATH: `${process.env.PATH}:/bin:/usr/bin`, ...variables };
+  const output = capture(["ps", ...args], { cwd: "/", env }, PS_TIMEOUT_MS);
+  return output?.status === 0 ? output.stdout : "";
+}
+
 function psTable(): Table {
   // lstart follows the locale and the time zone, and macOS prints 0 for sess.
-  const env = { PATH: `${process.env.PATH}:/bin:/usr/bin`, LC_ALL: "C", TZ: "UTC" };
-  const output = capture(["ps", "-Aww", "-o", "pid=,ppid=,tty=,lstart=,args="], { cwd: "/", env }, PS_TIMEOUT_MS);
+  const output = ps(["-Aww", "-o", "pid=,ppid=,tty=,lstart=,args="], { LC_ALL: "C", TZ: "UTC" });
   const rows = new Map<number, Omit<ProcessInfo, "session">>();
-  for (const line of output?.status === 0 ? output.stdout.split("\n") : []) {
+  for (const line of output.split("\n")) {
     const [, pid, parent, device = "", started = "", command = ""] = PS_LINE.exec(line) ?? [];
     if (!pid) continue;
     const terminal = /^[?-]/.test(device) ? undefined : device;
@@ -66,7 +62,7 @@ function psTable(): Table {
   };
 }
 
-export function hasProcFileSystem(): boolean {
+function hasProcFileSystem(): boolean {
   return process.env.TOLLGATE_PROCESS_TABLE !== "ps" && isPresent("/proc/self/stat");
 }
 
@@ -87,6 +83,24 @@ export function lineage(): ProcessInfo[] {
     next = processInfo(next.parent);
   }
   return chain;
+}
+
+export function allProcesses(): ProcessInfo[] {
+  const names = hasProcFileSystem() ? list("/proc") : ps(["-A", "-o", "pid="]).split(/\s+/);
+  return names.filter((name) => /^\d+$/.test(name)).flatMap((pid) => processInfo(Number(pid)) ?? []);
+}
+
+/** The HOME and PATH that a process was started with, where the system tells. */
+export function startingPlace(pid: number): { home?: string; path?: string } {
+  // ps joins the variables with spaces, so a value ends where the next name begins.
+  const variables = hasProcFileSystem()
+    ? (readProc(`${pid}/environ`) ?? "").split("\0")
+    : ps(["eww", "-o", "args=", "-p", String(pid)])
+        .trimEnd()
+        .split(/ (?=\w+=)/);
+  const value = (name: string): string | undefined =>
+    variables.findLast((each) => each.startsWith(`${name}=`))?.slice(name.length + 1);
+  return { home: value("HOME"), path: value("PATH") };
 }
 
 function isRunning(pid: number): boolean {

@@ -4,6 +4,7 @@ import { attempt, errorCode } from "./errors";
 import { bind, IS_MAC } from "./libc";
 import { writeAll } from "./output";
 import { processInfo } from "./processes";
+import type { Terminal } from "./types";
 
 const windows =
   process.platform === "win32" ? (require("./windows/console") as typeof import("./windows/console")) : undefined;
@@ -22,15 +23,7 @@ const LOCAL_FLAGS = IS_MAC ? 6 : 3;
 const ICANON = IS_MAC ? 0x100 : 0x2;
 const TCIFLUSH = IS_MAC ? 1 : 0;
 
-export interface Terminal {
-  /** `busy`: this process is in the background, or another program reads the terminal key by key. */
-  state(): "ours" | "busy" | "gone";
-  write(text: string): void;
-  discardInput(): void;
-  /** What was entered, with its newline if it has one; "" at end of input; undefined if nothing waits. */
-  read(): string | undefined;
-  close(): void;
-}
+export type { Terminal };
 
 export function openTerminal(): Terminal | undefined {
   if (windows) return windows.openConsole();

@@ -3,8 +3,8 @@
  * pushes would walk past the shim. A gated exec path is that directory again, as links, with tollgate as its `git`.
  */
 
+import { has } from "../os/abilities";
 import { attempt } from "../os/errors";
-import { IS_WINDOWS } from "../os/libc";
 import { canonical, isPresent, linkTarget, modifiedAt } from "../os/quick-files";
 import type { Call } from "../recognise/vocabulary";
 import { inHome, lastingBinary } from "../state/home";
@@ -32,7 +32,7 @@ function execPathOf(realGit: string, call: Pick<Call, "env">): string | undefine
 
 /** The variable to give git. Nothing if a gated exec path is in use already or none can be made: the command runs all the same. */
 export function gatedExecPath(realGit: string, call: Pick<Call, "env">): Record<string, string> | undefined {
-  if (IS_WINDOWS) return undefined;
+  if (!has("symlinks")) return undefined;
   return attempt(() => {
     const given = call.env.GIT_EXEC_PATH;
     if (given && isPresent(`${given}/${REAL_EXEC_PATH}`)) return undefined;

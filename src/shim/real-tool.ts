@@ -1,6 +1,7 @@
 /** Finding the tool that a shim stands in for, and never a tollgate. */
+
+import { has } from "../os/abilities";
 import { leaveExecNote, readExecNote } from "../os/exec-note";
-import { IS_WINDOWS } from "../os/libc";
 import { isAbsolute, nameOf, parentOf, searchDirectories, workingDirectory } from "../os/paths";
 import { canonical, firstBytes, isPresent, programAt } from "../os/quick-files";
 import { MANIFEST } from "../state/home";
@@ -14,10 +15,10 @@ export const DASHED_PUSHES: readonly string[] = ["git-push", "git-send-pack", "g
 /** A tool may exec itself through PATH with good reason, as make does after it has rebuilt its makefile. */
 const MAX_EXECS = 20;
 
-/** A shim on Windows is a hard link, whose name does not give it away. */
+/** Without symlinks a shim is a hard link, whose name does not give it away. */
 export function isTollgate(real: string): boolean {
   if (real === process.execPath || nameOf(real).startsWith("tollgate")) return true;
-  return IS_WINDOWS && isPresent(`${parentOf(real)}/${MANIFEST}`);
+  return !has("symlinks") && isPresent(`${parentOf(real)}/${MANIFEST}`);
 }
 
 /** What follows the first shim on PATH comes first: what stands before it has had its turn. */

@@ -3,11 +3,10 @@ import { appendRules, missingRules, writeDefaults } from "../../install/config";
 import { addHooks, planHooks } from "../../install/hooks/registration";
 import { addBlocks, planBlocks } from "../../install/shells/start-up";
 import { installShims, toolsToLink } from "../../install/shims";
+import { has, need } from "../../os/abilities";
 import { exec } from "../../os/exec";
-import { IS_WINDOWS, lacking } from "../../os/libc";
-import { userHome, workingDirectory } from "../../os/paths";
+import { nativePathLines, userHome, workingDirectory } from "../../os/paths";
 import { oneOf } from "../../os/text";
-import { pathLines } from "../../os/windows/names";
 import type { Rule } from "../../policy/config";
 import { watchedTools } from "../../policy/patterns";
 import { PRESETS } from "../../policy/presets";
@@ -52,8 +51,8 @@ export default command({
   },
   rest: { usage: "[agents]", required: false, after: "agents" },
   async run(args, names) {
-    if (IS_WINDOWS && args.shell) lacking("`tollgate install --shell`");
-    if (IS_WINDOWS && args.agents) lacking("`tollgate install --agents`");
+    if (args.shell) need("posix-shells", "`tollgate install --shell`");
+    if (args.agents) need("posix-shells", "`tollgate install --agents`");
     const newer = newerSource();
     if (newer) exec(newer, [newer, ...process.argv.slice(2)], { TOLLGATE_HOME: inHome() });
     const dryRun = args["dry-run"];
@@ -77,10 +76,10 @@ export default command({
     if (fault) out.warn(`watched commands are refused: ${fault}`);
     if (hooks) printLines(describeHooks(hooks, dryRun));
     if (blocks) return printLines(describeBlocks(blocks, dryRun));
-    if (IS_WINDOWS) {
+    if (!has("symlinks"))
       out.warn("on Windows, which is experimental, a push from inside one of git's hooks is not seen");
-      return printLines(pathLines(inHome("bin")));
-    }
+    const nativeLines = nativePathLines(inHome("bin"));
+    if (nativeLines) return printLines(nativeLines);
     out.log("Put the shims first on PATH with `tollgate install --shell`, or in your shell's start-up file:");
     out.log(pathLine());
   },

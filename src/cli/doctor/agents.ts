@@ -1,6 +1,6 @@
 import { agentStatuses } from "../../install/hooks/registration";
 import { userHome, withTilde } from "../../os/paths";
-import { allProcesses, startingPlace } from "../../os/running";
+import { allProcesses, startingPlace } from "../../os/processes";
 import type { Settings } from "../../settings/settings";
 import { agentOfCommand } from "../../state/ancestry";
 import type { Finding } from "./finding";

@@ -3,9 +3,9 @@
 import { statSync } from "node:fs";
 import { version } from "../../../package.json";
 import { linkedTools, toolsToLink } from "../../install/shims";
+import { has } from "../../os/abilities";
 import { checkWritable } from "../../os/dotfiles";
 import { attempt, errorText, Fault } from "../../os/errors";
-import { IS_WINDOWS } from "../../os/libc";
 import { withTilde } from "../../os/paths";
 import { isProgram } from "../../os/quick-files";
 import { shellWord } from "../../os/text";
@@ -60,7 +60,7 @@ export function checkPermissions(): Finding[] {
   // Nobody else gets past a private home, so the files in it may have any mode that lets others only read.
   for (const path of [inHome(), inHome("bin"), configFile(), inHome("audit.log")]) {
     const mode = attempt(() => statSync(path).mode) ?? 0;
-    if (IS_WINDOWS || !(mode & (path === inHome() ? OPEN_TO_OTHERS : WRITABLE_BY_OTHERS))) continue;
+    if (!has("file-modes") || !(mode & (path === inHome() ? OPEN_TO_OTHERS : WRITABLE_BY_OTHERS))) continue;
     const message = `${withTilde(path)} is open to other users (mode ${(mode & 0o777).toString(8)})`;
     findings.push({ check, level: "warning", message, fix: `run \`chmod go= ${shellWord(path)}\`` });
   }

@@ -1,6 +1,6 @@
 /** What a PATH makes of the watched tools. */
 
-import { IS_WINDOWS } from "../../os/libc";
+import { has } from "../../os/abilities";
 import { searchDirectories, withTilde } from "../../os/paths";
 import { canonical, programAt } from "../../os/quick-files";
 import { shellWord } from "../../os/text";
@@ -53,8 +53,8 @@ export function judgePath(settings: Settings, path: string | undefined, miss: Om
 
 export function checkThisShell(settings: Settings): Finding[] {
   const now = `export PATH=${shellWord(inHome("bin"))}:"$PATH"`;
-  const fix = IS_WINDOWS
-    ? "use the line that `tollgate install` prints"
-    : `run \`tollgate install --shell\` and open a new terminal; for this one, run \`${now}\``;
+  const fix = has("posix-shells")
+    ? `run \`tollgate install --shell\` and open a new terminal; for this one, run \`${now}\``
+    : "use the line that `tollgate install` prints";
   return judgePath(settings, process.env.PATH, { check: "this shell", level: "unprotected", fix });
 }

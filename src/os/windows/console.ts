@@ -1,5 +1,5 @@
 /** The console as a terminal. Its own line editor cannot be called off, so keys are read and echoed one by one. */
-import type { Terminal } from "../terminal";
+import type { Terminal } from "../types";
 import {
   type Handle,
   kernel,

@@ -1,6 +1,7 @@
 /** There is no exec, so the shim stays as the tool's parent. `Bun.spawn` would cut its exit code down to a byte. */
-import type { ExecNote } from "../exec-note";
+
 import { writeAll } from "../output";
+import type { ExecNote } from "../types";
 import { batchLine, programLine } from "./command-line";
 import { kernel, standardHandle, wide } from "./kernel";
 import { isBatchFile } from "./names";

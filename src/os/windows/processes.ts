@@ -1,6 +1,6 @@
 /** The process table. A console stands for a terminal, and the oldest process on it for the leader of its session. */
 import { dlopen } from "bun:ffi";
-import type { ProcessInfo } from "../processes";
+import type { ProcessInfo } from "../types";
 import { kernel } from "./kernel";
 import { programName } from "./names";
 

@@ -1,0 +1,32 @@
+/** What a module here and its counterpart in windows/ both give. */
+
+export interface ProcessInfo {
+  pid: number;
+  parent: number;
+  /** The pid of its POSIX session's leader. */
+  session: number;
+  /** Its controlling terminal's device, if it has one. */
+  terminal?: string;
+  /** Opaque; tells a process from a later one with the same pid. */
+  started: string;
+  /** The arguments, joined by spaces. */
+  command: string;
+}
+
+/** Both are zero if there is none. */
+export interface ExecNote {
+  /** Below 100,000,000. */
+  subject: number;
+  /** Below 1,000,000. */
+  count: number;
+}
+
+export interface Terminal {
+  /** `busy`: this process is in the background, or another program reads the terminal key by key. */
+  state(): "ours" | "busy" | "gone";
+  write(text: string): void;
+  discardInput(): void;
+  /** What was entered, with its newline if it has one; "" at end of input; undefined if nothing waits. */
+  read(): string | undefined;
+  close(): void;
+}
