@@ -1,6 +1,7 @@
 /** Programs whose job is to start another command. */
 import { programName } from "../../os/paths";
 import { inHome } from "../../state/home";
+import { among, last, scanOptions, values } from "../tools/options";
 import type { Env } from "../vocabulary";
 import { loginPath, unknown, withPathFront } from "./command";
 import { isSteered } from "./program-lookup";
@@ -31,32 +32,15 @@ interface Wrapper {
 
 const DEFAULT_PATH = "/usr/bin:/bin";
 
-function option({ options }: Line, ...names: string[]): string | undefined {
-  return options.findLast(([name]) => names.includes(name))?.[1];
+function has(line: Line, option: string): boolean {
+  return last(line, option) !== undefined;
 }
 
-function has(line: Line, ...names: string[]): boolean {
-  return option(line, ...names) !== undefined;
-}
-
-/** Options end at the first operand. */
-function readOptions(args: readonly string[], valued: readonly string[]): Pick<Line, "options" | "words"> {
-  const words = [...args];
-  const options: Line["options"] = [];
-  while (/^[-+]/.test(words[0] ?? "")) {
-    const word = words.shift() ?? "";
-    if (word === "--") break;
-    const [long = "", ...value] = word.slice(2).split("=");
-    const letters = [...word.slice(1)];
-    const at = letters.findIndex((letter) => valued.includes(letter));
-    if (word.startsWith("--") || word === "-") {
-      options.push([long, value.length === 0 && valued.includes(long) ? (words.shift() ?? "") : value.join("=")]);
-    } else {
-      for (const letter of at < 0 ? letters : letters.slice(0, at)) options.push([letter, ""]);
-      if (at >= 0) options.push([letters[at] ?? "", word.slice(at + 2) || (words.shift() ?? "")]);
-    }
-  }
-  return { options, words };
+/** Options end at the first operand. A shell's may start with `+`, and to `env` a lone `-` is one with no name. */
+function leadingOptions(args: readonly string[], valued: string): Pick<Line, "options" | "words"> {
+  const takesNext = (name: string): boolean => name !== "" && among(name, valued);
+  const { options, words, rest } = scanOptions(args, { takesNext, start: /^[-+]/ }, 1);
+  return { options: options.map(([name, value = ""]) => [name, value]), words: [...words, ...rest] };
 }
 
 /** `A=1 B=2 command` */
@@ -67,17 +51,17 @@ function assigning(words: readonly string[], base: Env): Started {
 }
 
 function env(line: Line): Started[] {
-  const unset = line.options.filter(([name]) => name === "u" || name === "unset").map(([, name]) => [name, undefined]);
-  const base = has(line, "i", "ignore-environment", "") ? {} : { ...line.env, ...Object.fromEntries(unset) };
-  const directory = option(line, "C", "chdir");
-  const split = option(line, "S", "split-string");
+  const unset = values(line, "u unset").map((name) => [name, undefined]);
+  const base = has(line, "i ignore-environment") || has(line, "") ? {} : { ...line.env, ...Object.fromEntries(unset) };
+  const directory = last(line, "C chdir");
+  const split = last(line, "S split-string");
   if (split) return [{ text: `env ${split} "$@"`, words: line.words, env: base, directory }];
   return [{ ...assigning(line.words, has(line, "P") ? withPathFront(base) : base), directory }];
 }
 
 /** Without `-c` or a file, a shell runs its input. */
 function shell(line: Line): Started[] {
-  const login = has(line, "l", "login") ? withPathFront(line.env, loginPath(line.name)) : line.env;
+  const login = has(line, "l login") ? withPathFront(line.env, loginPath(line.name)) : line.env;
   const env = has(line, "i") ? withPathFront(login) : login;
   if (has(line, "c")) return [{ text: line.words[0] ?? "", words: line.words.slice(2), env }];
   const fromInput = line.words.length === 0 || has(line, "s");
@@ -85,7 +69,7 @@ function shell(line: Line): Started[] {
 }
 
 function xargs(line: Line): Started[] {
-  const placeholder = option(line, "I", "J") ?? (has(line, "i") ? "{}" : undefined);
+  const placeholder = last(line, "I J") ?? (has(line, "i") ? "{}" : undefined);
   const items = line.input?.split(placeholder ? "\n" : /\s+/).filter(Boolean) ?? [unknown("$input")];
   if (!placeholder) return [{ words: [...line.words, ...items] }];
   return items.map((item) => ({ words: line.words.map((word) => word.replaceAll(placeholder, () => item)) }));
@@ -102,8 +86,8 @@ function find({ words }: Line): Started[] {
 
 /** `script`, `su` and `flock` take `-c` before or after their one operand; the BSDs' `script` and `flock` a command. */
 function afterOperand(line: Line): Started {
-  const { options, words } = readOptions(line.words.slice(1), ["c", "command"]);
-  return { words, text: option({ ...line, options: [...line.options, ...options] }, "c", "command") };
+  const { options, words } = leadingOptions(line.words.slice(1), "c command");
+  return { words, text: last({ options: [...line.options, ...options] }, "c command") };
 }
 
 /** It looks the program up in places of its own. */
@@ -183,8 +167,7 @@ export function unwrap(program: string, args: readonly string[], env: Env, input
   if (!Object.hasOwn(WRAPPERS, name)) return undefined;
   const { valued = "", starts } = WRAPPERS[name] ?? {};
   // find's options are its whole line.
-  const read =
-    name === "find" ? { options: [], words: [...args] } : readOptions(args, valued.split(" ").filter(Boolean));
+  const read = name === "find" ? { options: [], words: [...args] } : leadingOptions(args, valued);
   const started = starts?.({ ...read, name, env, input }) ?? [{ words: read.words }];
   return started.length > 0 ? started : undefined;
 }

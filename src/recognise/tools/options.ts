@@ -1,10 +1,10 @@
 import { cut } from "./words";
 
-/** The option syntax that pnpm, Yarn, Bun, cargo and vercel share. */
+/** Reads the options of any tool. What differs between tools is a `Syntax`. */
 
-export interface Parsed {
+export interface Parsed<Option = [name: string, value: string]> {
   /** In order and without dashes. A switch has the value `true`, or `false` after `--no-`. */
-  options: [name: string, value: string][];
+  options: Option[];
   words: string[];
   /** What follows the last word that was asked for, unread. */
   rest: readonly string[];
@@ -19,48 +19,69 @@ export function among(word: string | undefined, list: string): boolean {
   return word !== undefined && names(list).includes(word);
 }
 
-/**
- * Reads up to `limit` words and the options around them. `valued` lists the options that take the next argument, or,
- * with a `?` after the name, take it unless it is an option. Every other option is a switch, unless `takes` says so.
- */
-export function readOptions(
-  args: readonly string[],
-  valued: string,
-  limit = Infinity,
-  takes?: (name: string, next: string) => boolean,
-): Parsed {
-  const known = new Set(names(valued));
-  const options: Parsed["options"] = [];
+interface Syntax {
+  /** Whether an option with nothing attached takes the next argument. */
+  takesNext(name: string, next: string | undefined, isLong: boolean): boolean;
+  /** Whether the rest of a cluster is this letter's value. By default, if it would take the next argument. */
+  takesRest?(letter: string): boolean;
+  /** What joins any letter to a value and is no part of it, as in `-w=web`. */
+  joiner?: RegExp;
+  /** How an option starts, if not only with a dash and one more character. */
+  start?: RegExp;
+  /** Another spelling of `--`. */
+  end?: string;
+}
+
+type Typed = [name: string, value: string | undefined, isLong: boolean];
+
+/** Splits arguments into up to `limit` words and the options around them, as they were typed. */
+export function scanOptions(args: readonly string[], syntax: Syntax, limit = Infinity): Parsed<Typed> {
+  const { takesNext, takesRest = (letter) => takesNext(letter, undefined, false), joiner, start = /^-./s } = syntax;
+  const options: Typed[] = [];
   const words: string[] = [];
   let index = 0;
   let ended = false;
 
-  function add(name: string, attached: string | undefined): void {
-    const next = args[index];
-    const optional = next !== undefined && !next.startsWith("-") && (known.has(`${name}?`) || takes?.(name, next));
-    if (attached !== undefined) options.push([name, attached]);
-    else if (known.has(name) || optional) options.push([name, args[index++] ?? ""]);
-    else options.push(name.startsWith("no-") ? [name.slice(3), "false"] : [name, "true"]);
+  function add(name: string, attached: string | undefined, isLong: boolean): void {
+    const value = attached ?? (takesNext(name, args[index], isLong) ? (args[index++] ?? "") : undefined);
+    options.push([name, value, isLong]);
   }
 
   while (index < args.length && words.length < limit) {
     const arg = args[index++] as string;
-    if (ended || arg === "-" || !arg.startsWith("-")) {
-      words.push(arg);
-    } else if (arg === "--") {
-      ended = true;
-    } else if (arg.startsWith("--")) {
-      add(...cut(arg.slice(2), "="));
-    } else {
+    if (ended || !start.test(arg)) words.push(arg);
+    else if (arg === "--" || arg === syntax.end) ended = true;
+    else if (arg.startsWith("--")) add(...cut(arg.slice(2), "="), true);
+    else {
       let at = 1;
-      const isSwitch = (letter: string): boolean => !known.has(letter) && !known.has(`${letter}?`);
-      for (; at < arg.length - 1 && arg[at + 1] !== "=" && isSwitch(arg.charAt(at)); at++) {
-        options.push([arg.charAt(at), "true"]);
+      for (; at < arg.length - 1 && !joiner?.test(arg.slice(at + 1)) && !takesRest(arg.charAt(at)); at++) {
+        options.push([arg.charAt(at), undefined, false]);
       }
-      add(arg.charAt(at), at < arg.length - 1 ? arg.slice(at + 1).replace(/^=/, "") : undefined);
+      add(arg.charAt(at), at < arg.length - 1 ? arg.slice(at + 1).replace(joiner ?? "", "") : undefined, false);
     }
   }
   return { options, words, rest: args.slice(index) };
+}
+
+/**
+ * The syntax of pnpm, Yarn, Bun, cargo and vercel. `valued` lists the options that take the next argument, or, with a
+ * `?` after the name, take it unless it is an option. Every other option is a switch, unless `takes` says so.
+ */
+export function readOptions(
+  args: readonly string[],
+  valued: string,
+  limit?: number,
+  takes?: (name: string, next: string) => boolean,
+): Parsed {
+  const known = new Set(names(valued));
+  const takesRest = (name: string): boolean => known.has(name) || known.has(`${name}?`);
+  const takesNext = (name: string, next = "-"): boolean =>
+    known.has(name) || (!next.startsWith("-") && (takesRest(name) || takes?.(name, next) === true));
+  const line = scanOptions(args, { takesNext, takesRest, joiner: /^=/ }, limit);
+  const options: Parsed["options"] = line.options.map(([name, value]) =>
+    value === undefined && name.startsWith("no-") ? [name.slice(3), "false"] : [name, value ?? "true"],
+  );
+  return { ...line, options };
 }
 
 /**
@@ -74,10 +95,10 @@ export function readCommand(args: readonly string[], valued: string, switches: s
   return greedy.rest.length < plain.rest.length && known.has(greedy.words[0] ?? "") ? [plain, greedy] : [plain];
 }
 
-/** Every value of one option, whose spellings `option` lists. */
+/** Every value of one option, whose names `option` lists. */
 export function values({ options }: Pick<Parsed, "options">, option: string): string[] {
-  const spellings = names(option);
-  return options.filter(([name]) => spellings.includes(name)).map(([, value]) => value);
+  const aliases = names(option);
+  return options.filter(([name]) => aliases.includes(name)).map(([, value]) => value);
 }
 
 export function last(parsed: Pick<Parsed, "options">, option: string): string | undefined {

@@ -1,126 +1,77 @@
 /** Ready-made watchlist entries, each off until a rule names its id. */
 import type { Pattern } from "../vocabulary";
+import { names } from "./options";
 import type { WatchEntry } from "./watchlist";
 
-const DRY_RUN = ["--dry-run"];
+const DRY_RUN = { unless: ["--dry-run"] };
 /** What turns a kubectl write into a read. */
 const READS = ["--dry-run", "--local", "--list", "view-last-applied"];
 /** Common flags without a value, by tool. */
-const KUBECTL = [
-  "-A",
-  "--all",
-  "--force",
-  "--overwrite",
-  "--prune",
-  "-R",
-  "--recursive",
-  "--server-side",
-  "--ignore-daemonsets",
-];
-const HELM = ["--atomic", "--create-namespace", "--debug", "-i", "--install", "--reuse-values", "--wait"];
+const KUBECTL = names("-A --all --force --overwrite --prune -R --recursive --server-side --ignore-daemonsets");
+const HELM = names("--atomic --create-namespace --debug -i --install --reuse-values --wait");
 
-export const PACKS: readonly WatchEntry[] = [
-  { id: "docker-push", tool: "docker", command: ["push"] },
-  { id: "docker-push", tool: "docker", command: ["image", "push"] },
-  { id: "docker-push", tool: "docker", command: ["manifest", "push"] },
-  { id: "docker-push", tool: "docker", command: ["plugin", "push"] },
-  { id: "docker-push", tool: "docker", command: ["build", "--push"] },
-  { id: "docker-push", tool: "docker", command: ["image", "build", "--push"] },
-  { id: "docker-push", tool: "docker", command: ["buildx", "--push"] },
-  { id: "docker-push", tool: "docker", command: ["builder", "--push"] },
-  { id: "docker-push", tool: "docker", command: ["bake", "--push"] },
-  { id: "docker-push", tool: "docker", command: ["compose", "push"], unless: DRY_RUN },
-  { id: "docker-push", tool: "docker", command: ["compose", "publish"], unless: DRY_RUN },
-  { id: "docker-push", tool: "docker", command: ["compose", "build", "--push"], unless: DRY_RUN },
-  { id: "docker-push", tool: "docker", command: ["buildx", "imagetools", "create"], unless: DRY_RUN },
-  { id: "kubectl-write", tool: "kubectl", command: ["apply"], unless: READS, switches: KUBECTL },
-  { id: "kubectl-write", tool: "kubectl", command: ["create"], unless: READS, switches: KUBECTL },
-  { id: "kubectl-write", tool: "kubectl", command: ["delete"], unless: READS, switches: KUBECTL },
-  { id: "kubectl-write", tool: "kubectl", command: ["replace"], unless: READS, switches: KUBECTL },
-  { id: "kubectl-write", tool: "kubectl", command: ["edit"], unless: READS, switches: KUBECTL },
-  { id: "kubectl-write", tool: "kubectl", command: ["patch"], unless: READS, switches: KUBECTL },
-  { id: "kubectl-write", tool: "kubectl", command: ["set"], unless: READS, switches: KUBECTL },
-  { id: "kubectl-write", tool: "kubectl", command: ["label"], unless: READS, switches: KUBECTL },
-  { id: "kubectl-write", tool: "kubectl", command: ["annotate"], unless: READS, switches: KUBECTL },
-  { id: "kubectl-write", tool: "kubectl", command: ["scale"], unless: READS, switches: KUBECTL },
-  { id: "kubectl-write", tool: "kubectl", command: ["autoscale"], unless: READS, switches: KUBECTL },
-  { id: "kubectl-write", tool: "kubectl", command: ["expose"], unless: READS, switches: KUBECTL },
-  { id: "kubectl-write", tool: "kubectl", command: ["run"], unless: READS, switches: KUBECTL },
-  { id: "kubectl-write", tool: "kubectl", command: ["rollout", "restart"], unless: READS, switches: KUBECTL },
-  { id: "kubectl-write", tool: "kubectl", command: ["rollout", "undo"], unless: READS, switches: KUBECTL },
-  { id: "kubectl-write", tool: "kubectl", command: ["rollout", "pause"], unless: READS, switches: KUBECTL },
-  { id: "kubectl-write", tool: "kubectl", command: ["rollout", "resume"], unless: READS, switches: KUBECTL },
-  { id: "kubectl-write", tool: "kubectl", command: ["drain"], unless: READS, switches: KUBECTL },
-  { id: "kubectl-write", tool: "kubectl", command: ["cordon"], unless: READS, switches: KUBECTL },
-  { id: "kubectl-write", tool: "kubectl", command: ["uncordon"], unless: READS, switches: KUBECTL },
-  { id: "kubectl-write", tool: "kubectl", command: ["taint"], unless: READS, switches: KUBECTL },
-  { id: "kubectl-write", tool: "kubectl", command: ["debug"], unless: READS, switches: KUBECTL },
-  { id: "kubectl-write", tool: "kubectl", command: ["certificate", "approve"], unless: READS, switches: KUBECTL },
-  { id: "kubectl-write", tool: "kubectl", command: ["certificate", "deny"], unless: READS, switches: KUBECTL },
-  { id: "kubectl-write", tool: "kubectl", command: ["auth", "reconcile"], unless: READS, switches: KUBECTL },
-  { id: "helm-write", tool: "helm", command: ["install"], unless: DRY_RUN, switches: HELM },
-  { id: "helm-write", tool: "helm", command: ["upgrade"], unless: DRY_RUN, switches: HELM },
-  { id: "helm-write", tool: "helm", command: ["rollback"], unless: DRY_RUN, switches: HELM },
-  { id: "helm-write", tool: "helm", command: ["uninstall"], unless: DRY_RUN, switches: HELM },
-  { id: "helm-write", tool: "helm", command: ["un"], unless: DRY_RUN, switches: HELM },
-  { id: "helm-write", tool: "helm", command: ["delete"], unless: DRY_RUN, switches: HELM },
-  { id: "helm-write", tool: "helm", command: ["del"], unless: DRY_RUN, switches: HELM },
-  { id: "helm-write", tool: "helm", command: ["push"], unless: DRY_RUN, switches: HELM },
-  { id: "terraform-destroy", tool: "terraform", command: ["destroy"] },
-  { id: "terraform-destroy", tool: "terraform", command: ["apply", "-destroy"] },
-  { id: "terraform-destroy", tool: "terraform", command: ["apply", "--destroy"] },
-  { id: "terraform-apply", tool: "terraform", command: ["apply"] },
-  { id: "tofu-destroy", tool: "tofu", command: ["destroy"] },
-  { id: "tofu-destroy", tool: "tofu", command: ["apply", "-destroy"] },
-  { id: "tofu-destroy", tool: "tofu", command: ["apply", "--destroy"] },
-  { id: "tofu-apply", tool: "tofu", command: ["apply"] },
-  { id: "twine-upload", tool: "twine", command: ["upload"] },
-  { id: "uv-publish", tool: "uv", command: ["publish"], unless: DRY_RUN },
+/** Commas separate the commands. */
+type Row = [id: string, tool: string, commands: string, more?: Pick<WatchEntry, "unless" | "switches">];
+
+const ROWS: readonly Row[] = [
+  ["docker-push", "docker", "push, image push, manifest push, plugin push"],
+  ["docker-push", "docker", "build --push, image build --push, buildx --push, builder --push, bake --push"],
+  ["docker-push", "docker", "compose push, compose publish, compose build --push, buildx imagetools create", DRY_RUN],
+  [
+    "kubectl-write",
+    "kubectl",
+    `apply, create, delete, replace, edit, patch, set, label, annotate, scale, autoscale, expose, run,
+    rollout restart, rollout undo, rollout pause, rollout resume, drain, cordon, uncordon, taint, debug,
+    certificate approve, certificate deny, auth reconcile`,
+    { unless: READS, switches: KUBECTL },
+  ],
+  [
+    "helm-write",
+    "helm",
+    "install, upgrade, rollback, uninstall, un, delete, del, push",
+    { ...DRY_RUN, switches: HELM },
+  ],
+  ["terraform-destroy", "terraform", "destroy, apply -destroy, apply --destroy"],
+  ["terraform-apply", "terraform", "apply"],
+  ["tofu-destroy", "tofu", "destroy, apply -destroy, apply --destroy"],
+  ["tofu-apply", "tofu", "apply"],
+  ["twine-upload", "twine", "upload"],
+  ["uv-publish", "uv", "publish", DRY_RUN],
   // gem takes any unambiguous start of a command's name.
-  { id: "gem-push", tool: "gem", command: ["push"] },
-  { id: "gem-push", tool: "gem", command: ["pus"] },
-  { id: "gem-push", tool: "gem", command: ["pu"] },
-  { id: "gem-yank", tool: "gem", command: ["yank"] },
-  { id: "gem-yank", tool: "gem", command: ["yan"] },
-  { id: "gem-yank", tool: "gem", command: ["ya"] },
-  { id: "gem-yank", tool: "gem", command: ["y"] },
+  ["gem-push", "gem", "push, pus, pu"],
+  ["gem-yank", "gem", "yank, yan, ya, y"],
 ];
+
+export const PACKS: readonly WatchEntry[] = ROWS.flatMap(([id, tool, commands, more]) =>
+  commands.split(",").map((command) => ({ id, tool, command: names(command), ...more })),
+);
 
 export const PACK_PATTERNS: readonly Pattern[] = [
   {
     id: "docker-push",
     summary: "pushing an image, also from a build",
-    optional: true,
     examples: ["docker push acme/shop", "docker buildx build --push ."],
   },
   {
     id: "kubectl-write",
     summary: "changing objects in a cluster",
-    optional: true,
     examples: ["kubectl apply -f shop.yaml", "kubectl -n prod delete pod web"],
   },
   {
     id: "helm-write",
     summary: "installing, changing or removing a release; pushing a chart",
-    optional: true,
     examples: ["helm upgrade --install shop ./chart"],
   },
-  { id: "terraform-apply", summary: "applying a plan", optional: true, examples: ["terraform -chdir=prod apply"] },
+  { id: "terraform-apply", summary: "applying a plan", examples: ["terraform -chdir=prod apply"] },
   {
     id: "terraform-destroy",
     summary: "destroying infrastructure",
-    optional: true,
     examples: ["terraform destroy", "terraform apply -destroy"],
   },
-  { id: "tofu-apply", summary: "applying a plan", optional: true, examples: ["tofu apply"] },
-  { id: "tofu-destroy", summary: "destroying infrastructure", optional: true, examples: ["tofu destroy"] },
-  {
-    id: "twine-upload",
-    summary: "publishing a Python package",
-    optional: true,
-    examples: ["twine upload dist/shop-1.2.0.tar.gz"],
-  },
-  { id: "uv-publish", summary: "publishing a Python package", optional: true, examples: ["uv publish"] },
-  { id: "gem-push", summary: "publishing a gem", optional: true, examples: ["gem push shop-1.2.0.gem"] },
-  { id: "gem-yank", summary: "withdrawing a gem", optional: true, examples: ["gem yank shop -v 1.2.0"] },
-];
+  { id: "tofu-apply", summary: "applying a plan", examples: ["tofu apply"] },
+  { id: "tofu-destroy", summary: "destroying infrastructure", examples: ["tofu destroy"] },
+  { id: "twine-upload", summary: "publishing a Python package", examples: ["twine upload dist/shop-1.2.0.tar.gz"] },
+  { id: "uv-publish", summary: "publishing a Python package", examples: ["uv publish"] },
+  { id: "gem-push", summary: "publishing a gem", examples: ["gem push shop-1.2.0.gem"] },
+  { id: "gem-yank", summary: "withdrawing a gem", examples: ["gem yank shop -v 1.2.0"] },
+].map((pattern) => ({ ...pattern, optional: true }));

@@ -1,4 +1,4 @@
-/** Matches a call against entries for tools whose options tollgate does not know. Doubt counts as a match. */
+/** Matches a call against entries for tools whose options tollgate does not know. A call that may match counts as one that does. */
 import type { Call, Operation } from "../vocabulary";
 
 export interface WatchEntry {

@@ -1,16 +1,16 @@
 /** `gh api`: works out the request, and gives it the pattern of the command that does the same. */
 import type { Call, World } from "../../vocabulary";
-import { type Arguments, flagValue } from "./arguments";
+import { last, type Parsed } from "../options";
 import { type Effect, UNKNOWN_REPOSITORY, unknown } from "./effect";
 import { readGraphql } from "./graphql";
 import { requestParameters } from "./parameters";
 import { GH_PATTERNS } from "./patterns";
 import { readRest } from "./rest";
 
-export function readApi(args: Arguments, call: Call, world: World): Effect[] {
-  const hasBody = flagValue(args, "f", "raw-field", "F", "field") !== undefined || flagValue(args, "input");
-  const method = (flagValue(args, "X", "method") ?? (hasBody ? "POST" : "GET")).toUpperCase();
-  const [endpoint] = args.operands;
+export function readApi(args: Parsed, call: Call, world: World): Effect[] {
+  const hasBody = last(args, "f raw-field F field") !== undefined || last(args, "input");
+  const method = (last(args, "X method") ?? (hasBody ? "POST" : "GET")).toUpperCase();
+  const [endpoint] = args.words;
   if (endpoint === undefined || ["", "GET", "HEAD", "OPTIONS"].includes(method)) return [];
 
   // The base only lets a relative endpoint be parsed.
@@ -23,7 +23,7 @@ export function readApi(args: Arguments, call: Call, world: World): Effect[] {
   if (!effects) return [];
 
   const watchedByDefault = effects.some(({ pattern }) => !GH_PATTERNS.find(({ id }) => id === pattern)?.optional);
-  const repository = repositoryIn(path, absolute ? url.hostname : flagValue(args, "hostname"), call);
+  const repository = repositoryIn(path, absolute ? url.hostname : last(args, "hostname"), call);
   return [...effects, ...(watchedByDefault ? [] : [{ pattern: "gh-api-write" }])].map((effect) => ({
     repository,
     subject: `${method} ${path}`,

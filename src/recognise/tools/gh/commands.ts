@@ -1,7 +1,8 @@
 /** The gh commands that can be watched ones. */
 import type { Call, World } from "../../vocabulary";
+import { last, type Parsed } from "../options";
 import { readApi } from "./api";
-import { type Arguments, flagValue, isOn } from "./arguments";
+import { isOn } from "./arguments";
 import { type Effect, UNKNOWN_REPOSITORY } from "./effect";
 
 export interface GhCommand {
@@ -9,7 +10,7 @@ export interface GhCommand {
   paths: readonly string[];
   /** The flags that take a value. */
   valued: string;
-  read(args: Arguments, call: Call, world: World): Effect[];
+  read(args: Parsed, call: Call, world: World): Effect[];
 }
 
 export const COMMANDS: readonly GhCommand[] = [
@@ -29,7 +30,7 @@ export const COMMANDS: readonly GhCommand[] = [
         pattern: "gh-pr-create",
         includes: ["git-push"],
         repository: selected(args, call),
-        subject: flagValue(args, "t", "title"),
+        subject: last(args, "t title"),
       }),
   },
   {
@@ -51,7 +52,7 @@ export const COMMANDS: readonly GhCommand[] = [
     paths: ["pr close"],
     valued: "R repo c comment",
     read: (args, call) =>
-      when(isOn(args, "d", "delete-branch"), {
+      when(isOn(args, "d delete-branch"), {
         pattern: "git-push-delete",
         destinations: [headBranch(args)],
         ...pullRequest(args, call),
@@ -72,7 +73,7 @@ export const COMMANDS: readonly GhCommand[] = [
   {
     paths: ["repo create", "repo new"],
     valued: "d description g gitignore h homepage l license r remote s source t team p template",
-    read: ({ operands: [name] }) => [
+    read: ({ words: [name] }) => [
       { pattern: "gh-repo-create", includes: ["git-push"], repository: name || UNKNOWN_REPOSITORY, subject: name },
     ],
   },
@@ -83,7 +84,7 @@ export const COMMANDS: readonly GhCommand[] = [
     valued: "add-topic default-branch d description h homepage remove-topic squash-merge-commit-message visibility",
     // Without flags it offers every setting in a menu.
     read: (args, call) =>
-      when(args.flags.length === 0 || flagValue(args, "visibility") !== undefined, {
+      when(args.options.length === 0 || last(args, "visibility") !== undefined, {
         pattern: "gh-repo-visibility",
         ...named(args, call),
       }),
@@ -93,9 +94,9 @@ export const COMMANDS: readonly GhCommand[] = [
     valued: "b branch s source",
     // Without an operand it updates the local checkout.
     read: (args, call) =>
-      when(Boolean(args.operands[0]), {
+      when(Boolean(args.words[0]), {
         pattern: isOn(args, "force") ? "git-push-force" : "git-push",
-        destinations: [`refs/heads/${flagValue(args, "b", "branch") || "*"}`],
+        destinations: [`refs/heads/${last(args, "b branch") || "*"}`],
         ...named(args, call),
       }),
   },
@@ -110,7 +111,7 @@ export const COMMANDS: readonly GhCommand[] = [
     read: (args, call) => [
       ...when(isOn(args, "cleanup-tag"), {
         pattern: "git-push-delete",
-        destinations: [`refs/tags/${args.operands[0] ?? "*"}`],
+        destinations: [`refs/tags/${args.words[0] ?? "*"}`],
         ...item(args, call),
       }),
       { pattern: "gh-release-delete", ...item(args, call) },
@@ -129,7 +130,7 @@ export const COMMANDS: readonly GhCommand[] = [
         pattern: "gh-release-create",
         includes: ["git-push"],
         repository: UNKNOWN_REPOSITORY,
-        subject: flagValue(args, "tag"),
+        subject: last(args, "tag"),
       }),
   },
   {
@@ -160,32 +161,32 @@ function when(condition: boolean, effect: Effect): Effect[] {
   return condition ? [effect] : [];
 }
 
-function selected(args: Arguments, call: Call): string | undefined {
-  return flagValue(args, "R", "repo") || call.env.GH_REPO || undefined;
+function selected(args: Parsed, call: Call): string | undefined {
+  return last(args, "R repo") || call.env.GH_REPO || undefined;
 }
 
-function item(args: Arguments, call: Call): Target {
-  return { repository: selected(args, call), subject: args.operands[0] };
+function item(args: Parsed, call: Call): Target {
+  return { repository: selected(args, call), subject: args.words[0] };
 }
 
 /** A pull request's URL overrides `-R`. */
-function pullRequest(args: Arguments, call: Call): Target {
-  const [selector] = args.operands;
+function pullRequest(args: Parsed, call: Call): Target {
+  const [selector] = args.words;
   if (selector?.includes("://")) return { repository: selector, subject: selector };
   return { repository: selected(args, call), subject: selector && `pull request ${selector}` };
 }
 
 /** Known only when the pull request is picked by `[owner:]branch`, not by number or URL. */
-function headBranch({ operands: [selector] }: Arguments): string {
+function headBranch({ words: [selector] }: Parsed): string {
   return `refs/heads/${!selector || /^#?[+-]?\d+$|:\/\//.test(selector) ? "*" : selector.replace(/^.*:/, "")}`;
 }
 
 /** The `repo` commands have no `-R`, and not all of them heed `GH_REPO`. */
-function named({ operands: [name] }: Arguments, call: Call): Target {
+function named({ words: [name] }: Parsed, call: Call): Target {
   return { repository: name || (call.env.GH_REPO ? UNKNOWN_REPOSITORY : undefined), subject: name };
 }
 
-function secret(args: Arguments, call: Call): Effect {
-  const shared = flagValue(args, "o", "org") || isOn(args, "u", "user");
+function secret(args: Parsed, call: Call): Effect {
+  const shared = last(args, "o org") || isOn(args, "u user");
   return { pattern: "gh-secret", ...item(args, call), ...(shared && { repository: UNKNOWN_REPOSITORY }) };
 }

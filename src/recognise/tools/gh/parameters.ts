@@ -1,15 +1,15 @@
 import { resolve } from "node:path";
 import { attempt } from "../../../os/errors";
 import type { Call, World } from "../../vocabulary";
+import { last, type Parsed } from "../options";
 import { cut } from "../words";
-import { type Arguments, flagValue } from "./arguments";
 import { asMapping } from "./config";
 
 /** Every value that a request gives to the keys that match. An undefined one cannot be known beforehand. */
 export type Parameters = (key: RegExp) => (string | undefined)[];
 
 /** Looks in the query string, the fields and the `--input` body. A file is read only when a key may be in it. */
-export function requestParameters(args: Arguments, query: URLSearchParams, call: Call, world: World): Parameters {
+export function requestParameters(args: Parsed, query: URLSearchParams, call: Call, world: World): Parameters {
   function readFile(name: string): string | undefined {
     const path = resolve(call.cwd, name);
     // Reading gh's input here would take it away from gh.
@@ -17,7 +17,7 @@ export function requestParameters(args: Arguments, query: URLSearchParams, call:
   }
 
   function fromFields(key: RegExp): (string | undefined)[] {
-    return args.flags.flatMap(([flag, field]) => {
+    return args.options.flatMap(([flag, field]) => {
       const typed = flag === "F" || flag === "field";
       const [name, value = ""] = cut(field, "=");
       if (!(typed || flag === "f" || flag === "raw-field") || !key.test(name.replace(/^\[(\w+)]$/, "$1"))) return [];
@@ -26,7 +26,7 @@ export function requestParameters(args: Arguments, query: URLSearchParams, call:
   }
 
   function fromBody(key: RegExp): (string | undefined)[] {
-    const input = flagValue(args, "input");
+    const input = last(args, "input");
     if (!input) return [];
     const body: unknown = attempt(() => JSON.parse(readFile(input) ?? ""));
     if (body === undefined || Array.isArray(body)) return [undefined];

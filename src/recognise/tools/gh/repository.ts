@@ -5,7 +5,7 @@ const REPOSITORY_URL =
   /^(?:[a-z+]+:\/\/(?:[^/]*@)?([^/:]+)(?::\d+)?\/|[^/@]+@([^/:]+):\/?)([\w.-]+\/[\w.-]+)(?:[/?#]|$)/i;
 const FULL_NAME = /^(?:([^/]+)\/)?([\w.-]+\/[\w.-]+)$/;
 
-/** The repository that gh acts on. No URL where that is in doubt, so that no `allow` rule covers it. */
+/** The repository that gh acts on. No URL where that is uncertain, so that no `allow` rule covers it. */
 export function findRemote(repository: string | undefined, call: Call, world: World): Remote {
   if (repository === undefined) return checkoutRemote(call, world);
   const [, host, name] = FULL_NAME.exec(repository) ?? [];

@@ -3,9 +3,9 @@ import { type Effect, UNKNOWN_REPOSITORY } from "./effect";
 import { mayBeTrue, type Parameters } from "./parameters";
 
 /** Matched against `METHOD path`, where the path's `repos/OWNER/REPO` is written `repo`. */
-type Route = [request: RegExp, effect: Effect | ((parameters: Parameters, captured: string) => Effect | undefined)];
+type Endpoint = [request: RegExp, effect: Effect | ((parameters: Parameters, captured: string) => Effect | undefined)];
 
-const ROUTES: readonly Route[] = [
+const ENDPOINTS: readonly Endpoint[] = [
   [/^POST repo\/pulls$/i, { pattern: "gh-pr-create" }],
   [/^PUT repo\/pulls\/[^/]+\/merge(-async)?$/i, { pattern: "gh-pr-merge", destinations: ["refs/heads/*"] }],
   [
@@ -52,8 +52,8 @@ const ROUTES: readonly Route[] = [
 
 export function readRest(method: string, path: string, parameters: Parameters): Effect[] {
   const request = `${method} ${path.replace(/^(repos\/[^/]+|repositories)\/[^/]+/i, "repo")}`;
-  return ROUTES.flatMap(([route, effect]) => {
-    const match = route.exec(request);
+  return ENDPOINTS.flatMap(([endpoint, effect]) => {
+    const match = endpoint.exec(request);
     if (!match) return [];
     return typeof effect === "function" ? (effect(parameters, match[1] ?? "") ?? []) : effect;
   });

@@ -1,4 +1,5 @@
-import { complete, cut } from "../words";
+import { scanOptions } from "../options";
+import { complete } from "../words";
 
 export interface OptionTable {
   /** Long names, separated by blanks. A trailing `=` marks one that needs a value, `?` one that may have it attached. */
@@ -14,7 +15,7 @@ export interface Parsed {
 }
 
 /** Shell completion runs `git push --git-completion-helper` on every Tab. */
-const ONLY_PRINTS = /^--(help|git-completion-helper)(-all)?$/;
+const ONLY_PRINTS = /^(help|git-completion-helper)(-all)?$/;
 
 /**
  * Reads arguments as git's commands do: options anywhere, clustered, abbreviated or negated. Undefined for a request
@@ -23,34 +24,18 @@ const ONLY_PRINTS = /^--(help|git-completion-helper)(-all)?$/;
 export function parseOptions(args: readonly string[], table: OptionTable): Parsed | undefined {
   const declared = table.long.split(/\s+/);
   const names = declared.map((name) => name.replace(/[=?]/, ""));
-  const takesValue = (name: string) => declared.includes(`${name}=`);
+  const fullName = (typed: string, isLong: boolean): string | undefined =>
+    isLong ? complete(typed.replace(/^no-/, ""), names) : table.short[typed];
+  const line = scanOptions(args, {
+    takesNext: (typed, _, isLong) => !typed.startsWith("no-") && declared.includes(`${fullName(typed, isLong)}=`),
+    takesRest: (letter) => ["=", "?"].some((mark) => declared.includes(`${table.short[letter]}${mark}`)),
+    end: "--end-of-options",
+  });
   const options: Parsed["options"] = new Map();
-  const operands: string[] = [];
-
-  for (let index = 0; index < args.length; index++) {
-    const word = args[index] as string;
-    if (word === "--" || word === "--end-of-options")
-      return { options, operands: operands.concat(args.slice(index + 1)) };
-    if (ONLY_PRINTS.test(word)) return undefined;
-    if (word.startsWith("--")) {
-      const [typed, attached] = cut(word.slice(2), "=");
-      const negated = typed.startsWith("no-");
-      const name = complete(negated ? typed.slice(3) : typed, names);
-      if (name) options.set(name, !negated && (attached ?? (takesValue(name) ? (args[++index] ?? "") : true)));
-    } else if (word.startsWith("-") && word !== "-") {
-      for (let at = 1; at < word.length; at++) {
-        if (word[at] === "h") return undefined;
-        const name = table.short[word.charAt(at)];
-        if (name && takesValue(name)) {
-          options.set(name, word.slice(at + 1) || (args[++index] ?? ""));
-          break;
-        }
-        if (name) options.set(name, true);
-        if (declared.includes(`${name}?`)) break;
-      }
-    } else {
-      operands.push(word);
-    }
+  for (const [typed, value, isLong] of line.options) {
+    if (isLong ? value === undefined && ONLY_PRINTS.test(typed) : typed === "h") return undefined;
+    const name = fullName(typed, isLong);
+    if (name) options.set(name, !typed.startsWith("no-") && (value ?? true));
   }
-  return { options, operands };
+  return { options, operands: line.words };
 }
