@@ -1,5 +1,6 @@
-/** Reading the audit log in flat memory, from either end. */
+/** Reading the audit log a chunk at a time, so that a part of any size fits in memory. */
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
+import { StringDecoder } from "node:string_decoder";
 import * as v from "valibot";
 import { attempt, errorCode, Fault } from "../os/errors";
 import { auditFiles, withAuditLock } from "./write";
@@ -25,7 +26,6 @@ export interface Part {
 }
 
 const CHUNK = 256 * 1024;
-const NEWLINE = 10;
 
 function openPart(path: string): Part[] {
   try {
@@ -50,75 +50,38 @@ export function closeParts(parts: readonly Part[]): void {
   for (const { fd } of parts) closeSync(fd);
 }
 
-export interface Block {
-  /** Whole lines; valid until the next block is read. */
-  bytes: Buffer;
-  offset: number;
+function* linesOf({ fd, size }: Part, start: number): Generator<string[]> {
+  const buffer = Buffer.allocUnsafe(CHUNK);
+  const decoder = new StringDecoder();
+  let unfinished = "";
+  for (let offset = start, count = 1; offset < size && count > 0; offset += count) {
+    count = readSync(fd, buffer, 0, Math.min(CHUNK, size - offset), offset);
+    const lines = decoder.write(buffer.subarray(0, count)).split("\n");
+    lines[0] = unfinished + lines[0];
+    unfinished = lines.pop() ?? "";
+    yield lines;
+  }
+  yield [unfinished + decoder.end()];
 }
 
-export function* blocksFrom({ fd, size }: Part, start: number): Generator<Block> {
-  let buffer = Buffer.allocUnsafe(CHUNK);
-  for (let offset = start; offset < size; ) {
-    const bytes = buffer.subarray(0, readSync(fd, buffer, 0, Math.min(buffer.length, size - offset), offset));
-    if (bytes.length === 0) return;
-    const length = offset + bytes.length === size ? bytes.length : bytes.lastIndexOf(NEWLINE) + 1;
-    if (length === 0) buffer = Buffer.allocUnsafe(buffer.length * 2);
-    else yield { bytes: bytes.subarray(0, length), offset };
-    offset += length;
+/** The entries from byte `start` on, in batches. `damaged` is called for each line that is no entry. */
+export function* entriesOf(part: Part, start: number, damaged?: () => void): Generator<Logged[]> {
+  for (const lines of linesOf(part, start)) {
+    const batch: Logged[] = [];
+    for (const line of lines.map((each) => each.trim()).filter(Boolean)) {
+      const json: unknown = attempt(() => JSON.parse(line));
+      const { success, output } = v.safeParse(LoggedSchema, json);
+      if (success) batch.push(output);
+      else damaged?.();
+    }
+    yield batch;
   }
 }
 
-export function* blocksBackwards({ fd, size }: Part): Generator<Block> {
-  let buffer = Buffer.allocUnsafe(CHUNK);
-  for (let end = size; end > 0; ) {
-    const start = Math.max(end - buffer.length, 0);
-    const bytes = buffer.subarray(0, readSync(fd, buffer, 0, end - start, start));
-    const cut = start === 0 ? 0 : bytes.indexOf(NEWLINE) + 1 || bytes.length;
-    if (bytes.length === 0) return;
-    if (cut === bytes.length) buffer = Buffer.allocUnsafe(buffer.length * 2);
-    else yield { bytes: bytes.subarray(cut), offset: start + cut };
-    end = start + cut;
-  }
-}
-
-export function linesOf(block: Block): string[] {
-  return block.bytes
-    .toString()
-    .split("\n")
-    .filter((line) => line.trim() !== "");
-}
-
-/** Undefined for a damaged line. */
-export function parseEntry(line: string): Logged | undefined {
-  const result = v.safeParse(
-    LoggedSchema,
-    attempt(() => JSON.parse(line.trim())),
-  );
-  return result.success ? result.output : undefined;
-}
-
-const OPENING = Buffer.from('{"binary":');
-const [QUOTE, BRACE] = Buffer.from('"}');
-
-/** A line that starts and ends as tollgate writes them is counted unparsed: a torn write cannot do both. */
 export function countEntries(): number {
   const parts = openParts();
   let count = 0;
-  for (const part of parts) {
-    for (const { bytes } of blocksFrom(part, 0)) {
-      for (let start = 0, end = 0; start < bytes.length; start = end + 1) {
-        end = bytes.indexOf(NEWLINE, start);
-        if (end < 0) end = bytes.length;
-        const usual = bytes[end - 2] === QUOTE && bytes[end - 1] === BRACE && startsAt(bytes, start);
-        if (usual || parseEntry(bytes.toString("utf8", start, end))) count++;
-      }
-    }
-  }
+  for (const part of parts) for (const batch of entriesOf(part, 0)) count += batch.length;
   closeParts(parts);
   return count;
-}
-
-function startsAt(bytes: Buffer, start: number): boolean {
-  for (let index = 0; index < OPENING.length; index++) if (bytes[start + index] !== OPENING[index]) return false;
-  return true;
 }

@@ -21,27 +21,9 @@ function parseSince(text: string): number {
   return time;
 }
 
-/** The text of a key's value, found without parsing. Undefined if the line is not written as tollgate writes it. */
-function valueIn(line: string, lead: string): string | undefined {
-  const start = line.indexOf(lead);
-  const value = start < 0 ? undefined : line.slice(start + lead.length, line.indexOf('"', start + lead.length));
-  return value?.includes("\\") ? undefined : value;
-}
-
-function by(key: "pattern" | "decision" | "time", accepts: (value: string) => boolean): Query {
-  const lead = `"${key}":"`;
-  return {
-    mayMatch(line) {
-      const value = valueIn(line, lead);
-      return value === undefined || accepts(value);
-    },
-    matches: (entry) => accepts(entry[key] ?? ""),
-  };
-}
-
 function byGlob(key: "pattern" | "decision", glob: string): Query {
   const known = new Map<string, boolean>();
-  return by(key, (value) => known.getOrInsertComputed(value, () => matchesGlob(glob, value)));
+  return (entry) => known.getOrInsertComputed(entry[key], (value) => matchesGlob(glob, value));
 }
 
 function byDecision(text: string): Query {
@@ -52,20 +34,13 @@ function byDecision(text: string): Query {
 
 function bySince(text: string): Query {
   const since = parseSince(text);
-  const iso = new Date(Math.max(since, 0)).toISOString();
-  return by("time", (time) =>
-    time.length === iso.length && time.endsWith("Z") ? time >= iso : Date.parse(time) >= since,
-  );
+  return ({ time = "" }) => Date.parse(time) >= since;
 }
 
 function here(): Query {
   const cwd = workingDirectory();
   const top = ancestors(cwd).find((directory) => isPresent(`${directory}/.git`)) ?? cwd;
-  const written = JSON.stringify(top).slice(0, -1);
-  return {
-    mayMatch: (line) => line.includes(written),
-    matches: (entry) => `${entry.directory ?? entry.cwd}/`.startsWith(top.replace(/\/?$/, "/")),
-  };
+  return (entry) => `${entry.directory ?? entry.cwd}/`.startsWith(top.replace(/\/?$/, "/"));
 }
 
 export function queryFor(options: { since?: string; pattern?: string; decision?: string; here?: boolean }): Query {
@@ -75,8 +50,5 @@ export function queryFor(options: { since?: string; pattern?: string; decision?:
     ...(options.since === undefined ? [] : [bySince(options.since)]),
     ...(options.here ? [here()] : []),
   ];
-  return {
-    mayMatch: (line) => parts.every((part) => part.mayMatch(line)),
-    matches: (entry) => parts.every((part) => part.matches(entry)),
-  };
+  return (entry) => parts.every((matches) => matches(entry));
 }
