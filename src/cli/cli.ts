@@ -1,4 +1,4 @@
-import { runCommand } from "citty";
+import { parseArgs } from "citty";
 import { version } from "../../package.json";
 import { errorText } from "../os/errors";
 import { exitNow } from "../os/exec";
@@ -13,7 +13,11 @@ const HELP = ["--help", "-h"];
 /** Commands that check, renew or remove the shims themselves, or whose output no person reads. */
 const UNWARNED = ["install", "uninstall", "run", "hook", "completions", "doctor"];
 
-/** Separates a command's own words from the rest, and refuses what citty would silently drop. */
+/**
+ * Separates a command's own words, which citty then parses, from the rest. citty has no strict mode: it accepts an
+ * unknown flag (so a mistyped `--dry-run` would do the real thing), a spare operand and a missing value, reads
+ * `--yes=no` as yes, and takes flags out of the command line that follows `run` or `exec`.
+ */
 function splitWords(name: string, { args = {}, rest }: CliCommand, words: readonly string[]): [string[], string[]] {
   const flags = Object.keys(args).filter((key) => args[key]?.type !== "positional");
   const seeHelp = `; see \`tollgate ${name} --help\``;
@@ -59,7 +63,7 @@ async function dispatch([name = "--help", ...words]: readonly string[]): Promise
   if (own === HELP) return printHelp(name, command);
   const outdated = command.hidden || UNWARNED.includes(name) ? undefined : outdatedShims();
   if (outdated) out.warn(outdated);
-  return (await runCommand(command.definition, { rawArgs: own, data: rest })).result;
+  return command.run(parseArgs(own, command.args ?? {}), rest);
 }
 
 export async function cli(words: readonly string[]): Promise<never> {

@@ -1,4 +1,4 @@
-import { type ArgsDef, type CommandDef, defineCommand, type ParsedArgs } from "citty";
+import type { ArgsDef, ParsedArgs } from "citty";
 import { Fault } from "../os/errors";
 
 /** Exit code 2. */
@@ -7,7 +7,7 @@ export class UsageError extends Fault {}
 export const JSON_FLAG = { json: { type: "boolean", description: "Print JSON" } } as const;
 export const DRY_RUN_FLAG = { "dry-run": { type: "boolean", description: "Only say what would change" } } as const;
 
-interface Spec<Args extends ArgsDef> {
+export interface CliCommand<Args extends ArgsDef = ArgsDef> {
   description: string;
   examples: readonly string[];
   args?: Args;
@@ -19,11 +19,7 @@ interface Spec<Args extends ArgsDef> {
   run(args: ParsedArgs<Args>, rest: string[]): unknown;
 }
 
-export interface CliCommand extends Omit<Spec<ArgsDef>, "run"> {
-  definition: CommandDef;
-}
-
-export function command<const Args extends ArgsDef>({ run, ...spec }: Spec<Args>): CliCommand {
-  const definition = defineCommand({ args: spec.args, run: ({ args, data }) => run(args, data) });
-  return { ...spec, definition: definition as CommandDef };
+/** Infers the types of `run`'s arguments from `args`. */
+export function command<const Args extends ArgsDef>(definition: CliCommand<Args>): CliCommand {
+  return definition as unknown as CliCommand;
 }

@@ -14,7 +14,10 @@ function report({ type, args }: LogObject): void {
   else writeAll(1, line);
 }
 
-/** One line of plain text for each call, with control characters spelled out. `warn` and `error` go to stderr. */
+/**
+ * One line of plain text for each call; `warn` and `error` go to stderr. consola's own reporters would pass control
+ * characters on, add badges that differ under CI, and write to streams that an exec or an immediate exit leaves unflushed.
+ */
 export const out: ConsolaInstance = createConsola({ throttle: 0, reporters: [{ log: report }] });
 
 export function printLines(lines: readonly string[]): void {

@@ -1,7 +1,7 @@
 import { endLike, startJob, takeForeground } from "../../os/job";
 import { moveToTerminal } from "../../os/pty";
+import { become } from "../become";
 import { command } from "../command";
-import { become } from "./run";
 
 /**
  * The system discards Ctrl-Z for a program that leads its own session, since no shell could continue it. So one process

@@ -1,0 +1,25 @@
+import { exec } from "../os/exec";
+import { programName, searchDirectories } from "../os/paths";
+import { isPresent } from "../os/quick-files";
+import { RUN_VARIABLE } from "../state/ancestry";
+import { inHome } from "../state/home";
+import { AGENTS } from "../state/known-agents";
+import { out } from "./output";
+
+const CANNOT_EXECUTE = 126;
+const NOT_FOUND = 127;
+
+/** Replaces this process with the program, behind the shims. Gives an exit code if that fails. */
+export function become(program: readonly string[], id: string): number {
+  const [name = "", ...args] = program;
+  const keepPath = AGENTS.find((agent) => agent.name === programName(name))?.keepPath ?? [];
+  const bin = inHome("bin");
+  const path = process.env.PATH ?? searchDirectories(undefined).join(":");
+  const PATH = path.startsWith(`${bin}:`) ? path : `${bin}:${path}`;
+  // A relative home would be another one in each directory.
+  const home: Record<string, string> = process.env.TOLLGATE_HOME ? { TOLLGATE_HOME: inHome() } : {};
+  exec(name, [name, ...keepPath, ...args], { PATH, [RUN_VARIABLE]: id, ...home });
+  const found = name.includes("/") ? isPresent(name) : Bun.which(name, { PATH }) !== null;
+  out.error(`${name} ${found ? "could not be started: check that it is an executable program" : "was not found"}`);
+  return found ? CANNOT_EXECUTE : NOT_FOUND;
+}
