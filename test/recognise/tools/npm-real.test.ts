@@ -4,7 +4,6 @@ import { readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { onCleanUp } from "../../support/cleanup";
 import { commandLine, Project } from "../../support/project";
-import { template } from "../../support/scratch";
 
 const NPM = Bun.which("npm");
 const NODE = Bun.which("node");
@@ -50,9 +49,6 @@ const RUNNERS = [
   "npm x vercel -- deploy --prod",
 ];
 
-/** Compiling npm's source is a good part of each start. */
-const compileCache = template(() => {});
-
 function withRegistry() {
   const project = new Project();
   const sent = new Set();
@@ -75,7 +71,6 @@ function withRegistry() {
   project.write(".npmrc", `//${registry.url.host}/:_authToken=test\nupdate-notifier=false\naudit=false\n`);
   project.manifest("packages/web", { name: "web", version: "2.0.0" });
   project.env.npm_config_registry = registry.url.href;
-  project.env.NODE_COMPILE_CACHE = compileCache();
   project.env.PATH = `${dirname(NPM)}:${dirname(NODE)}:${project.env.PATH}`;
   return { project, sent };
 }
