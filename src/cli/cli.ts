@@ -18,7 +18,7 @@ const UNWARNED = ["install", "uninstall", "run", "hook", "completions", "doctor"
  * unknown flag (so a mistyped `--dry-run` would do the real thing), a spare operand and a missing value, reads
  * `--yes=no` as yes, and takes flags out of the command line that follows `run` or `exec`.
  */
-function splitWords(name: string, { args = {}, rest }: CliCommand, words: readonly string[]): [string[], string[]] {
+function separateWords(name: string, { args = {}, rest }: CliCommand, words: readonly string[]): [string[], string[]] {
   const flags = Object.keys(args).filter((key) => args[key]?.type !== "positional");
   const seeHelp = `; see \`tollgate ${name} --help\``;
   let operands = Object.keys(args).length - flags.length;
@@ -59,7 +59,7 @@ async function dispatch([name = "--help", ...words]: readonly string[]): Promise
     const hint = suggestion(name, Object.keys(COMMANDS)) || "; see `tollgate --help`";
     throw new UsageError(`unknown ${name.startsWith("-") ? "option" : "command"} ${name}${hint}`);
   }
-  const [own, rest] = splitWords(name, command, words);
+  const [own, rest] = separateWords(name, command, words);
   if (own === HELP) return printHelp(name, command);
   const outdated = command.hidden || UNWARNED.includes(name) ? undefined : outdatedShims();
   if (outdated) out.warn(outdated);

@@ -11,7 +11,7 @@ import { tryConfig } from "../settings/settings";
 import { AGENTS } from "../state/known-agents";
 import { listCommands, loadCommand } from "./all-commands";
 import type { CliCommand } from "./command";
-import { SCRIPTS } from "./commands/completions";
+import { SCRIPTS } from "./completion-scripts";
 import { write } from "./output";
 
 type Offer = readonly [word: string, description?: string];
