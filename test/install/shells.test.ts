@@ -122,16 +122,16 @@ for (const shell of Object.keys(FILES) as Name[]) {
       }
     });
 
-    test("inside a git hook the overlay keeps the lead, and git's plain exec path does not", async () => {
+    test("inside a git hook the gated exec path keeps the lead, and git's own does not", async () => {
       const box = user(shell);
       await box.setUp();
-      box.write("overlay/.real", "");
+      box.write("gated/.real", "");
       const flags = shell === "bash" ? "-ic" : "-c";
       const under = async (GIT_EXEC_PATH: string) => {
         const env = { GIT_EXEC_PATH, PATH: `${GIT_EXEC_PATH}:${box.env.PATH}:${box.bin}` };
         return (await box.run([shell, flags, "printenv PATH"], { env })).out.trim();
       };
-      expect(await under(`${box.root}/overlay`)).toBe(`${box.root}/overlay:${box.bin}:${box.env.PATH}`);
+      expect(await under(`${box.root}/gated`)).toBe(`${box.root}/gated:${box.bin}:${box.env.PATH}`);
       expect(await under(box.work)).toBe(`${box.bin}:${box.work}:${box.env.PATH}`);
     });
 

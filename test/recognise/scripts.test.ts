@@ -91,7 +91,7 @@ describe("a shell alias", () => {
     expect(box.log()).toMatchObject([{ args: ["push", "origin", "main"] }]);
   });
 
-  test("of git is gated outside when no overlay can be made", async () => {
+  test("of git is gated outside when no exec path can be made", async () => {
     const box = await shop({});
     box.git("config", "alias.up", "!git push");
     rmSync(join(box.home, "git"), { recursive: true });

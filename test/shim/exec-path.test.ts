@@ -113,7 +113,7 @@ describe("one operation is one question", () => {
   });
 });
 
-describe("the overlay changes no result", () => {
+describe("the gated exec path changes no result", () => {
   test.each([
     "git --exec-path",
     "git help -a | head -40",
@@ -135,8 +135,8 @@ describe("the overlay changes no result", () => {
 
   test("status, diff, log and rev-parse do not get it", async () => {
     const box = await installed();
-    box.script("git", `[ "$1" = --exec-path ] && exec ${REAL_GIT} "$1"; echo "$1=\${GIT_EXEC_PATH:+overlay}"`);
+    box.script("git", `[ "$1" = --exec-path ] && exec ${REAL_GIT} "$1"; echo "$1=\${GIT_EXEC_PATH:+gated}"`);
     const { out } = await box.sh("for each in status diff log rev-parse commit; do git $each; done");
-    expect(out).toBe("status=\ndiff=\nlog=\nrev-parse=\ncommit=overlay\n");
+    expect(out).toBe("status=\ndiff=\nlog=\nrev-parse=\ncommit=gated\n");
   });
 });

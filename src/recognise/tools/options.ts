@@ -1,6 +1,9 @@
 import { cut } from "./words";
 
-/** Reads the options of any tool. What differs between tools is a `Syntax`. */
+/**
+ * Reads the options of a tool; what differs between tools is a `Syntax`. Two do not fit: npm, whose shorthands put words
+ * back on the line, and git's global options, which every `git status` reads and which are never clustered.
+ */
 
 export interface Parsed<Option = [name: string, value: string]> {
   /** In order and without dashes. A switch has the value `true`, or `false` after `--no-`. */
@@ -28,7 +31,7 @@ interface Syntax {
   joiner?: RegExp;
   /** How an option starts, if not only with a dash and one more character. */
   start?: RegExp;
-  /** Another spelling of `--`. */
+  /** A word that ends the options as `--` does. */
   end?: string;
 }
 
