@@ -2,6 +2,7 @@
  * `tollgate hook <agent>` runs before every command of an agent, so main.ts comes here past the rest of the CLI, and the
  * gate is loaded only for a line that may be watched.
  */
+
 import { getDotPath, isValiError } from "valibot";
 import { errorText } from "../os/errors";
 import { exitNow } from "../os/exec";
@@ -14,6 +15,7 @@ import type { Call, World } from "../recognise/vocabulary";
 import { quit } from "../shim/hand-over";
 import { mayBeWatched, read } from "../shim/shim";
 import { world as machine } from "../shim/world";
+import { isOffByVariable } from "../state/switch";
 import { protocolFor } from "./protocols/all-protocols";
 import { cursor, isFromCursor } from "./protocols/cursor";
 import type { Protocol } from "./protocols/protocol";
@@ -45,7 +47,7 @@ function needsJudging(call: Call): boolean {
 function replyTo(named: Protocol, payload: unknown): object | undefined {
   const protocol = isFromCursor(payload) ? cursor : named;
   const given = protocol.read(payload);
-  if (!given || process.env.TOLLGATE === "off") return undefined;
+  if (!given || isOffByVariable()) return undefined;
   const request = { ...given, cwd: given.cwd ? canonical(given.cwd) : workingDirectory() };
   const calls = commandsIn({ ...request, args: [], env: process.env }).flatMap(callsOf);
   if (!calls.some(needsJudging)) return undefined;

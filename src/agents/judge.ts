@@ -1,14 +1,12 @@
 /** Whether an agent's shell line may go on. A hook never asks: it sees `git commit && git push` before the commit exists. */
 
-import { assess, type Context } from "../gate/assess";
-import { logDecision } from "../gate/gate";
-import { logCall } from "../gate/log";
+import { assess, type Context, intentOf } from "../gate/assess";
+import { logAssessment, logIntent } from "../gate/log";
+import { ownCommand } from "../gate/question";
 import { type Refusal, refusalText, refusedByFault, refusedByRule } from "../gate/refusal";
 import { attempt } from "../os/errors";
 import { isPresent } from "../os/quick-files";
 import type { Verdict } from "../policy/decide";
-import { ADMIN_PATTERN } from "../policy/patterns";
-import { maskArguments } from "../recognise/mask";
 import { operationsOf } from "../recognise/operations";
 import { asWritten, type ShellCommand } from "../recognise/shell/command";
 import { commandsIn } from "../recognise/shell/line";
@@ -33,8 +31,8 @@ function joinAgent({ name }: Protocol, { session }: HookRequest): Caller {
   return { ...identifyCaller(), agent: name };
 }
 
-function explained({ tool, args }: Call, refusal: Pick<Refusal, "why" | "advice">): string {
-  return `tollgate: ${refusalText(tool, maskArguments(tool, args), refusal)}`;
+function explained(call: Call, refusal: Pick<Refusal, "why" | "advice">): string {
+  return `tollgate: ${refusalText(call, refusal)}`;
 }
 
 function isForPeople({ tool, args }: Call): boolean {
@@ -45,7 +43,7 @@ function isForPeople({ tool, args }: Call): boolean {
 }
 
 function refuseAdmin(call: Call, context: Context): string {
-  attempt(() => logCall({ ...call, tool: "tollgate" }, context, { pattern: ADMIN_PATTERN, decision: "denied-hook" }));
+  attempt(() => logIntent(ownCommand(call.args, call.cwd), context, { decision: "denied-hook" }));
   const why = "only a person may do that, in their own terminal";
   return explained(call, { why, advice: "Do not retry it or try another way. Stop and tell your user." });
 }
@@ -66,11 +64,11 @@ function judgeCommand(
 
   const call = { ...found, args: found.args.map(asWritten) };
   const feared = { call, operations: operations.flatMap((each) => withWorstCases(each, command, line)) };
-  const assessment = assess(feared, context);
+  const assessment = assess(intentOf(feared, loaded), context);
   if (!assessment || SIMPLY_ALLOWED.includes(assessment.verdict) || reachesShim(command)) return undefined;
   // The line is refused even if the log cannot be written.
-  attempt(() => logDecision(feared, assessment, context, { decision: "denied-hook" }));
-  if (assessment.fault) return explained(call, refusedByFault(assessment.fault));
+  attempt(() => logAssessment(assessment, context, { decision: "denied-hook" }));
+  if (assessment.state.fault) return explained(call, refusedByFault(assessment.state.fault));
   const isCertain = feared.operations.length === operations.length;
   if (isCertain && assessment.verdict === "denied-rule") return explained(call, refusedByRule(assessment.ruling));
   return explained(call, refusedPastShims(command, found, base));

@@ -1,12 +1,14 @@
 /** The queue: one file for each question. Every change happens under one lock, so the first answer wins. */
+
 import * as v from "valibot";
 import { attempt } from "../os/errors";
 import { remove } from "../os/files";
 import { type Release, withLock } from "../os/lock";
+import { RecordSchema } from "../recognise/record";
 import { inHome } from "../state/home";
 import { announce, present, shortId } from "../state/presence";
 import { readRecord, readRecords, writeRecord } from "../state/records";
-import { grant, SessionSchema } from "../state/sessions";
+import { GrantSchema, grant, SessionSchema } from "../state/sessions";
 
 const AnswerSchema = v.object({
   choice: v.picklist(["once", "session", "deny"]),
@@ -21,13 +23,18 @@ const QuestionSchema = v.object({
   masked: v.boolean(),
   pattern: v.string(),
   cwd: v.string(),
+  /** The very file to run, where `binary` alone would find another. */
+  program: v.optional(v.string()),
+  /** Absent in a request that the first release made or answered. */
+  operations: v.optional(v.array(RecordSchema)),
   /** The lines above the question, already safe to print. */
   context: v.array(v.string()),
   /** A hash of tool, unmasked arguments and directory. */
   command: v.string(),
-  /** A hash of all that and of the commits: what an approval is good for. */
+  /** A hash of what would be done, which is what an approval is good for. */
   key: v.string(),
-  /** Whether `a` may grant the pattern for the session. */
+  /** What `a` would grant. The first release knows only `grantable`, and grants `pattern`. */
+  grants: v.optional(v.object({ session: v.array(GrantSchema) })),
   grantable: v.boolean(),
   session: v.optional(SessionSchema),
   agent: v.optional(v.string()),
@@ -92,9 +99,9 @@ function isOpenApproval(request: Request): boolean {
   return request.answer?.claimed === false && request.answer.choice !== "deny" && !hasExpired(request);
 }
 
-/** An approval of exactly this command that nothing has used yet. */
-export function findApproval(key: string): Request | undefined {
-  return allRequests().find((request) => request.key === key && isOpenApproval(request));
+/** The approvals that nothing has used yet. */
+export function openApprovals(): Request[] {
+  return allRequests().filter(isOpenApproval);
 }
 
 /** Joins the open request for this very command, or makes one. The caller counts as waiting until it calls `leave`. */
@@ -130,7 +137,7 @@ export function answerRequest(id: string, answer: Answer, asker?: Pick<Question,
     const session = answer.choice === "session" && request.grantable ? (asker ?? request).session : undefined;
     const choice = answer.choice === "session" && !session ? "once" : answer.choice;
     writeRecord(fileOf(id), { ...request, answer: { ...answer, choice, time: new Date().toISOString(), claimed } });
-    if (session) grant(session, request.pattern);
+    if (session) grant(session, request.grants?.session ?? [{ pattern: request.pattern }]);
     return true;
   });
 }
@@ -150,6 +157,6 @@ export function withdrawRequest(id: string): void {
 }
 
 /** What `pending --json` and `notify.command` get. */
-export function publicView({ id, binary, args, pattern, cwd, time, agent, context }: Request): object {
-  return { id, binary, args, pattern, cwd, time, agent, context };
+export function publicView({ id, binary, args, pattern, cwd, time, agent, context, operations }: Request): object {
+  return { id, binary, args, pattern, cwd, time, agent, context, operations };
 }

@@ -9,7 +9,9 @@ import { isPresent, linkTarget } from "../os/quick-files";
 import { jsonLine } from "../os/text";
 import type { Config } from "../policy/config";
 import type { Decision } from "../policy/decide";
+import type { OperationRecord } from "../recognise/record";
 import { inHome } from "../state/home";
+import { shortId } from "../state/presence";
 
 export interface AuditEntry {
   binary: string;
@@ -20,6 +22,7 @@ export interface AuditEntry {
   cwd: string;
   /** Where the command acts, if that is not `cwd`. */
   directory?: string;
+  operations: readonly OperationRecord[];
   channel?: string;
   session?: string;
   agent?: string;
@@ -83,7 +86,8 @@ function append(line: string): void {
 export function record({ binary, args, pattern, decision, ...rest }: AuditEntry, limits?: Config["audit"]): void {
   try {
     withAuditLock(() => {
-      const line = `${jsonLine({ binary, args, pattern, decision, time: new Date().toISOString(), ...rest })}\n`;
+      const [time, id] = [new Date().toISOString(), shortId(8)];
+      const line = `${jsonLine({ binary, args, pattern, decision, time, id, ...rest })}\n`;
       const stats = statSync(auditFile(), { throwIfNoEntry: false });
       const full =
         limits && stats?.isFile() && stats.size > 0 && stats.size + Buffer.byteLength(line) > limits.max_bytes;

@@ -1,26 +1,22 @@
-/** Gathers the facts about a command and gives them to the decision. It changes nothing, so `explain` and the hooks use it too. */
-import { findApproval, type Request } from "../ask/requests";
-import { errorText } from "../os/errors";
+/** Gathers the facts about each operation and gives them to the decision. It changes nothing, so `explain` and the hooks use it too. */
+
+import { openApprovals, type Request } from "../ask/requests";
 import { ACTIONS, actionOf, decide, type Verdict } from "../policy/decide";
 import { matchesGlob } from "../policy/glob";
 import { activePatterns } from "../policy/patterns";
-import { applyRules, type Ruling } from "../policy/rules";
+import { applyRules, isGranted, type Ruling } from "../policy/rules";
+import type { Found } from "../recognise/operations";
 import { grammarFor } from "../recognise/tools/all-tools";
-import type { Call, Operation, World } from "../recognise/vocabulary";
-import { type LoadedConfig, type Settings, settingsFor } from "../settings/settings";
+import type { Operation, World } from "../recognise/vocabulary";
+import { type GateState, gateState } from "../settings/gate-state";
+import { type LoadedConfig, settingsFor } from "../settings/settings";
 import type { Caller } from "../state/caller";
 import { type Pass, passesOf } from "../state/passes";
-import { type SessionState, sessionState } from "../state/sessions";
-import { isOff } from "../state/switch";
-import { approvalKey } from "./identity";
+import { repositoryOf } from "../state/worktrees";
+import { approvalKey, type Intent, keyByWords, type Label } from "./intent";
 
 /** The pattern of a command that only the config could tell apart, when the config is unusable. */
 const UNKNOWN_PATTERN = "unknown";
-
-export interface Command {
-  call: Call;
-  operations: readonly Operation[];
-}
 
 export interface Context {
   world: World;
@@ -28,14 +24,19 @@ export interface Context {
   caller: Caller;
 }
 
-export interface Assessment {
-  /** The operation that fares worst; it speaks for the whole command. */
+export interface Judged {
   operation: Operation;
-  verdict: Verdict;
-  settings: Settings;
+  state: GateState;
+  /** Absent when the config or the state is unusable. */
   ruling?: Ruling;
-  /** Why the verdict is `error`. */
-  fault?: string;
+  verdict: Verdict;
+}
+
+/** Its own verdict is that of the operation which fares worst. */
+export interface Assessment extends Judged {
+  label: Label;
+  /** Every watched operation. */
+  all: Judged[];
   key: string;
   /** The late approval that would be used up. */
   approval?: Request;
@@ -50,47 +51,52 @@ function isIncluded(pattern: string, passes: readonly Pass[]): boolean {
   return nearest !== undefined && includes(nearest);
 }
 
-export function trySessionState(caller: Caller): SessionState & { fault?: string } {
-  try {
-    return sessionState(caller.session);
-  } catch (error) {
-    return { paused: false, grants: [], fault: errorText(error) };
-  }
-}
-
-function watchedOperations({ call, operations }: Command, loaded: LoadedConfig): [Operation, Settings][] {
-  if (loaded.fault && !grammarFor(call.tool)) {
-    return [[operations[0] ?? { pattern: UNKNOWN_PATTERN, directory: call.cwd }, settingsFor(call.cwd, loaded)]];
-  }
-  return operations.flatMap((operation): [Operation, Settings][] => {
-    const settings = settingsFor(operation.directory, loaded);
-    const active = activePatterns(loaded.config.watch, settings.rules).some(({ id }) => id === operation.pattern);
-    return active ? [[operation, settings]] : [];
+function watchedOf(operations: readonly Operation[], { loaded, caller }: Context): [Operation, GateState][] {
+  const states = new Map<string, GateState>();
+  return operations.flatMap((operation): [Operation, GateState][] => {
+    const { pattern, directory } = operation;
+    const state = states.getOrInsertComputed(directory, () => gateState(caller, settingsFor(directory, loaded)));
+    const active = activePatterns(loaded.config.watch, state.rules).some(({ id }) => id === pattern);
+    return active || pattern === UNKNOWN_PATTERN
+      ? [[{ ...operation, repository: repositoryOf(directory) }, state]]
+      : [];
   });
 }
 
-/** Undefined if nothing in the command is watched. */
-export function assess(command: Command, { world, loaded, caller }: Context): Assessment | undefined {
-  const watched = watchedOperations(command, loaded);
+function findApproval(intent: Intent, key: string, world: World): Request | undefined {
+  const open = openApprovals();
+  const keys = open.length > 0 ? [key, keyByWords(intent, world)] : [];
+  return open.find((request) => keys.includes(request.key));
+}
+
+/** Undefined if nothing is watched. */
+export function assess(intent: Intent, context: Context): Assessment | undefined {
+  const watched = watchedOf(intent.operations, context);
   if (watched.length === 0) return undefined;
-  const state = trySessionState(caller);
-  const passes = passesOf(caller.lineage);
-  const key = approvalKey(command.call, command.operations, world);
-  const approval = findApproval(key);
+  const { label } = intent;
+  const passes = passesOf(context.caller.lineage);
+  const key = approvalKey({ label, operations: watched.map(([operation]) => operation) }, context.world);
+  const approval = findApproval(intent, key, context.world);
 
-  const assessments = watched.map(([operation, settings]): Assessment => {
-    const fault = settings.fault ?? state.fault;
-    const { directories, rules, config } = settings;
+  const all = watched.map(([operation, state]): Judged => {
+    const { directories, rules, config, fault, off, paused, grants } = state;
     const ruling = fault ? undefined : applyRules(operation, directories, rules, config.default_action);
-    const verdict = decide({
-      off: isOff() || settings.offFile !== undefined,
-      paused: state.paused,
-      ruling,
-      approved: approval !== undefined || isIncluded(operation.pattern, passes),
-      granted: state.grants.includes(operation.pattern),
-    });
-    return { operation, verdict, settings, ruling, fault, key, approval, passes };
+    const approved = approval !== undefined || isIncluded(operation.pattern, passes);
+    const verdict = decide({ off, paused, ruling, approved, granted: isGranted(operation, grants) });
+    return { operation, state, ruling, verdict };
   });
-  const strictness = ({ verdict }: Assessment): number => ACTIONS.indexOf(actionOf(verdict));
-  return assessments.reduce((worst, each) => (strictness(each) > strictness(worst) ? each : worst));
+  const strictness = ({ verdict }: Judged): number => ACTIONS.indexOf(actionOf(verdict));
+  const worst = all.reduce((found, each) => (strictness(each) > strictness(found) ? each : found));
+  return { ...worst, label, all, key, approval, passes };
+}
+
+export function operationsIn({ all }: Assessment): Operation[] {
+  return all.map(({ operation }) => operation);
+}
+
+/** While the config is unusable, any command of a tool that has no grammar may be one that it watches. */
+export function intentOf({ call, operations }: Pick<Found, "call" | "operations">, loaded: LoadedConfig): Intent {
+  const isInDoubt = loaded.fault && !grammarFor(call.tool);
+  const unknown = isInDoubt ? [{ pattern: UNKNOWN_PATTERN, directory: call.cwd }] : [];
+  return { label: call, operations: [...operations, ...unknown] };
 }

@@ -1,16 +1,30 @@
 import { type AuditEntry, record } from "../audit/write";
-import { maskArguments } from "../recognise/mask";
-import type { Call } from "../recognise/vocabulary";
-import type { Context } from "./assess";
+import { locateRule } from "../policy/rules";
+import { recordsOf } from "../recognise/record";
+import { type Assessment, type Context, operationsIn } from "./assess";
+import { type Intent, shownAs } from "./intent";
 
-type Details = Omit<AuditEntry, "binary" | "args" | "cwd" | "session" | "agent">;
+export type Result = Pick<AuditEntry, "decision" | "channel" | "reason">;
 
-/** The one way into the audit log, so that every entry is masked and none is rotated by limits that the user never set. */
-export function logCall({ tool, args, cwd }: Call, { caller, loaded }: Omit<Context, "world">, details: Details): void {
-  const { pattern, decision, directory, channel, rule, reason } = details;
-  const who = { session: caller.session?.id, agent: caller.agent };
-  record(
-    { binary: tool, args: maskArguments(tool, args), pattern, decision, cwd, directory, channel, ...who, rule, reason },
-    loaded.fault ? undefined : loaded.config.audit,
-  );
+/**
+ * The one way into the audit log, so that every entry is masked and none is rotated by limits that the user never set.
+ * `main` is the operation that speaks for all.
+ */
+export function logIntent(
+  { label, operations }: Intent,
+  { caller, loaded }: Omit<Context, "world">,
+  { decision, channel, reason, rule }: Result & { rule?: string },
+  main = operations[0],
+): void {
+  const { cwd } = label;
+  const directory = main?.directory === cwd ? undefined : main?.directory;
+  const who = { channel, session: caller.session?.id, agent: caller.agent };
+  const what = { pattern: main?.pattern ?? "", decision, cwd, directory, operations: recordsOf(operations) };
+  record({ ...shownAs(label), ...what, ...who, rule, reason }, loaded.fault ? undefined : loaded.config.audit);
+}
+
+export function logAssessment(assessment: Assessment, context: Context, result: Result): void {
+  const { label, operation, ruling } = assessment;
+  const rule = ruling?.rule && locateRule(ruling.rule);
+  logIntent({ label, operations: operationsIn(assessment) }, context, { ...result, rule }, operation);
 }

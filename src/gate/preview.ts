@@ -1,13 +1,15 @@
 /** The lines above the question: what a person needs to decide, from local data only. */
+
 import { withTilde } from "../os/paths";
 import { counted, printable } from "../os/text";
 import { remoteIdentity } from "../policy/remote";
 import { maskText } from "../recognise/mask";
-import type { Operation, RefUpdate } from "../recognise/vocabulary";
+import type { Operation, RefUpdate, World } from "../recognise/vocabulary";
 
 /** git's output, or undefined if it failed or the time for the preview is up. */
-export type Git = (args: readonly string[]) => string | undefined;
+type Git = (args: readonly string[]) => string | undefined;
 
+const PREVIEW_MS = 1000;
 const SHOWN_COMMITS = 5;
 const SHOWN_REFS = 4;
 const LONGEST_LINE = 200;
@@ -34,22 +36,11 @@ function describeRemote({ remote }: Operation): string {
   return remote?.name && places ? `${remote.name} (${places})` : places || remote?.name || "";
 }
 
-/** Each update with the commit that its destination had at the last fetch, where that is known. */
-function withLastFetch({ updates = [], remote }: Operation, git: Git): (RefUpdate & { fetched?: string })[] {
-  const prefix = `refs/remotes/${remote?.name}/`;
-  const listing = remote?.name ? git(["for-each-ref", "--format=%(refname) %(objectname)", prefix]) : undefined;
-  const fetched = new Map((listing ?? "").split("\n").map((line) => line.split(" ") as [string, string]));
-  return updates.map((update) => ({
-    ...update,
-    fetched: fetched.get(update.destination.replace(/^refs\/heads\//, prefix)),
-  }));
-}
-
 function describeCommits(operation: Operation, git: Git): { total: string; lines: string[] } {
-  const updates = withLastFetch(operation, git).filter((update) => update.commit !== undefined);
+  const updates = (operation.updates ?? []).filter((update) => update.commit !== undefined);
   const [only] = updates;
   const everyFetched = operation.remote?.name ? `--remotes=${operation.remote.name}` : "--remotes";
-  const known = updates.length === 1 && only?.fetched ? only.fetched : everyFetched;
+  const known = updates.length === 1 && only?.old ? only.old : everyFetched;
   const range = [...new Set(updates.map((update) => update.commit ?? "")), "--not", known, "--"];
   const count = only && git(["rev-list", "--count", ...range]);
   if (!count) return { total: "", lines: [] };
@@ -59,8 +50,8 @@ function describeCommits(operation: Operation, git: Git): { total: string; lines
       ?.split("\n")
       .filter(Boolean) ?? [];
   const more = Number(count) - listed.length;
-  const discards = updates.flatMap(({ force, commit, fetched, destination }) => {
-    const lost = force && fetched ? Number(git(["rev-list", "--count", fetched, "--not", commit ?? "", "--"])) : 0;
+  const discards = updates.flatMap(({ force, commit, old, destination }) => {
+    const lost = force && old ? Number(git(["rev-list", "--count", old, "--not", commit ?? "", "--"])) : 0;
     return lost > 0 ? [`  discards ${counted(lost, "commit")} on ${shortRef(destination)}, as of the last fetch`] : [];
   });
   const commits = [...listed, ...(more > 0 && listed.length > 0 ? [`and ${more} more`] : [])];
@@ -70,11 +61,24 @@ function describeCommits(operation: Operation, git: Git): { total: string; lines
   };
 }
 
-export function preview(operation: Operation, git: Git, notes: readonly string[]): string[] {
+function describe(operation: Operation, git: Git): string[] {
   const commits = operation.updates?.length ? describeCommits(operation, git) : { total: "", lines: [] };
   const what = [operation.subject ?? describeRefs(operation), describeRemote(operation)].filter(Boolean).join(" → ");
-  const headline = `  ${withTilde(operation.directory)}  ${what}${commits.total}`.trimEnd();
   const cut = (line: string): string => (line.length > LONGEST_LINE ? `${line.slice(0, LONGEST_LINE)}…` : line);
-  const lines = [headline, ...commits.lines.map(cut), ...notes.map((note) => `  ${note}`)];
-  return lines.map((line) => printable(maskText(line)));
+  return [`  ${withTilde(operation.directory)}  ${what}${commits.total}`.trimEnd(), ...commits.lines.map(cut)];
+}
+
+export function preview(operations: readonly Operation[], world: World, notes: readonly string[]): string[] {
+  const deadline = performance.now() + PREVIEW_MS;
+  const described = operations.map((operation) =>
+    describe(operation, (args) => {
+      const [place, timeLeft] = [operation.git, Math.floor(deadline - performance.now())];
+      const result = place && timeLeft > 0 ? world.git([...place.options, ...args], place, timeLeft) : undefined;
+      return result?.status === 0 ? result.stdout : undefined;
+    }),
+  );
+  const others = new Set(operations.map(({ pattern }) => pattern));
+  const blocks = new Map(described.map((lines) => [lines.join(), lines]));
+  const all = [...(others.size > 1 ? [`patterns: ${[...others].join(", ")}`] : []), ...notes];
+  return [...[...blocks.values()].flat(), ...all.map((note) => `  ${note}`)].map((line) => printable(maskText(line)));
 }

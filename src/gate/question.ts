@@ -1,57 +1,58 @@
+/** What a person is asked. */
 import type { Question } from "../ask/requests";
-import { withTilde } from "../os/paths";
-import { maskArguments } from "../recognise/mask";
-import type { Call, Operation } from "../recognise/vocabulary";
+import { withTilde, workingDirectory } from "../os/paths";
+import { ADMIN_PATTERN } from "../policy/patterns";
+import { recordsOf } from "../recognise/record";
 import type { Caller } from "../state/caller";
-import type { Assessment, Command, Context } from "./assess";
-import { commandHash } from "./identity";
-import { type Git, preview } from "./preview";
-
-const PREVIEW_MS = 1000;
-
-function previewGit(call: Call, { gitOptions = [] }: Operation, { world }: Context): Git {
-  const deadline = performance.now() + PREVIEW_MS;
-  return (args) => {
-    const timeLeft = Math.floor(deadline - performance.now());
-    const result = timeLeft > 0 ? world.git([...gitOptions, ...args], call, timeLeft) : undefined;
-    return result?.status === 0 ? result.stdout : undefined;
-  };
-}
+import { type Assessment, type Context, operationsIn } from "./assess";
+import { commandHash, type Intent, shownAs } from "./intent";
+import { preview } from "./preview";
 
 function askedBy({ agent }: Caller): string[] {
   if (agent === undefined) return [];
-  return [`asked by ${agent === "run" ? "a program under tollgate run" : agent === "agent" ? "an agent" : agent}`];
+  return [`  asked by ${agent === "run" ? "a program under tollgate run" : agent === "agent" ? "an agent" : agent}`];
 }
 
-/** A question that needs no preview: `details` brings the pattern, the key and any context. */
-export function plainQuestion(
-  call: Call,
-  caller: Caller,
-  details: Pick<Question, "pattern" | "key" | "grantable" | "context">,
-): Question {
-  const args = maskArguments(call.tool, call.args);
+type Details = Pick<Question, "pattern" | "key" | "context" | "grants">;
+
+function question({ label, operations }: Intent, caller: Caller, details: Details): Question {
+  const { binary, args } = shownAs(label);
   return {
     ...details,
-    binary: call.tool,
+    binary,
     args,
-    masked: args.some((arg, index) => arg !== call.args[index]),
-    cwd: call.cwd,
-    context: [...details.context, ...askedBy(caller).map((line) => `  ${line}`)],
-    command: commandHash(call),
+    masked: args.some((arg, index) => arg !== label.args[index]),
+    cwd: label.cwd,
+    program: label.program,
+    operations: recordsOf(operations),
+    context: [...details.context, ...askedBy(caller)],
+    command: commandHash(label),
+    grantable: details.grants !== undefined,
     session: caller.session,
     agent: caller.agent,
     run: caller.run,
   };
 }
 
-export function questionFor({ call, operations }: Command, assessment: Assessment, context: Context): Question {
-  const { operation, ruling, settings, key } = assessment;
-  const others = new Set(operations.map(({ pattern }) => pattern).filter((pattern) => pattern !== operation.pattern));
-  const notes = [
-    ...(others.size > 0 ? [`also: ${[...others].join(", ")}`] : []),
+export function questionFor(assessment: Assessment, { caller, world }: Context): Question {
+  const { label, all, key } = assessment;
+  const operations = operationsIn(assessment);
+  const notes = all.flatMap(({ ruling, state }) => [
     ...(ruling?.rule?.reason ? [`note: ${ruling.rule.reason}`] : []),
-    ...settings.ignoredFiles.map((file) => `${withTilde(file)} is not trusted, so what it allows is ignored`),
-  ];
-  const lines = preview(operation, previewGit(call, operation, context), notes);
-  return plainQuestion(call, context.caller, { pattern: operation.pattern, key, grantable: true, context: lines });
+    ...state.ignoredFiles.map((file) => `${withTilde(file)} is not trusted, so what it allows is ignored`),
+  ]);
+  const asked = all.flatMap(({ operation, verdict }) => (verdict === "ask" ? [operation] : []));
+  const grants = { session: asked.map(({ pattern, also }) => ({ pattern, also: also?.slice() })) };
+  const context = preview(operations, world, [...new Set(notes)]);
+  return question({ label, operations }, caller, { pattern: assessment.operation.pattern, key, context, grants });
+}
+
+/** A `tollgate` command as the gate sees it. */
+export function ownCommand(args: readonly string[], cwd: string = workingDirectory()): Intent {
+  return { label: { tool: "tollgate", args, cwd }, operations: [{ pattern: ADMIN_PATTERN, directory: cwd }] };
+}
+
+/** A question about tollgate itself, for which no answer grants anything. */
+export function ownQuestion(intent: Intent, caller: Caller, line: string, key = commandHash(intent.label)): Question {
+  return question(intent, caller, { pattern: ADMIN_PATTERN, key, context: [`  ${line}`] });
 }

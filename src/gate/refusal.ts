@@ -1,9 +1,12 @@
 /** Why a command was not run, in words that make an agent stop and tell its user. */
+
 import type { Reply } from "../ask/ask";
 import { commandText } from "../ask/question";
 import { printable } from "../os/text";
 import { locateRule, type Ruling } from "../policy/rules";
 import { configFile } from "../state/home";
+import type { Label } from "./intent";
+import { shownAs } from "./intent";
 
 const EXIT = { refused: 77, unanswered: 75, unusable: 78 } as const;
 
@@ -48,6 +51,6 @@ export function refusedAfter(reply: Reply): Refusal {
   };
 }
 
-export function refusalText(binary: string, args: readonly string[], { why, advice }: Omit<Refusal, "code">): string {
-  return `${commandText({ binary, args })} was not run: ${printable(why)}. ${advice}`;
+export function refusalText(label: Label, { why, advice }: Omit<Refusal, "code">): string {
+  return `${commandText(shownAs(label))} was not run: ${printable(why)}. ${advice}`;
 }

@@ -1,9 +1,14 @@
 /** Which rule speaks for an operation. A rule that loosens must be sure of all of it; one that tightens need only fear a part. */
+
 import { HEADS } from "../recognise/tools/git/refs";
 import type { Operation, Remote } from "../recognise/vocabulary";
+import type { Grant } from "../state/sessions";
 import type { Config, Rule } from "./config";
 import { matchesGlob } from "./glob";
 import { remoteIdentity } from "./remote";
+
+/** A rule of a file, or a grant: an `allow` with limits of its own. */
+type ScopedRule = Rule & Grant;
 
 export interface PlacedRule extends Rule {
   file: string;
@@ -69,32 +74,57 @@ function matchesRemote(rule: Rule, { remote }: Operation): boolean {
   return loosens(rule) ? remote.urls.every(fits) : remote.urls.some(fits);
 }
 
+function isWithinLimits({ refs, remotes, repository }: Grant, operation: Operation): boolean {
+  const isAmong = (all: string[] | undefined, some: readonly string[] = []): boolean =>
+    !all || (some.length > 0 && new Set(some).isSubsetOf(new Set(all)));
+  return (
+    isAmong(refs, operation.destinations) &&
+    isAmong(remotes, operation.remote?.urls.map(remoteIdentity)) &&
+    (repository === undefined || repository === operation.repository)
+  );
+}
+
 function matchesDirectory({ directory: glob }: Rule, directories: readonly string[]): boolean {
   if (glob === undefined) return true;
   const below = `${glob.replace(/\/$/, "")}/*`;
   return directories.some((directory) => matchesGlob(below, `${directory}/`));
 }
 
-/** `directories` are the names that the operation's directory goes by. The order of the rules never matters. */
+/** `directories` are the names that the operation's directory goes by. */
+function matchingRules<R extends ScopedRule>(
+  operation: Operation,
+  directories: readonly string[],
+  rules: readonly R[],
+): R[] {
+  const fitting = rules.filter(
+    (each) =>
+      (each.lease === undefined || each.lease === (operation.lease ?? false)) &&
+      matchesBranch(each, operation) &&
+      matchesRemote(each, operation) &&
+      matchesDirectory(each, directories) &&
+      isWithinLimits(each, operation),
+  );
+  // Leave to delete branches must not carry a plain push in the same command along.
+  const restIsAllowed = (operation.also ?? []).every((id) =>
+    fitting.some((each) => loosens(each) && [each.pattern, ...(each.also ?? [])].some((glob) => matchesGlob(glob, id))),
+  );
+  return fitting.filter((each) => matchesPattern(each, operation) && (restIsAllowed || !loosens(each)));
+}
+
+export function isGranted(operation: Operation, grants: readonly Grant[]): boolean {
+  const rules = grants.map((grant): ScopedRule => ({ ...grant, action: "allow" }));
+  return matchingRules(operation, [], rules).length > 0;
+}
+
+/** The order of the rules never matters. */
 export function applyRules(
   operation: Operation,
   directories: readonly string[],
   rules: readonly PlacedRule[],
   defaultAction: Config["default_action"],
 ): Ruling {
-  const fitting = rules.filter(
-    (each) =>
-      (each.trusted || !loosens(each)) &&
-      (each.lease === undefined || each.lease === (operation.lease ?? false)) &&
-      matchesBranch(each, operation) &&
-      matchesRemote(each, operation) &&
-      matchesDirectory(each, directories),
-  );
-  // Leave to delete branches must not carry a plain push in the same command along.
-  const restIsAllowed = (operation.also ?? []).every((id) =>
-    fitting.some((each) => loosens(each) && matchesGlob(each.pattern, id)),
-  );
-  const matching = fitting.filter((each) => matchesPattern(each, operation) && (restIsAllowed || !loosens(each)));
+  const inForce = rules.filter((each) => each.trusted || !loosens(each));
+  const matching = matchingRules(operation, directories, inForce);
   const strictest = STRICTEST_FIRST.flatMap((action) => matching.filter((each) => each.action === action))[0];
   const insists = strictest?.action === "prompt";
   // An untrusted `prompt` would be milder than a default of `deny`.

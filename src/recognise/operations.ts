@@ -49,15 +49,10 @@ function readScript(script: Script, search: Search): Sorted {
   const commands = commandsIn(script);
   const parts = commands.map((command): Sorted => {
     const inner = readCommand(command, { ...search, above: [...search.above, key] });
-    // The gate looks git up from the directory of the outer command.
-    const placed = inner.operations.map((operation) => ({
-      ...operation,
-      gitOptions: operation.gitOptions && ["-C", command.cwd, ...operation.gitOptions],
-    }));
-    const all = [...placed, ...inner.later];
+    const all = [...inner.operations, ...inner.later];
     if (all.length === 0) return inner;
     const shimmed = !script.unshimmed?.includes(command.program) && reachesShim(command);
-    const operations = shimmed ? [] : placed.flatMap((each) => withWorstCases(each, command, commands));
+    const operations = shimmed ? [] : inner.operations.flatMap((each) => withWorstCases(each, command, commands));
     const later = shimmed ? all : inner.later;
     return script.upFront ? { operations: [...operations, ...later], later: [] } : { operations, later };
   });

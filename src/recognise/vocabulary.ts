@@ -28,6 +28,8 @@ export interface RefUpdate {
   commit?: string;
   /** A full ref name: `refs/heads/main`. */
   destination: string;
+  /** What the remote has there now: null for nothing, absent if that is not known. */
+  old?: string | null;
   force: boolean;
 }
 
@@ -48,8 +50,15 @@ export interface Operation {
   destinations?: readonly string[];
   /** The refs that are known by name, for the preview and for tying an approval to these very commits. */
   updates?: readonly RefUpdate[];
-  /** git's global options that select the repository, for further look-ups from the call's own directory. */
-  gitOptions?: readonly string[];
+  /** How to run git so that it sees the repository as the command does. */
+  git?: Pick<Call, "cwd" | "env"> & { options: readonly string[] };
+  /**
+   * The options that change what a push does beyond its `updates`, such as `--no-verify`. Present only if the two
+   * together say all, so that any command line which comes to the same is the same request.
+   */
+  options?: readonly string[];
+  /** The main checkout of the repository that `directory` is in. The gate fills it in. */
+  repository?: string;
   /** Forced by `--force-with-lease` and by nothing else. */
   lease?: boolean;
   /** Patterns that this command runs on its own behalf, which its approval therefore covers. */

@@ -2,12 +2,14 @@
  * The pass-through. Every `git status` pays for each import here, so whatever else a command may need is loaded at the
  * moment it is needed.
  */
+
 import { workingDirectory } from "../os/paths";
 import { shortText } from "../os/quick-files";
 import { isInert } from "../recognise/tools/git/commands";
 import { parseInvocation } from "../recognise/tools/git/invocation";
 import type { Call, Reading, World } from "../recognise/vocabulary";
 import { configFile } from "../state/home";
+import { isOffByVariable } from "../state/switch";
 import { handOver, quit } from "./hand-over";
 import { DASHED_PUSHES, findRealTool } from "./real-tool";
 import { world } from "./world";
@@ -64,7 +66,7 @@ export function shim(name: string, given: readonly string[]): void {
   const real = findRealTool(tool, args);
   if (real === undefined)
     quit(NOT_FOUND, `no real ${tool} on PATH, only tollgate's shim: install ${tool} or add it to PATH`);
-  if (process.env.TOLLGATE === "off") handOver(call, real);
+  if (isOffByVariable()) handOver(call, real);
   try {
     passOrGate(call, real);
   } catch (error) {

@@ -13,12 +13,12 @@ export interface Presence {
   pid: number;
 }
 
-export function shortId(): string {
+export function shortId(length = 6): string {
   // Starts with a letter, so that nothing takes it for a number.
   return crypto
     .randomUUID()
     .replace(/^./, (digit) => "abcdef".charAt(Number.parseInt(digit, 16) % 6))
-    .slice(0, 6);
+    .slice(0, length);
 }
 
 export function announce(role: Role, id: string): Release {

@@ -1,4 +1,4 @@
-/** What holds for one shell session: a pause, and the patterns that were answered with `a`. */
+/** What holds for one shell session: a pause, and what was answered with `a` or `b`. */
 import * as v from "valibot";
 import { remove } from "../os/files";
 import { withLock } from "../os/lock";
@@ -13,16 +13,35 @@ export const SessionSchema = v.object({
   leader: v.optional(v.object({ pid: v.number(), started: v.string() })),
 });
 
+/** Leave for a pattern, which holds only within the limits that it has. */
+export const GrantSchema = v.object({
+  pattern: v.string(),
+  /** Further patterns that the same command may have. */
+  also: v.optional(v.array(v.string())),
+  lease: v.optional(v.boolean()),
+  refs: v.optional(v.array(v.string())),
+  /** As `remoteIdentity` writes them. */
+  remotes: v.optional(v.array(v.string())),
+  repository: v.optional(v.string()),
+});
+
+export type Grant = v.InferOutput<typeof GrantSchema>;
+
 const StateSchema = v.object({
   version: v.literal(1),
   session: SessionSchema,
   pids: v.string(),
   changed: v.number(),
   paused: v.boolean(),
+  /** Bare patterns, which is all that the first release writes or can read here. */
   grants: v.array(v.string()),
+  scoped: v.optional(v.array(GrantSchema), []),
 });
 
-export type SessionState = Pick<v.InferOutput<typeof StateSchema>, "paused" | "grants">;
+export interface SessionState {
+  paused: boolean;
+  grants: Grant[];
+}
 
 /** Nothing tells when an agent without a terminal has ended. */
 const AGENT_SESSION_MS = 30 * 24 * 3600 * 1000;
@@ -31,8 +50,13 @@ function fileOf(session: Session): string {
   return inHome("sessions", `${sha256(session.id).slice(0, 24)}.json`);
 }
 
+function stateOf({ paused, grants, scoped }: v.InferOutput<typeof StateSchema>): SessionState {
+  return { paused, grants: [...grants.map((pattern) => ({ pattern, also: ["*"] })), ...scoped] };
+}
+
 export function sessionState(session: Session | undefined): SessionState {
-  return (session && readRecord(StateSchema, fileOf(session))) ?? { paused: false, grants: [] };
+  const record = session && readRecord(StateSchema, fileOf(session));
+  return record ? stateOf(record) : { paused: false, grants: [] };
 }
 
 export function dropEndedSessions(): void {
@@ -45,15 +69,10 @@ export function dropEndedSessions(): void {
 function update(session: Session, change: (state: SessionState) => Partial<SessionState>): void {
   withLock(inHome("locks", "sessions"), () => {
     dropEndedSessions();
-    const state = sessionState(session);
-    writeRecord(fileOf(session), {
-      ...state,
-      version: 1,
-      session,
-      pids: pidSpace(),
-      changed: Date.now(),
-      ...change(state),
-    });
+    const before = sessionState(session);
+    const { paused, grants: scoped } = { ...before, ...change(before) };
+    const record = { version: 1, session, pids: pidSpace(), changed: Date.now(), paused, grants: [], scoped };
+    writeRecord(fileOf(session), record);
   });
 }
 
@@ -61,8 +80,9 @@ export function pause(session: Session): void {
   update(session, () => ({ paused: true }));
 }
 
-export function grant(session: Session, pattern: string): void {
-  update(session, ({ grants }) => ({ grants: [...new Set([...grants, pattern])] }));
+export function grant(session: Session, added: readonly Grant[]): void {
+  const unique = (all: Grant[]): Grant[] => [...new Map(all.map((each) => [JSON.stringify(each), each])).values()];
+  update(session, ({ grants }) => ({ grants: unique([...grants, ...added]) }));
 }
 
 export function resume(session: Session): void {

@@ -1,15 +1,11 @@
-import { remove, writeAtomically } from "../os/files";
-import { isPresent } from "../os/quick-files";
+/** Two of the ways to switch off. The pass-through loads this, so it needs no node:fs. */
 import { inHome } from "./home";
 
-export function isOff(): boolean {
-  return isPresent(inHome("off"));
+/** Exists while `tollgate off` holds. */
+export function offFile(): string {
+  return inHome("off");
 }
 
-export function switchOff(): void {
-  writeAtomically(inHome("off"), "");
-}
-
-export function switchOn(): void {
-  remove(inHome("off"));
+export function isOffByVariable(value: string | undefined = process.env.TOLLGATE): boolean {
+  return value === "off";
 }

@@ -11,9 +11,13 @@ function pathIn(file: string): string | undefined {
   return text ? canonical(resolve(dirname(file), text)) : undefined;
 }
 
+function checkoutOf(directory: string): string | undefined {
+  return ancestors(directory).find((each) => isPresent(join(each, ".git")));
+}
+
 /** For a directory in a linked worktree, the same place in the main checkout. */
 export function inMainCheckout(directory: string): string | undefined {
-  const top = ancestors(directory).find((each) => isPresent(join(each, ".git")));
+  const top = checkoutOf(directory);
   if (top === undefined) return undefined;
   const link = join(top, ".git");
   const own = pathIn(link);
@@ -21,4 +25,10 @@ export function inMainCheckout(directory: string): string | undefined {
   if (!own || basename(dirname(own)) !== "worktrees" || pathIn(join(own, "gitdir")) !== link) return undefined;
   const repository = dirname(dirname(own));
   return join(basename(repository) === ".git" ? dirname(repository) : repository, relative(top, directory));
+}
+
+/** What a checkout and its linked worktrees all go by: the top of the main checkout. Outside any, the directory itself. */
+export function repositoryOf(directory: string): string {
+  const top = checkoutOf(canonical(directory));
+  return top === undefined ? canonical(directory) : (inMainCheckout(top) ?? top);
 }

@@ -128,9 +128,8 @@ test.each([
 describe("a late approval", () => {
   test("lets exactly that command run, once", async () => {
     const box = await installed();
-    box.write("work/sub/file", "");
     await box.tollgate("approve", await gaveUp(box));
-    for (const line of ["git push origin main -v", `cd sub; ${PUSH}`]) expect((await box.sh(line)).code).toBe(75);
+    for (const line of [`${PUSH} --no-verify`, `${PUSH}:other`]) expect((await box.sh(line)).code).toBe(75);
     expect((await box.sh(PUSH, AGENT)).code).toBe(0);
     expect((await box.sh(PUSH, AGENT)).code).toBe(75);
   });

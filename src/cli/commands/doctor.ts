@@ -1,5 +1,4 @@
-import { workingDirectory } from "../../os/paths";
-import { settingsFor, tryConfig } from "../../settings/settings";
+import { gateState } from "../../settings/gate-state";
 import { identifyCaller } from "../../state/caller";
 import { command, JSON_FLAG } from "../command";
 import { checkHooks, checkRunningAgents } from "../doctor/agents";
@@ -26,10 +25,10 @@ export default command({
   examples: ["tollgate doctor", "tollgate doctor --ask"],
   args: { ask: { type: "boolean", description: "Also send a harmless test question" }, ...JSON_FLAG },
   async run({ ask, json }) {
-    const settings = settingsFor(workingDirectory(), tryConfig());
     const caller = identifyCaller();
+    const settings = gateState(caller);
     const findings = [
-      ...checkSwitches(settings, caller),
+      ...checkSwitches(settings),
       ...checkShims(settings),
       ...checkThisShell(settings),
       ...(await checkLoginShells(settings)),

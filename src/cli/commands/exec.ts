@@ -5,6 +5,7 @@ import { tryConfig } from "../../settings/settings";
 import { handOver, quit } from "../../shim/hand-over";
 import { findRealTool } from "../../shim/real-tool";
 import { refuseAfterFault, runWatched } from "../../shim/watched";
+import { isOffByVariable } from "../../state/switch";
 import { command } from "../command";
 
 const NOT_FOUND = 127;
@@ -19,7 +20,7 @@ export default command({
     const real = call.tool === program ? findRealTool(program, args) : program;
     if (real === undefined || !isProgram(real))
       return quit(NOT_FOUND, `${program} was not found, or is not executable`);
-    if (process.env.TOLLGATE === "off") return handOver(call, real);
+    if (isOffByVariable()) return handOver(call, real);
     // A program without a grammar may be a wrapper such as `sudo`, which the reader of scripts sees through.
     const asScript = !grammarFor(call.tool) && !tryConfig().fault;
     const reading = asScript ? { scripts: [{ ...call, line: '"$@"', args: words }] } : undefined;

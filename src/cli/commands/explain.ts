@@ -1,23 +1,24 @@
 import { commandText } from "../../ask/question";
-import { type Assessment, assess } from "../../gate/assess";
+import { type Assessment, assess, intentOf, operationsIn } from "../../gate/assess";
+import { shownAs } from "../../gate/intent";
 import { programName, workingDirectory } from "../../os/paths";
 import { actionOf } from "../../policy/decide";
 import { remoteIdentity } from "../../policy/remote";
 import { locateRule } from "../../policy/rules";
-import { maskArguments, maskText } from "../../recognise/mask";
+import { maskText } from "../../recognise/mask";
 import { findOperations } from "../../recognise/operations";
+import { recordsOf } from "../../recognise/record";
 import { tryConfig } from "../../settings/settings";
 import { world } from "../../shim/world";
 import { identifyCaller } from "../../state/caller";
 import { configFile } from "../../state/home";
-import { isOff } from "../../state/switch";
+import { isOffByVariable } from "../../state/switch";
 import { command, JSON_FLAG } from "../command";
 import { columns, out, printJson, printLines } from "../output";
 
-function why({ verdict, ruling, fault, settings, approval }: Assessment): string {
-  if (verdict === "error") return fault ?? "";
-  if (verdict === "allowed-off") return isOff() ? "tollgate is off" : `the trusted ${settings.offFile}`;
-  if (verdict === "allowed-paused") return "this shell session is paused";
+function why({ verdict, ruling, state, approval }: Assessment): string {
+  if (verdict === "error") return state.fault ?? "";
+  if (verdict === "allowed-off" || verdict === "allowed-paused") return state.switches[0]?.cause ?? "";
   if (verdict === "allowed-session") return "it was allowed for this shell session";
   if (verdict === "allowed-once")
     return approval ? `request ${approval.id} was approved` : "an approved command includes it";
@@ -33,10 +34,10 @@ export default command({
     const call = { tool: programName(program), args, cwd: workingDirectory(), env: process.env };
     const loaded = tryConfig();
     const { operations, later } = findOperations(call, world, loaded.config.watch);
-    const found = { call, operations: [...operations, ...later] };
+    const found = intentOf({ call, operations: [...operations, ...later] }, loaded);
     const assessment = assess(found, { world, loaded, caller: identifyCaller() });
-    const switchedOff = process.env.TOLLGATE === "off";
-    const { operation, ruling, settings } = assessment ?? {};
+    const switchedOff = isOffByVariable();
+    const { operation, ruling, state } = assessment ?? {};
     const rule = ruling?.rule;
     const result = {
       pattern: operation?.pattern ?? null,
@@ -47,10 +48,11 @@ export default command({
       remote: operation?.remote?.name && maskText(operation.remote.name),
       urls: operation?.remote?.urls.map(remoteIdentity),
       destinations: operation?.destinations,
-      untrusted: settings?.ignoredFiles,
+      untrusted: state?.ignoredFiles,
     };
-    if (json) return printJson({ ...result, rule: rule ?? null });
-    out.log(commandText({ binary: call.tool, args: maskArguments(call.tool, args) }));
+    const records = assessment ? recordsOf(operationsIn(assessment)) : [];
+    if (json) return printJson({ ...result, rule: rule ?? null, operations: records });
+    out.log(commandText(shownAs(call)));
     const rows = Object.entries(result).map(([name, value]) => [`  ${name}:`, [value ?? []].flat().join(", ")]);
     printLines(columns(rows.filter(([, value]) => value)));
   },

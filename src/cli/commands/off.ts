@@ -1,5 +1,6 @@
 import { askIfInsideAgent } from "../../gate/admin";
-import { switchOff } from "../../state/switch";
+import { writeAtomically } from "../../os/files";
+import { offFile } from "../../state/switch";
 import { command } from "../command";
 import { out } from "../output";
 
@@ -8,7 +9,7 @@ export default command({
   examples: ["tollgate off"],
   async run() {
     await askIfInsideAgent();
-    switchOff();
+    writeAtomically(offFile(), "");
     out.log("tollgate: DISABLED in all sessions, until `tollgate on`");
   },
 });

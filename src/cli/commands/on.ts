@@ -1,6 +1,6 @@
-import { trySessionState } from "../../gate/assess";
-import { identifyCaller } from "../../state/caller";
-import { switchOn } from "../../state/switch";
+import { remove } from "../../os/files";
+import { describeSwitch, gateState } from "../../settings/gate-state";
+import { offFile } from "../../state/switch";
 import { command } from "../command";
 import { out } from "../output";
 
@@ -8,9 +8,8 @@ export default command({
   description: "Switch the gate back on in all sessions",
   examples: ["tollgate on"],
   run() {
-    switchOn();
+    remove(offFile());
     out.log("tollgate: switched on");
-    if (trySessionState(identifyCaller()).paused)
-      out.warn("this shell session is still paused; `tollgate resume` ends that");
+    for (const left of gateState().switches) out.warn(describeSwitch(left));
   },
 });

@@ -1,6 +1,6 @@
+import { describeSwitch, gateState } from "../../settings/gate-state";
 import { ownSession } from "../../state/caller";
 import { resume } from "../../state/sessions";
-import { isOff } from "../../state/switch";
 import { command } from "../command";
 import { out } from "../output";
 
@@ -10,6 +10,6 @@ export default command({
   run() {
     resume(ownSession());
     out.log("tollgate: resumed in this shell session");
-    if (isOff()) out.warn("it is still off everywhere; `tollgate on` ends that");
+    for (const left of gateState().switches) out.warn(describeSwitch(left));
   },
 });

@@ -1,9 +1,7 @@
 import { ask } from "../../ask/ask";
 import { CHANNELS, situationOf } from "../../ask/channels/all-channels";
 import { enqueue, withdrawRequest } from "../../ask/requests";
-import { plainQuestion } from "../../gate/question";
-import { workingDirectory } from "../../os/paths";
-import { ADMIN_PATTERN } from "../../policy/patterns";
+import { ownCommand, ownQuestion } from "../../gate/question";
 import type { Settings } from "../../settings/settings";
 import type { Caller } from "../../state/caller";
 import type { Finding } from "./finding";
@@ -41,14 +39,8 @@ export function checkChannels({ config }: Settings, caller: Caller): Finding[] {
 /** Its key belongs to no command and it cannot be granted, so no answer lets anything run. */
 export async function askTestQuestion({ config }: Settings, caller: Caller): Promise<Finding> {
   const check = "test question";
-  const call = { tool: "tollgate", args: ["doctor", "--ask"], cwd: workingDirectory(), env: process.env };
-  const context = ["  only a test: whatever you answer, nothing runs"];
-  const question = plainQuestion(call, caller, {
-    pattern: ADMIN_PATTERN,
-    key: crypto.randomUUID(),
-    grantable: false,
-    context,
-  });
+  const line = "only a test: whatever you answer, nothing runs";
+  const question = ownQuestion(ownCommand(["doctor", "--ask"]), caller, line, crypto.randomUUID());
   // `ask` takes up this very request, whose id is needed to remove it.
   const { request, leave } = enqueue(question);
   leave();

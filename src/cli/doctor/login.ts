@@ -1,9 +1,10 @@
-import { IS_WINDOWS } from "../../os/libc";
+import { has } from "../../os/abilities";
 import { inFreshShell, LOGIN_SECONDS } from "../../os/login-shell";
 import { nameOf } from "../../os/paths";
 import { watchedTools } from "../../policy/patterns";
 import type { Settings } from "../../settings/settings";
 import { inHome } from "../../state/home";
+import { isOffByVariable } from "../../state/switch";
 import type { Finding } from "./finding";
 import { judgePath } from "./path";
 
@@ -34,7 +35,7 @@ async function probe(settings: Settings, shell: string, check: string, flags: re
   const off = { message: "a start-up file sets TOLLGATE=off", fix: "delete that line" };
   return [
     ...judgePath(settings, path, { ...warning, fix: "run `tollgate install --shell`" }),
-    ...[...(variable === "off" ? [off] : []), ...aliasesPastShims(settings, aliases)].map((each) => ({
+    ...[...(isOffByVariable(variable ?? "") ? [off] : []), ...aliasesPastShims(settings, aliases)].map((each) => ({
       ...warning,
       ...each,
     })),
@@ -43,7 +44,7 @@ async function probe(settings: Settings, shell: string, check: string, flags: re
 
 /** As a terminal starts the user's shell, and as Codex does. One after the other, since start-up files share caches. */
 export async function checkLoginShells(settings: Settings): Promise<Finding[]> {
-  if (IS_WINDOWS)
+  if (!has("posix-shells"))
     return [
       { check: "new terminal", level: "note", message: "not checked on Windows", fix: "run `tollgate doctor` in one" },
     ];

@@ -26,6 +26,12 @@ export function withWorstCases(
   const isSpelledOut = (ref: string): boolean =>
     command.args.some((arg) => [arg, `refs/heads/${arg.replace(/^.*[:+]/, "")}`].includes(ref));
   const refs = !hasUnknownWords && destinations?.length && destinations.every(isSpelledOut) ? destinations : [ANY_REF];
-  const anywhere = { ...operation, directory, remote: remote && { urls: [] }, destinations: destinations && refs };
+  const anywhere = {
+    ...operation,
+    directory,
+    remote: remote && { urls: [] },
+    destinations: destinations && refs,
+    updates: undefined,
+  };
   return [operation, anywhere, ...(hasUnknownWords && pattern.startsWith("git-push") ? [unknownPush(directory)] : [])];
 }

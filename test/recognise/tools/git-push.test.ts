@@ -17,8 +17,17 @@ test("a bare push is described in full, by two look-ups", () => {
     directory: box.work,
     remote: { name: "origin", urls: [box.remote], defaultBranch: "old" },
     destinations: [MAIN],
-    updates: [{ source: "main", commit: box.git("rev-parse", "main"), destination: MAIN, force: false }],
-    gitOptions: ["-C", "work"],
+    updates: [
+      {
+        source: "main",
+        commit: box.git("rev-parse", "main"),
+        destination: MAIN,
+        old: box.git("rev-parse", "origin/main"),
+        force: false,
+      },
+    ],
+    git: { cwd: box.root, env: box.env, options: ["-c", "color.ui=never", "-C", "work"] },
+    options: ["-c", "color.ui=never"],
     lease: false,
   });
   expect(lookUps).toHaveLength(2);

@@ -1,3 +1,4 @@
+import type { Operation } from "../../vocabulary";
 import { cut } from "../words";
 import { type Context, workingDirectory } from "./invocation";
 
@@ -7,11 +8,16 @@ export type Config = readonly (readonly [key: string, value: string])[];
 const FATAL = 128;
 const USAGE = 129;
 
-/** Runs the real git with the command's own global options. */
-export function askGit({ invocation, call, world }: Context, args: readonly string[]) {
+export function placeOf({ invocation, call }: Context): NonNullable<Operation["git"]> {
   // GIT_CONFIG redirects `git config` and no other command, and a look-up has no place in the user's trace.
   const env = Object.fromEntries(Object.entries(call.env).filter(([name]) => !/^GIT_(CONFIG$|TRACE)/.test(name)));
-  return world.git([...invocation.options.flatMap(({ words }) => words), ...args], { cwd: call.cwd, env });
+  return { cwd: call.cwd, env, options: invocation.options.flatMap(({ words }) => words) };
+}
+
+/** Runs the real git with the command's own global options. */
+export function askGit(context: Context, args: readonly string[]) {
+  const place = placeOf(context);
+  return context.world.git([...place.options, ...args], place);
 }
 
 /** The lines that git prints, or undefined if it fails. */

@@ -12,6 +12,11 @@ interface Writes {
 
 const ANYTHING: Writes = { destinations: [ANY_REF], updates: [] };
 
+/** Every ref that it writes is among its `updates`, or follows from one of its globs. */
+export function isListed({ destinations, updates }: Writes): boolean {
+  return updates.length > 0 || destinations.every((ref) => ref !== ANY_REF && ref.includes("*"));
+}
+
 export function writesOf(
   refspecs: readonly Refspec[],
   push: Push,

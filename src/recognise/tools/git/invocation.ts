@@ -34,7 +34,6 @@ const TAKES_VALUE = [
   "--super-prefix",
 ];
 const ONLY_PRINTS = ["-h", "-v", "--help", "--version", "--exec-path", "--html-path", "--man-path", "--info-path"];
-const SELECTS_REPOSITORY = ["-C", "--git-dir", "--work-tree", "--bare"];
 
 /** Undefined if git runs no command. git's own options are never clustered or abbreviated. */
 export function parseInvocation(words: readonly string[]): Invocation | undefined {
@@ -60,10 +59,6 @@ export function resolvePath(base: string, path: string): string {
 
 export function lastOption({ options }: Invocation, name: string): string | undefined {
   return options.findLast((option) => option.name === name)?.value;
-}
-
-export function repositoryOptions({ options }: Invocation): string[] {
-  return options.filter(({ name }) => SELECTS_REPOSITORY.includes(name)).flatMap(({ words }) => words);
 }
 
 export function workingDirectory({ options }: Invocation, call: Call): string {

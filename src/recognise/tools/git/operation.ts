@@ -1,11 +1,13 @@
-import type { Operation } from "../../vocabulary";
-import { type Config, isOn } from "./config";
-import { followingTags, writesOf } from "./destinations";
-import { type Context, directoryOf, repositoryOptions } from "./invocation";
+import type { Operation, RefUpdate } from "../../vocabulary";
+import { type Config, isOn, placeOf, values } from "./config";
+import { followingTags, isListed, writesOf } from "./destinations";
+import { type Context, directoryOf } from "./invocation";
 import type { Push } from "./push";
 import { type Refs, readRefs } from "./refs";
-import { ANY_REF, isMirror, refspecsOf } from "./refspecs";
+import { ANY_REF, isMirror, refspecsOf, trackingRef } from "./refspecs";
 import { absolute, describeRemote, pushTargets } from "./remote";
+
+const SETS_CONFIG: readonly string[] = ["-c", "--config-env", "--namespace"];
 
 /** What might be a push of any kind, to anywhere. */
 export function unknownPush(directory: string): Operation {
@@ -65,14 +67,21 @@ function operationOf(
     ...(!forced && !push.lease && refspecs.some(({ source }) => source) ? ["git-push"] : []),
   ];
   const destinations = new Set(writes.flatMap((part) => part.destinations));
+  const fetched = values(config, `remote.${target}.fetch`);
+  const asLastFetched = (update: RefUpdate): RefUpdate => {
+    const tracking = trackingRef(update.destination, fetched);
+    return tracking ? { ...update, old: refs?.byName.get(tracking)?.object ?? null } : update;
+  };
+  const settings = context.invocation.options.flatMap(({ name, words }) => (SETS_CONFIG.includes(name) ? words : []));
   return {
     pattern,
     also,
     directory: directoryOf(context.invocation, context.call),
     remote: remote ?? { urls: [] },
     destinations: mirror || !remote || destinations.has(ANY_REF) ? [ANY_REF] : [...destinations],
-    updates: writes.flatMap(({ updates }) => updates),
-    gitOptions: repositoryOptions(context.invocation),
+    updates: writes.flatMap(({ updates }) => updates).map(asLastFetched),
+    git: placeOf(context),
+    options: push.options && remote && writes.every(isListed) ? [...settings, ...push.options] : undefined,
     lease: !!push.lease && !forced,
     includes: push.wrapper ? [pattern] : undefined,
   };

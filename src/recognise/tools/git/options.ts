@@ -11,6 +11,8 @@ export interface OptionTable {
 export interface Parsed {
   /** Each option by its full name: its value, true if it has none, false if `--no-` came last. */
   options: Map<string, string | boolean>;
+  /** Every mention, in order. */
+  given: [name: string, value: string | boolean][];
   operands: string[];
 }
 
@@ -31,11 +33,11 @@ export function parseOptions(args: readonly string[], table: OptionTable): Parse
     takesRest: (letter) => ["=", "?"].some((mark) => declared.includes(`${table.short[letter]}${mark}`)),
     end: "--end-of-options",
   });
-  const options: Parsed["options"] = new Map();
+  const given: Parsed["given"] = [];
   for (const [typed, value, isLong] of line.options) {
     if (isLong ? value === undefined && ONLY_PRINTS.test(typed) : typed === "h") return undefined;
     const name = fullName(typed, isLong);
-    if (name) options.set(name, !typed.startsWith("no-") && (value ?? true));
+    if (name) given.push([name, !typed.startsWith("no-") && (value ?? true)]);
   }
-  return { options, operands: line.words };
+  return { options: new Map(given), given, operands: line.words };
 }

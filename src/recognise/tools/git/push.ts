@@ -18,6 +18,8 @@ export interface Push {
   followTags?: boolean;
   /** Takes a URL and its refspecs as they are: no remote's settings apply. */
   plumbing?: boolean;
+  /** Those that change the outcome without changing which refs are written. */
+  options?: readonly string[];
   /** Runs `git push` for the work. */
   wrapper?: boolean;
 }
@@ -64,9 +66,16 @@ function push(args: readonly string[]): Push | undefined {
     repository: typeof repository === "string" ? repository : undefined,
     refspecs,
     tags: !!options.get("tags"),
+    options: parsed.given.flatMap(outcomeOption),
     prune: !!options.get("prune") || (!!options.get("delete") && refspecs.length === 0),
     followTags: options.has("follow-tags") ? !!options.get("follow-tags") : undefined,
   };
+}
+
+function outcomeOption([name, value]: Parsed["given"][number]): string[] {
+  if (typeof value === "string") return name === "repo" ? [] : [`--${name}=${value}`];
+  const matters = ["verify", "atomic", "signed", "recurse-submodules", "force-if-includes"].includes(name);
+  return matters ? [value ? `--${name}` : `--no-${name}`] : [];
 }
 
 function sharedFlags({ options }: Parsed): Partial<Push> {

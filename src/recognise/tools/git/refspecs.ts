@@ -90,3 +90,12 @@ function byDefault(remote: string, config: Config, refs: Refs | undefined): stri
   const toUpstream = mode !== "current" && remote === upstreamRemote(shortName(name), config);
   return [`${name}:${(toUpstream && merge) || name}`];
 }
+
+/** The local ref in which a fetch notes where `ref` stands on the remote, if there is such a ref. */
+export function trackingRef(ref: string, fetchRefspecs: readonly string[]): string | undefined {
+  const noted = parseAll(fetchRefspecs).map(({ source, destination }) =>
+    source.includes("*") ? destination && throughGlob(ref, source, destination) : source === ref && destination,
+  );
+  // A mirror's fetch writes to the very refs that are pushed, which then say nothing of the remote.
+  return noted.find((name) => name && name !== ref) || undefined;
+}
