@@ -32,7 +32,7 @@ const sha256 = (text: string) => new Bun.CryptoHasher("sha256").update(text).dig
 const hash = (...parts: unknown[]) => sha256(JSON.stringify(parts));
 
 /** What stands in the fixture for a path, or for a hash of one. The hashes are the release's: never follow src/ here. */
-export function placeholders(root: string, head: string): Record<string, string> {
+function placeholders(root: string, head: string): Record<string, string> {
   const work = `${root}/work`;
   const request = (name: string, refspec: string, pattern: string, ref: string, updates: unknown[]) => {
     const command = hash("git", ["push", "origin", refspec], work);
