@@ -14,7 +14,7 @@ import {
   findRequest,
   type Question,
   type Request,
-  withdrawRequest,
+  withdrawRequests,
 } from "./requests";
 
 const POLL_MS = 40;
@@ -76,7 +76,7 @@ export async function ask(question: Question, { caller, config, isMoot }: Asking
           return { kind: "answered", choice, channel, reason };
       }
       if (isMoot()) {
-        if (!current?.answer) withdrawRequest(request.id);
+        if (!current?.answer) withdrawRequests(question.key);
         return { kind: "moot" };
       }
       if (!current || current.answer) return { kind: "overtaken" };

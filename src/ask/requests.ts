@@ -152,8 +152,10 @@ export function claimApproval(id: string): boolean {
   });
 }
 
-export function withdrawRequest(id: string): void {
-  locked(() => remove(fileOf(id)));
+export function withdrawRequests(key: string): void {
+  locked(() => {
+    for (const request of allRequests()) if (request.key === key) remove(fileOf(request.id));
+  });
 }
 
 /** What `pending --json` and `notify.command` get. */

@@ -1,4 +1,7 @@
 /** What `install` and `uninstall` say about the user's own files. */
+
+import { blockLines } from "../install/shells/block";
+import type { Addition } from "../install/shells/start-up";
 import type { Edit } from "../os/dotfiles";
 import { withTilde } from "../os/paths";
 
@@ -16,4 +19,9 @@ export function describeRemoval(edits: readonly Edit[], addition: string): strin
   return edits.map(
     ({ file, after }) => `Removed ${after === undefined ? "" : `the ${addition} from `}${withTilde(file)}.`,
   );
+}
+
+export function describeBlocks(additions: readonly Addition[], dryRun: boolean | undefined): string[] {
+  const lines = additions.flatMap((addition) => describeAddition(addition, blockLines(addition.command), dryRun));
+  return dryRun ? lines : [...lines, "Open a new terminal, restart running agents, then run `tollgate doctor`."];
 }

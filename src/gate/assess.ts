@@ -24,7 +24,7 @@ export interface Context {
   caller: Caller;
 }
 
-export interface Judged {
+interface Judged {
   operation: Operation;
   state: GateState;
   /** Absent when the config or the state is unusable. */

@@ -19,6 +19,12 @@ import { suggestion } from "./suggest";
 
 type Complain = (path: JSONPath, problem: string) => never;
 
+export function jsonProblem({ error }: ParseError): string {
+  return printParseErrorCode(error)
+    .replace(/\B[A-Z]/g, (letter) => ` ${letter}`)
+    .toLowerCase();
+}
+
 function keyName(path: JSONPath): string {
   const name = path.map((part) => (typeof part === "number" ? `[${part}]` : `.${part}`)).join("");
   return name.slice(1) || "the file";
@@ -76,11 +82,8 @@ function parseSettings<Schema extends v.GenericSchema>(
   if (!parsed) throw new Fault(`${file} is nested too deeply to be settings: correct or remove it`);
   const [error] = errors;
   if (error) {
-    const cause = printParseErrorCode(error.error)
-      .replace(/\B[A-Z]/g, " $&")
-      .toLowerCase();
     const near = JSON.stringify(text.slice(error.offset, error.offset + Math.min(error.length, 30)));
-    failAt(error.offset, `not valid JSON (${cause} at ${error.length > 0 ? near : "the end"})`);
+    failAt(error.offset, `not valid JSON (${jsonProblem(error)} at ${error.length > 0 ? near : "the end"})`);
   }
 
   const { root, value, repeated } = parsed;

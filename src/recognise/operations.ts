@@ -1,8 +1,10 @@
-import { recognise } from "./call";
 import { type ShellCommand, withoutUnknownWords, withPathFront } from "./shell/command";
 import { callsOf, reachesShim } from "./shell/program-lookup";
 import { withWorstCases } from "./shell/worst-case";
+import { grammarFor } from "./tools/all-tools";
+import { PACKS } from "./tools/packs";
 import type { WatchEntry } from "./tools/watchlist";
+import { matchWatchlist } from "./tools/watchlist";
 import type { Call, Operation, Reading, Script, World } from "./vocabulary";
 
 export interface Found {
@@ -28,6 +30,28 @@ interface Search {
 }
 
 type Sorted = Pick<Found, "operations" | "later">;
+
+/**
+ * All that a call amounts to: by its tool's grammar, the packs and the user's watchlist, and the same for the programs
+ * that it starts. `own` is the grammar's reading, if the caller has it already.
+ */
+function recognise(
+  call: Call,
+  world: World,
+  watch: readonly WatchEntry[],
+  own: Reading = grammarFor(call.tool)?.read(call, world) ?? {},
+): Required<Omit<Reading, "calls">> {
+  const inner = (own.calls ?? []).map((started) => recognise(started, world, watch));
+  return {
+    operations: [
+      ...(own.operations ?? []),
+      ...matchWatchlist(call, [...PACKS, ...watch]),
+      ...inner.flatMap((reading) => reading.operations),
+    ],
+    scripts: [...(own.scripts ?? []), ...inner.flatMap((reading) => reading.scripts)],
+    startsCommands: own.startsCommands ?? false,
+  };
+}
 
 function joined(parts: readonly Sorted[]): Sorted {
   return { operations: parts.flatMap((part) => part.operations), later: parts.flatMap((part) => part.later) };

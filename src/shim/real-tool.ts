@@ -4,6 +4,8 @@ import { has } from "../os/abilities";
 import { leaveExecNote, readExecNote } from "../os/exec-note";
 import { isAbsolute, nameOf, parentOf, searchDirectories, workingDirectory } from "../os/paths";
 import { canonical, firstBytes, isPresent, programAt } from "../os/quick-files";
+import { realWorld } from "../recognise/real-world";
+import type { World } from "../recognise/vocabulary";
 import { MANIFEST } from "../state/home";
 
 /** In tollgate's copy of git's exec path, the link to the real one. */
@@ -79,6 +81,9 @@ export function findRealTool(tool: string, args: readonly string[]): string | un
     return (isLast && !isPresent("/proc/self")) || !isWaitingAbove(path, args);
   });
 }
+
+/** The machine, with the real git behind it. */
+export const world: World = realWorld(() => findRealTool("git", []));
 
 export function noteHandOver(path: string): void {
   const { subject, count } = readExecNote();

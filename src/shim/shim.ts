@@ -3,6 +3,7 @@
  * moment it is needed.
  */
 
+import { attempt } from "../os/errors";
 import { workingDirectory } from "../os/paths";
 import { shortText } from "../os/quick-files";
 import { isInert } from "../recognise/tools/git/commands";
@@ -11,8 +12,7 @@ import type { Call, Reading, World } from "../recognise/vocabulary";
 import { configFile } from "../state/home";
 import { isOffByVariable } from "../state/switch";
 import { handOver, quit } from "./hand-over";
-import { DASHED_PUSHES, findRealTool } from "./real-tool";
-import { world } from "./world";
+import { DASHED_PUSHES, findRealTool, world } from "./real-tool";
 
 const NOT_FOUND = 127;
 const USUAL_CONFIG_BYTES = 16_000;
@@ -42,22 +42,6 @@ export function mayBeWatched(call: Call, reading: Reading | undefined): boolean 
   return !!(reading?.operations?.length || reading?.calls?.length || reading?.scripts?.length) || mayBeListed(call);
 }
 
-function passOrGate(call: Call, real: string): void {
-  const reading = read(call, world);
-  if (!reading || mayBeWatched(call, reading)) {
-    const { runWatched } = require("./watched") as typeof import("./watched");
-    runWatched(call, real, reading).catch((error: unknown) => failClosed(call, error));
-  } else if (reading.startsCommands) {
-    const { gatedExecPath } = require("./exec-path") as typeof import("./exec-path");
-    handOver(call, real, gatedExecPath(real, call));
-  } else handOver(call, real);
-}
-
-function failClosed(call: Call, error: unknown): never {
-  const { refuseAfterFault } = require("./watched") as typeof import("./watched");
-  return refuseAfterFault(call, error);
-}
-
 export function shim(name: string, given: readonly string[]): void {
   const dashed = DASHED_PUSHES.includes(name);
   const tool = dashed ? "git" : name;
@@ -67,9 +51,10 @@ export function shim(name: string, given: readonly string[]): void {
   if (real === undefined)
     quit(NOT_FOUND, `no real ${tool} on PATH, only tollgate's shim: install ${tool} or add it to PATH`);
   if (isOffByVariable()) handOver(call, real);
-  try {
-    passOrGate(call, real);
-  } catch (error) {
-    failClosed(call, error);
-  }
+  // After a fault in reading, the gate reads again and refuses.
+  const reading = attempt(() => read(call, world));
+  if (!reading || mayBeWatched(call, reading)) {
+    void (require("./watched") as typeof import("./watched")).runWatched(call, real, reading);
+  } else if (!reading.startsCommands) handOver(call, real);
+  else handOver(call, real, (require("./exec-path") as typeof import("./exec-path")).gatedExecPath(real, call));
 }

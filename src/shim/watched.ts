@@ -2,8 +2,9 @@
 
 import { intentOf } from "../gate/assess";
 import { gate } from "../gate/gate";
-import type { Intent, Label } from "../gate/intent";
-import { type Refusal, refusalText, refusedByFault } from "../gate/refusal";
+import type { Intent } from "../gate/intent";
+import type { Refusal } from "../gate/refusal";
+import { refusalText, refusedByFault } from "../gate/refusal";
 import { errorText } from "../os/errors";
 import { findOperations } from "../recognise/operations";
 import { grammarFor } from "../recognise/tools/all-tools";
@@ -12,17 +13,17 @@ import { tryConfig } from "../settings/settings";
 import { identifyCaller } from "../state/caller";
 import { gatedExecPath } from "./exec-path";
 import { handOver, quit } from "./hand-over";
-import { world } from "./world";
+import { world } from "./real-tool";
 
-function refuse(label: Label, refusal: Refusal): never {
-  return quit(refusal.code, refusalText(label, refusal));
+export function runWatched(call: Call, real: string, reading: Reading | undefined): Promise<never> {
+  return gateAndRun(call, real, reading).catch((error: unknown) => refuse(call, refusedByFault(errorText(error))));
 }
 
-export function refuseAfterFault(call: Call, error: unknown): never {
-  return refuse(call, refusedByFault(errorText(error)));
+function refuse(call: Call, refusal: Refusal): never {
+  return quit(refusal.code, refusalText(call, refusal));
 }
 
-export async function runWatched(call: Call, real: string, reading: Reading | undefined): Promise<never> {
+async function gateAndRun(call: Call, real: string, reading: Reading | undefined): Promise<never> {
   const loaded = tryConfig();
   const gatedPath = () => gatedExecPath(real, call)?.GIT_EXEC_PATH ?? call.env.GIT_EXEC_PATH;
   const found = findOperations(call, world, loaded.config.watch, { reading, gatedPath });

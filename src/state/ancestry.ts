@@ -36,15 +36,11 @@ export function agentOfCommand(command: string): Agent | undefined {
   return AGENTS.find((agent) => agent.program.test(script ?? program));
 }
 
-function isRun(info: ProcessInfo, runs: readonly number[]): boolean {
-  return runs.includes(info.pid);
-}
-
 /** The name of the agent that this process runs under, if it does. */
 export function recogniseAgent({ env, lineage, inView, runs }: Surroundings): string | undefined {
   const marked = AGENTS.find((agent) => agent.markers.some((marker) => env[marker]));
   const ancestors = lineage.slice(1);
-  const underRun = ancestors.some((info) => isRun(info, runs));
+  const underRun = ancestors.some((info) => runs.includes(info.pid));
   if (!marked && !env[RUN_VARIABLE] && !underRun) return undefined;
   const above = ancestors.map((info) => agentOfCommand(info.command)).find(Boolean);
   const leftOver = lineage[0]?.terminal && inView && !above && !underRun;
@@ -56,7 +52,7 @@ function personsSide({ env, lineage, runs }: Surroundings, insideAgent: boolean)
   if (!insideAgent) return 0;
   const agents = lineage.map((info, index) => (index > 0 ? agentOfCommand(info.command) : undefined));
   const outermost = lineage.findLastIndex(
-    (info, index) => isRun(info, runs) || agents[index]?.markers.some((marker) => env[marker]),
+    (info, index) => runs.includes(info.pid) || agents[index]?.markers.some((marker) => env[marker]),
   );
   return Math.max(outermost, agents.findIndex(Boolean), 0);
 }

@@ -50,13 +50,9 @@ function fileOf(session: Session): string {
   return inHome("sessions", `${sha256(session.id).slice(0, 24)}.json`);
 }
 
-function stateOf({ paused, grants, scoped }: v.InferOutput<typeof StateSchema>): SessionState {
-  return { paused, grants: [...grants.map((pattern) => ({ pattern, also: ["*"] })), ...scoped] };
-}
-
 export function sessionState(session: Session | undefined): SessionState {
-  const record = session && readRecord(StateSchema, fileOf(session));
-  return record ? stateOf(record) : { paused: false, grants: [] };
+  const { paused = false, grants = [], scoped = [] } = (session && readRecord(StateSchema, fileOf(session))) ?? {};
+  return { paused, grants: [...grants.map((pattern) => ({ pattern, also: ["*"] })), ...scoped] };
 }
 
 export function dropEndedSessions(): void {

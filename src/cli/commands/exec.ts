@@ -4,7 +4,7 @@ import { grammarFor } from "../../recognise/tools/all-tools";
 import { tryConfig } from "../../settings/settings";
 import { handOver, quit } from "../../shim/hand-over";
 import { findRealTool } from "../../shim/real-tool";
-import { refuseAfterFault, runWatched } from "../../shim/watched";
+import { runWatched } from "../../shim/watched";
 import { isOffByVariable } from "../../state/switch";
 import { command } from "../command";
 
@@ -24,6 +24,6 @@ export default command({
     // A program without a grammar may be a wrapper such as `sudo`, which the reader of scripts sees through.
     const asScript = !grammarFor(call.tool) && !tryConfig().fault;
     const reading = asScript ? { scripts: [{ ...call, line: '"$@"', args: words }] } : undefined;
-    return runWatched(call, real, reading).catch((error: unknown) => refuseAfterFault(call, error));
+    return runWatched(call, real, reading);
   },
 });

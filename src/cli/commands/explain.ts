@@ -9,7 +9,7 @@ import { maskText } from "../../recognise/mask";
 import { findOperations } from "../../recognise/operations";
 import { recordsOf } from "../../recognise/record";
 import { tryConfig } from "../../settings/settings";
-import { world } from "../../shim/world";
+import { world } from "../../shim/real-tool";
 import { identifyCaller } from "../../state/caller";
 import { configFile } from "../../state/home";
 import { isOffByVariable } from "../../state/switch";

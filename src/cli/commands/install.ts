@@ -16,8 +16,8 @@ import { prepareExecPath } from "../../shim/exec-path";
 import { configFile, inHome } from "../../state/home";
 import { newerSource } from "../../state/installation";
 import { command, DRY_RUN_FLAG, UsageError } from "../command";
+import { describeBlocks } from "../edits";
 import { chosenProtocols, describeHooks } from "../install-agents";
-import { describeBlocks } from "../install-shell";
 import { out, printLines } from "../output";
 
 function presetRules(name: string | undefined): Rule[] {

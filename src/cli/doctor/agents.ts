@@ -1,4 +1,5 @@
-import { agentStatuses } from "../../install/hooks/registration";
+import { PROTOCOLS } from "../../agents/protocols/all-protocols";
+import { isInstalled, isRegistered } from "../../install/hooks/registration";
 import { userHome, withTilde } from "../../os/paths";
 import { allProcesses, startingPlace } from "../../os/processes";
 import type { Settings } from "../../settings/settings";
@@ -8,8 +9,9 @@ import { ungatedTools } from "./path";
 
 export function checkHooks(): Finding[] {
   const check = "hooks";
-  return agentStatuses().flatMap(({ name, file, installed, registered }): Finding[] => {
-    if (registered) return [{ check, level: "ok", message: `${name} has the hook in ${withTilde(file)}` }];
+  return PROTOCOLS.flatMap((protocol): Finding[] => {
+    const [name, file, installed] = [protocol.name, protocol.settingsFile(), isInstalled(protocol)];
+    if (isRegistered(protocol)) return [{ check, level: "ok", message: `${name} has the hook in ${withTilde(file)}` }];
     const message = `${name} has no hook, so a full path such as /usr/bin/git walks past the shims`;
     return installed ? [{ check, level: "warning", message, fix: `run \`tollgate install --agents ${name}\`` }] : [];
   });

@@ -1,6 +1,6 @@
 import { ask } from "../../ask/ask";
 import { CHANNELS, situationOf } from "../../ask/channels/all-channels";
-import { enqueue, withdrawRequest } from "../../ask/requests";
+import { withdrawRequests } from "../../ask/requests";
 import { ownCommand, ownQuestion } from "../../gate/question";
 import type { Settings } from "../../settings/settings";
 import type { Caller } from "../../state/caller";
@@ -41,10 +41,8 @@ export async function askTestQuestion({ config }: Settings, caller: Caller): Pro
   const check = "test question";
   const line = "only a test: whatever you answer, nothing runs";
   const question = ownQuestion(ownCommand(["doctor", "--ask"]), caller, line, crypto.randomUUID());
-  // `ask` takes up this very request, whose id is needed to remove it.
-  const { request, leave } = enqueue(question);
-  leave();
-  const reply = await ask(question, { caller, config, isMoot: () => false }).finally(() => withdrawRequest(request.id));
+  const reply = await ask(question, { caller, config, isMoot: () => false });
+  withdrawRequests(question.key);
   if (reply.kind !== "answered") return { check, level: "broken", message: "nobody answered", fix: ADD_A_CHANNEL };
   return { check, level: "ok", message: `answered ${reply.choice === "deny" ? "no" : "yes"} through ${reply.channel}` };
 }

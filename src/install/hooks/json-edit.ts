@@ -2,9 +2,11 @@
  * Adding a member to JSON text and taking it out again, so that every other byte stays. jsonc-parser's own `modify`
  * reformats neighbours and drops their comments. The text has one character to a byte, as in os/dotfiles.ts.
  */
-import { createScanner, type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
+
+import { createScanner, type Node, type ParseError, parseTree } from "jsonc-parser";
 import { asBytes } from "../../os/dotfiles";
 import { Fault } from "../../os/errors";
+import { jsonProblem } from "../../policy/parse";
 
 const BOM = "\xEF\xBB\xBF";
 
@@ -17,10 +19,7 @@ export function readTree(file: string, text: string): Node | undefined {
   const [first] = errors;
   if (!first) return root;
   const line = text.slice(0, first.offset).split("\n").length;
-  const what = printParseErrorCode(first.error)
-    .replace(/\B[A-Z]/g, " $&")
-    .toLowerCase();
-  throw new Fault(`${file} line ${line} is not valid JSON (${what}): repair it and try again`);
+  throw new Fault(`${file} line ${line} is not valid JSON (${jsonProblem(first)}): repair it and try again`);
 }
 
 /** Of two members with one name the last counts, as it does for the agent. */

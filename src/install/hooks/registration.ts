@@ -39,13 +39,6 @@ export interface HookAddition extends Edit {
   made: string[];
 }
 
-interface AgentStatus {
-  name: string;
-  file: string;
-  installed: boolean;
-  registered: boolean;
-}
-
 function placesFile(): string {
   return inHome("hooks.json");
 }
@@ -60,7 +53,7 @@ export function hookCommand({ name }: Protocol): string {
 }
 
 /** A hook that was written by hand counts too. */
-function isRegistered(protocol: Protocol): boolean {
+export function isRegistered(protocol: Protocol): boolean {
   const file = protocol.settingsFile();
   const [event = ""] = Object.keys(protocol.entries(""));
   const commands = attempt(() => commandsFor(readTree(file, readDotfile(file) ?? ""), event)) ?? [];
@@ -69,15 +62,6 @@ function isRegistered(protocol: Protocol): boolean {
 
 export function isInstalled({ name, aliases, settingsFile }: Protocol): boolean {
   return isPresent(parentOf(settingsFile())) || [name, ...aliases].some((program) => Bun.which(program));
-}
-
-export function agentStatuses(): AgentStatus[] {
-  return PROTOCOLS.map((protocol) => ({
-    name: protocol.name,
-    file: protocol.settingsFile(),
-    installed: isInstalled(protocol),
-    registered: isRegistered(protocol),
-  }));
 }
 
 export function planHooks(protocols: readonly Protocol[]): HookAddition[] {

@@ -1,4 +1,5 @@
 import { resolve } from "node:path";
+import { patterns } from "../pattern-rows";
 import type { Call, Reading, Script, Tool, World } from "../vocabulary";
 import { after, among, isOn, last, type Parsed, readOptions, values } from "./options";
 import {
@@ -30,9 +31,9 @@ const INERT = "test build init create c upgrade repl info why audit outdated lin
 
 export const bun: Tool = {
   names: ["bun", "bunx"],
-  patterns: [
-    { id: "bun-publish", summary: "publishing a package", examples: ["bun publish", "bun publish --filter web"] },
-  ],
+  patterns: patterns({
+    "bun-publish": ["publishing a package", "bun publish", "bun publish --filter web"],
+  }),
   read(call, world) {
     const reading = read(call.tool === "bunx" ? ["x", ...call.args] : call.args, call, world);
     return merge([{ ...reading, scripts: reading.scripts?.map(underBun) }]);

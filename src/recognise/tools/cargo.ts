@@ -1,6 +1,7 @@
 import { dirname, join, resolve } from "node:path";
 import { ancestors } from "../../os/directories";
 import { attempt } from "../../os/errors";
+import { patterns } from "../pattern-rows";
 import type { Call, Env, Reading, Tool, World } from "../vocabulary";
 import { after, among, isOn, last, names, type Parsed, readOptions, values } from "./options";
 import { field, readData, release, strings, text } from "./project";
@@ -15,18 +16,14 @@ const VALUED = `${GLOBAL_VALUED} index registry token p? package? exclude F feat
 
 export const cargo: Tool = {
   names: ["cargo"],
-  patterns: [
-    {
-      id: "cargo-publish",
-      summary: "publishing a crate",
-      examples: ["cargo publish", "cargo +stable publish -p shop"],
-    },
-    {
-      id: "cargo-yank",
-      summary: "withdrawing a crate's release, or putting it back",
-      examples: ["cargo yank shop@1.0.0", "cargo yank --undo --version 1.0.0"],
-    },
-  ],
+  patterns: patterns({
+    "cargo-publish": ["publishing a crate", "cargo publish", "cargo +stable publish -p shop"],
+    "cargo-yank": [
+      "withdrawing a crate's release, or putting it back",
+      "cargo yank shop@1.0.0",
+      "cargo yank --undo --version 1.0.0",
+    ],
+  }),
   read,
 };
 

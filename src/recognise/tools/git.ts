@@ -1,3 +1,4 @@
+import { patterns } from "../pattern-rows";
 import type { Call, Reading, Tool, World } from "../vocabulary";
 import { expand, hasRival, shellScript } from "./git/alias";
 import { isBuiltIn, isInert, isPushing } from "./git/commands";
@@ -8,23 +9,22 @@ import { parsePush } from "./git/push";
 
 export const git: Tool = {
   names: ["git"],
-  patterns: [
-    {
-      id: "git-push",
-      summary: "any push",
-      examples: ["git push", "git -C . push -u origin main", "git subtree push --prefix docs origin pages"],
-    },
-    {
-      id: "git-push-force",
-      summary: "a push that may overwrite commits",
-      examples: ["git push -f", "git push --force-with-lease", "git push origin +main", "git push --mirror"],
-    },
-    {
-      id: "git-push-delete",
-      summary: "a push that removes branches or tags",
-      examples: ["git push --delete origin old", "git push origin :old", "git push --prune --all"],
-    },
-  ],
+  patterns: patterns({
+    "git-push": ["any push", "git push", "git -C . push -u origin main", "git subtree push --prefix docs origin pages"],
+    "git-push-force": [
+      "a push that may overwrite commits",
+      "git push -f",
+      "git push --force-with-lease",
+      "git push origin +main",
+      "git push --mirror",
+    ],
+    "git-push-delete": [
+      "a push that removes branches or tags",
+      "git push --delete origin old",
+      "git push origin :old",
+      "git push --prune --all",
+    ],
+  }),
   read(call, world) {
     const invocation = parseInvocation(call.args);
     if (!invocation || invocation.args[0] === "--help") return {};

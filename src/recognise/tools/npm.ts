@@ -1,4 +1,5 @@
 import { join, resolve } from "node:path";
+import { patterns } from "../pattern-rows";
 import type { Call, Env, Reading, Tool, World } from "../vocabulary";
 import { among, isOn, last, names, type Parsed, values } from "./options";
 import {
@@ -35,18 +36,19 @@ const COMMANDS = {
 
 export const npm: Tool = {
   names: ["npm", "npx"],
-  patterns: [
-    {
-      id: "npm-publish",
-      summary: "publishing a package, or staging or approving a release",
-      examples: ["npm publish", "npm -w web publish --tag beta", "npm stage publish"],
-    },
-    {
-      id: "npm-unpublish",
-      summary: "withdrawing a package, with npm or pnpm",
-      examples: ["npm unpublish shop@1.0.0", "pnpm unpublish shop@1.0.0"],
-    },
-  ],
+  patterns: patterns({
+    "npm-publish": [
+      "publishing a package, or staging or approving a release",
+      "npm publish",
+      "npm -w web publish --tag beta",
+      "npm stage publish",
+    ],
+    "npm-unpublish": [
+      "withdrawing a package, with npm or pnpm",
+      "npm unpublish shop@1.0.0",
+      "pnpm unpublish shop@1.0.0",
+    ],
+  }),
   read,
 };
 

@@ -1,4 +1,5 @@
 /** Ready-made watchlist entries, each off until a rule names its id. */
+import { patterns } from "../pattern-rows";
 import type { Pattern } from "../vocabulary";
 import { names } from "./options";
 import type { WatchEntry } from "./watchlist";
@@ -46,32 +47,22 @@ export const PACKS: readonly WatchEntry[] = ROWS.flatMap(([id, tool, commands, m
   commands.split(",").map((command) => ({ id, tool, command: names(command), ...more })),
 );
 
-export const PACK_PATTERNS: readonly Pattern[] = [
+export const PACK_PATTERNS: readonly Pattern[] = patterns(
+  {},
   {
-    id: "docker-push",
-    summary: "pushing an image, also from a build",
-    examples: ["docker push acme/shop", "docker buildx build --push ."],
+    "docker-push": ["pushing an image, also from a build", "docker push acme/shop", "docker buildx build --push ."],
+    "kubectl-write": ["changing objects in a cluster", "kubectl apply -f shop.yaml", "kubectl -n prod delete pod web"],
+    "helm-write": [
+      "installing, changing or removing a release; pushing a chart",
+      "helm upgrade --install shop ./chart",
+    ],
+    "terraform-apply": ["applying a plan", "terraform -chdir=prod apply"],
+    "terraform-destroy": ["destroying infrastructure", "terraform destroy", "terraform apply -destroy"],
+    "tofu-apply": ["applying a plan", "tofu apply"],
+    "tofu-destroy": ["destroying infrastructure", "tofu destroy"],
+    "twine-upload": ["publishing a Python package", "twine upload dist/shop-1.2.0.tar.gz"],
+    "uv-publish": ["publishing a Python package", "uv publish"],
+    "gem-push": ["publishing a gem", "gem push shop-1.2.0.gem"],
+    "gem-yank": ["withdrawing a gem", "gem yank shop -v 1.2.0"],
   },
-  {
-    id: "kubectl-write",
-    summary: "changing objects in a cluster",
-    examples: ["kubectl apply -f shop.yaml", "kubectl -n prod delete pod web"],
-  },
-  {
-    id: "helm-write",
-    summary: "installing, changing or removing a release; pushing a chart",
-    examples: ["helm upgrade --install shop ./chart"],
-  },
-  { id: "terraform-apply", summary: "applying a plan", examples: ["terraform -chdir=prod apply"] },
-  {
-    id: "terraform-destroy",
-    summary: "destroying infrastructure",
-    examples: ["terraform destroy", "terraform apply -destroy"],
-  },
-  { id: "tofu-apply", summary: "applying a plan", examples: ["tofu apply"] },
-  { id: "tofu-destroy", summary: "destroying infrastructure", examples: ["tofu destroy"] },
-  { id: "twine-upload", summary: "publishing a Python package", examples: ["twine upload dist/shop-1.2.0.tar.gz"] },
-  { id: "uv-publish", summary: "publishing a Python package", examples: ["uv publish"] },
-  { id: "gem-push", summary: "publishing a gem", examples: ["gem push shop-1.2.0.gem"] },
-  { id: "gem-yank", summary: "withdrawing a gem", examples: ["gem yank shop -v 1.2.0"] },
-].map((pattern) => ({ ...pattern, optional: true }));
+);

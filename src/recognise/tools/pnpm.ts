@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import { attempt } from "../../os/errors";
+import { patterns } from "../pattern-rows";
 import type { Call, Reading, Tool, World } from "../vocabulary";
 import { after, among, isOn, last, type Parsed, readCommand, readOptions, values } from "./options";
 import {
@@ -29,13 +30,14 @@ const MAX_PREFIXES = 4;
 
 export const pnpm: Tool = {
   names: ["pnpm", "pnpx", "pn", "pnx"],
-  patterns: [
-    {
-      id: "pnpm-publish",
-      summary: "publishing a package, or staging or approving a release",
-      examples: ["pnpm publish", "pnpm -r publish", "pnpm --filter web publish"],
-    },
-  ],
+  patterns: patterns({
+    "pnpm-publish": [
+      "publishing a package, or staging or approving a release",
+      "pnpm publish",
+      "pnpm -r publish",
+      "pnpm --filter web publish",
+    ],
+  }),
   read(call, world) {
     const args = call.tool.endsWith("x") ? ["dlx", ...call.args] : call.args;
     return read({ options: [], words: [], rest: args }, call, world, 0);

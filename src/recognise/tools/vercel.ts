@@ -1,4 +1,5 @@
 import { join, resolve } from "node:path";
+import { patterns } from "../pattern-rows";
 import type { Call, Reading, Tool, World } from "../vocabulary";
 import { among, isOn, last, type Parsed, readOptions, values } from "./options";
 import { readData, text } from "./project";
@@ -15,30 +16,23 @@ const NOT_DEPLOYING = "build ls list pull metrics connect help";
 
 export const vercel: Tool = {
   names: ["vercel", "vc"],
-  patterns: [
-    {
-      id: "vercel-deploy-prod",
-      summary: "changing what runs in production",
-      examples: [
-        "vercel --prod",
-        "vc deploy --target production",
-        "vercel promote dpl_1",
-        "vercel rollback dpl_1",
-        "vercel redeploy dpl_1",
-        "vercel rolling-release complete",
-      ],
-    },
-    {
-      id: "vercel-env",
-      summary: "every env command but listing",
-      examples: ["vercel env add API_KEY production", "vercel env pull"],
-    },
-    {
-      id: "vercel-domains",
-      summary: "every domains command but listing and inspecting",
-      examples: ["vercel domains add acme.test shop", "vercel domains rm acme.test"],
-    },
-  ],
+  patterns: patterns({
+    "vercel-deploy-prod": [
+      "changing what runs in production",
+      "vercel --prod",
+      "vc deploy --target production",
+      "vercel promote dpl_1",
+      "vercel rollback dpl_1",
+      "vercel redeploy dpl_1",
+      "vercel rolling-release complete",
+    ],
+    "vercel-env": ["every env command but listing", "vercel env add API_KEY production", "vercel env pull"],
+    "vercel-domains": [
+      "every domains command but listing and inspecting",
+      "vercel domains add acme.test shop",
+      "vercel domains rm acme.test",
+    ],
+  }),
   read,
 };
 

@@ -1,5 +1,7 @@
 /** Yarn 1 and its successors share a name and little else, so a line is read as whatever either would do with it. */
+
 import { join, resolve } from "node:path";
+import { patterns } from "../pattern-rows";
 import type { Call, Env, Reading, Script, Tool, World } from "../vocabulary";
 import { after, among, isOn, last, type Parsed, readCommand, readOptions, values } from "./options";
 import {
@@ -37,13 +39,14 @@ interface Scope {
 
 export const yarn: Tool = {
   names: ["yarn", "yarnpkg"],
-  patterns: [
-    {
-      id: "yarn-publish",
-      summary: "publishing a package, or approving a staged release",
-      examples: ["yarn publish", "yarn npm publish", "yarn workspaces foreach -A npm publish"],
-    },
-  ],
+  patterns: patterns({
+    "yarn-publish": [
+      "publishing a package, or approving a staged release",
+      "yarn publish",
+      "yarn npm publish",
+      "yarn workspaces foreach -A npm publish",
+    ],
+  }),
   read({ args, cwd, env }: Call, world) {
     const reading = read(args, { cwd, prefixes: 0, env: withGlobalBinaries(env) }, world);
     return merge([{ ...reading, scripts: reading.scripts?.map((script) => underYarn(script, world)) }]);
