@@ -29,12 +29,16 @@ const QuestionSchema = v.object({
   operations: v.optional(v.array(RecordSchema)),
   /** The lines above the question, already safe to print. */
   context: v.array(v.string()),
+  /** How many of its first lines tell of harm. They are coloured, and the last to be cut. */
+  harmLines: v.optional(v.number()),
+  /** Stands just above the question: what each key would cover, a phrase for each. */
+  answers: v.optional(v.array(v.string())),
   /** A hash of tool, unmasked arguments and directory. */
   command: v.string(),
   /** A hash of what would be done, which is what an approval is good for. */
   key: v.string(),
-  /** What `a` would grant. The first release knows only `grantable`, and grants `pattern`. */
-  grants: v.optional(v.object({ session: v.array(GrantSchema) })),
+  /** What `a` and, where it is offered, `b` would grant. The first release knows only `grantable`, and grants `pattern`. */
+  grants: v.optional(v.object({ session: v.array(GrantSchema), branch: v.optional(v.array(GrantSchema)) })),
   grantable: v.boolean(),
   session: v.optional(SessionSchema),
   agent: v.optional(v.string()),

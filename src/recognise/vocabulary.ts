@@ -65,6 +65,8 @@ export interface Operation {
   includes?: readonly string[];
   /** What is acted on, for the preview: `acme/shop`, `shop@1.2.0`. */
   subject?: string;
+  /** More for a person who is being asked. It may take a few seconds, and uses the network only if `online`. */
+  describe?(world: World, online: boolean): { harms?: string[]; lines: string[] };
 }
 
 /** Shell text that a tool is about to run: a shell alias or a package script. */
