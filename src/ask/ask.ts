@@ -12,6 +12,7 @@ import {
   claimApproval,
   enqueue,
   findRequest,
+  type GivenAnswer,
   type Question,
   type Request,
   withdrawRequests,
@@ -43,7 +44,7 @@ async function offer(channel: Channel, delay: number, request: Request, situatio
 
 export async function ask(question: Question, { caller, config, isMoot }: Asking): Promise<Reply> {
   let ended = false;
-  let ownAnswer: Answer | undefined;
+  let ownAnswer: GivenAnswer | undefined;
   const stopCatching = onEndingSignal((signal) => {
     if (signal === "SIGINT" && situation.onTerminal) ownAnswer ??= { choice: "deny", channel: "terminal" };
     else ended = true;

@@ -1,13 +1,29 @@
 import type { Terminal } from "../os/terminal";
+import { printable } from "../os/text";
+import type { Size } from "../os/types";
+import { heightOf, linesAbove, painted } from "./layout";
+import { parserFor, questionLine } from "./question";
+import type { Choice, Question } from "./requests";
 
 const POLL_MS = 25;
+const UNKNOWN_SIZE: Size = { rows: Number.POSITIVE_INFINITY, columns: 80 };
 
 export interface Prompt<T> {
-  /** Printed once, above the question. */
-  context: readonly string[];
+  /** Printed once, above the question. A function gives lines that are safe to print. */
+  context: readonly string[] | ((size: Size) => string[]);
   question: string;
   /** Gets "" at the end of input, too. Undefined asks again. */
   parse(line: string): T | undefined;
+}
+
+/** So much of the context as fits the window: the harm, which comes first, must not scroll out of it. */
+export function promptFor(request: Question, heading: readonly string[] = []): Prompt<Choice> {
+  const question = questionLine(request);
+  const context = ({ rows, columns }: Size): string[] => {
+    const room = rows - heightOf([{ text: `${question} yes` }], columns);
+    return [...heading, ...linesAbove(request, { rows: room, columns }).map(painted)];
+  };
+  return { context, question, parse: parserFor(request) };
 }
 
 /**
@@ -21,9 +37,10 @@ export async function promptLine<T>(
 ): Promise<T | undefined> {
   let shown = false;
   let typed = "";
-  const ask = (context: readonly string[]): void => {
+  const ask = (context: Prompt<T>["context"]): void => {
+    const lines = typeof context === "function" ? context(terminal.size?.() ?? UNKNOWN_SIZE) : context.map(printable);
     terminal.discardInput();
-    terminal.write(`${[...context, prompt.question].join("\n")} `);
+    terminal.write(`${[...lines, prompt.question].join("\n")} `);
     shown = true;
     typed = "";
   };

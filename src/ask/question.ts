@@ -1,13 +1,15 @@
 /** The words of the question, and what an answer means. Every channel uses these. */
 import { printable } from "../os/text";
-import type { Answer, Question } from "./requests";
+import type { Choice, Question } from "./requests";
 
 /** Longer than any ref or URL, and short enough that one argument cannot scroll the others away. */
 const LONGEST_ARGUMENT = 400;
 
-const CHOICES: ReadonlyMap<string, Answer["choice"]> = new Map([
+const CHOICES: ReadonlyMap<string, Choice> = new Map([
   ["y", "once"],
   ["yes", "once"],
+  ["b", "branch"],
+  ["branch", "branch"],
   ["a", "session"],
   ["all", "session"],
   ["n", "deny"],
@@ -26,6 +28,14 @@ export function questionLine(question: Pick<Question, "binary" | "args">): strin
 }
 
 /** Undefined for a line that is no answer, so that the question is asked again. */
-export function parseChoice(line: string): Answer["choice"] | undefined {
+export function parseChoice(line: string): Choice | undefined {
   return CHOICES.get(line.trim().toLowerCase());
+}
+
+/** Reads the answers to one question, to which `b` is none unless it has branches. */
+export function parserFor({ grants }: Pick<Question, "grants">): typeof parseChoice {
+  return (line) => {
+    const choice = parseChoice(line);
+    return choice === "branch" && !grants?.branch ? undefined : choice;
+  };
 }

@@ -8,7 +8,7 @@ import { RecordSchema } from "../recognise/record";
 import { inHome } from "../state/home";
 import { announce, present, shortId } from "../state/presence";
 import { readRecord, readRecords, writeRecord } from "../state/records";
-import { GrantSchema, grant, SessionSchema } from "../state/sessions";
+import { type Grant, GrantSchema, grant, SessionSchema } from "../state/sessions";
 
 const AnswerSchema = v.object({
   choice: v.picklist(["once", "session", "deny"]),
@@ -55,6 +55,9 @@ const RequestSchema = v.object({
 });
 
 export type Answer = v.InferOutput<typeof AnswerSchema>;
+/** What a person can say. `branch` is stored as `session`, since the first release reads no other. */
+export type Choice = Answer["choice"] | "branch";
+export type GivenAnswer = Omit<Answer, "choice"> & { choice: Choice };
 export type Question = v.InferOutput<typeof QuestionSchema>;
 export type Request = v.InferOutput<typeof RequestSchema>;
 
@@ -129,19 +132,29 @@ export function enqueue(question: Question): { request: Request; joined: boolean
   });
 }
 
+/** What the choice would allow beyond this one command. */
+export function grantedBy(
+  choice: Choice,
+  { grants, grantable, pattern }: Pick<Question, "grants" | "grantable" | "pattern">,
+): Grant[] {
+  if (choice === "branch") return grants?.branch ?? [];
+  return choice === "session" ? (grants?.session ?? (grantable ? [{ pattern }] : [])) : [];
+}
+
 /**
  * False if it was answered or withdrawn first. `asker` is given for an answer on a waiting command's own channel: the
  * approval then goes to that command and an `a` to its session, whoever else has joined the request.
  */
-export function answerRequest(id: string, answer: Answer, asker?: Pick<Question, "session">): boolean {
+export function answerRequest(id: string, answer: GivenAnswer, asker?: Pick<Question, "session">): boolean {
   const claimed = asker !== undefined;
   return locked(() => {
     const request = findRequest(id);
     if (!request || request.answer) return false;
-    const session = answer.choice === "session" && request.grantable ? (asker ?? request).session : undefined;
-    const choice = answer.choice === "session" && !session ? "once" : answer.choice;
+    const granted = grantedBy(answer.choice, request);
+    const session = granted.length > 0 ? (asker ?? request).session : undefined;
+    const choice = answer.choice === "deny" ? "deny" : session ? "session" : "once";
     writeRecord(fileOf(id), { ...request, answer: { ...answer, choice, time: new Date().toISOString(), claimed } });
-    if (session) grant(session, request.grants?.session ?? [{ pattern: request.pattern }]);
+    if (session) grant(session, granted);
     return true;
   });
 }

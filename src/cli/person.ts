@@ -2,7 +2,6 @@
 import { type Prompt, promptLine } from "../ask/prompt";
 import { Fault } from "../os/errors";
 import { hasTerminalToItself, openTerminal } from "../os/terminal";
-import { printable } from "../os/text";
 import { identifyCaller } from "../state/caller";
 
 export function refuseInsideAgent(name: string): void {
@@ -19,8 +18,7 @@ export function canAskPerson(): boolean {
 
 export async function askPerson<T>(prompt: Prompt<T>, signal?: AbortSignal): Promise<T | undefined> {
   const terminal = openTerminal();
-  const shown = { ...prompt, context: prompt.context.map(printable) };
-  return terminal && promptLine(terminal, shown, signal).finally(terminal.close);
+  return terminal && promptLine(terminal, prompt, signal).finally(terminal.close);
 }
 
 export async function confirm(context: readonly string[], question: string): Promise<boolean> {

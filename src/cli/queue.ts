@@ -1,6 +1,14 @@
 /** What the commands that answer requests share. */
-import { commandText, parseChoice, questionLine } from "../ask/question";
-import { type Answer, answerRequest, findRequest, pendingRequests, type Request } from "../ask/requests";
+import { promptFor } from "../ask/prompt";
+import { commandText } from "../ask/question";
+import {
+  answerRequest,
+  type Choice,
+  findRequest,
+  type GivenAnswer,
+  pendingRequests,
+  type Request,
+} from "../ask/requests";
 import { Fault } from "../os/errors";
 import { out, printLines } from "./output";
 import { askPerson, canAskPerson } from "./person";
@@ -24,7 +32,7 @@ export function pendingById(id: string): Request {
   return request;
 }
 
-export function submit(request: Request, answer: Answer): void {
+export function submit(request: Request, answer: GivenAnswer): void {
   if (!answerRequest(request.id, answer)) throw new Fault(`request ${request.id} was already answered or withdrawn`);
   out.log(`${answer.choice === "deny" ? "Denied" : "Approved"} ${request.id}: ${commandText(request)}`);
 }
@@ -44,10 +52,9 @@ export function isSettled({ id }: Request): boolean {
 }
 
 /** Undefined if the terminal goes or the question is over first: by default, when it is answered elsewhere. */
-export function askAbout(request: Request, isOver = isSettled): Promise<Answer["choice"] | undefined> {
-  const context = [`request ${request.id}, ${age(request)}`, ...request.context];
+export function askAbout(request: Request, isOver = isSettled): Promise<Choice | undefined> {
   const over = new AbortController();
   const timer = setInterval(() => isOver(request) && over.abort(), POLL_MS);
-  const prompt = { context, question: questionLine(request), parse: parseChoice };
+  const prompt = promptFor(request, [`request ${request.id}, ${age(request)}`]);
   return askPerson(prompt, over.signal).finally(() => clearInterval(timer));
 }

@@ -55,17 +55,17 @@ function desktopEnv(): Record<string, string | undefined> {
 }
 
 /** The ways to show a dialog here, best first. None over ssh, where the desktop is not the one the person sits at. */
-export function desktopDialogs(): Presenter[] {
+export function desktopDialogs(): { show: Presenter; mostButtons: number }[] {
   const env = desktopEnv();
   if (env.SSH_CONNECTION || env.SSH_TTY || env.SSH_CLIENT) return [];
   const screen = env.DISPLAY || env.WAYLAND_DISPLAY;
-  const usable: [string, unknown, Presenter][] = [
-    ["osascript", true, osascript],
-    ["zenity", screen, zenity],
+  const usable: [string, unknown, Presenter, number][] = [
+    ["osascript", true, osascript, 3],
+    ["zenity", screen, zenity, 4],
     // Last, because where no notification server runs it waits for ever.
-    ["notify-send", screen || (process.env.DISPLAY === "" && env.DBUS_SESSION_BUS_ADDRESS), notifySend],
+    ["notify-send", screen || (process.env.DISPLAY === "" && env.DBUS_SESSION_BUS_ADDRESS), notifySend, 3],
   ];
   return usable
     .filter(([program, needs]) => needs && Bun.which(program, { PATH: env.PATH }))
-    .map(([, , presenter]) => presenter);
+    .map(([, , show, mostButtons]) => ({ show, mostButtons }));
 }

@@ -3,8 +3,10 @@ import { closeSync, constants, openSync } from "node:fs";
 import { attempt } from "./errors";
 import { bind, IS_MAC } from "./libc";
 import { writeAll } from "./output";
-import { readAll, type Size, sizeOf } from "./pty";
+import { readAll } from "./pty";
 import { isTerminal } from "./terminal";
+import type { Size } from "./types";
+import { sizeOf } from "./window";
 
 const c = bind({
   getpgrp: { args: [], returns: "i32" },

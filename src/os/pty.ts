@@ -3,6 +3,7 @@ import { closeSync, constants, openSync, writeSync } from "node:fs";
 import { errorCode, Fault } from "./errors";
 import { bind, IS_MAC } from "./libc";
 import { isTerminal } from "./terminal";
+import { ioctl, windowOf } from "./window";
 
 const c = bind({
   grantpt: { args: ["i32"], returns: "i32" },
@@ -13,18 +14,12 @@ const c = bind({
   tcflow: { args: ["i32", "i32"], returns: "i32" },
   setsid: { args: [], returns: "i32" },
   dup2: { args: ["i32", "i32"], returns: "i32" },
-  ioctl: { args: ["i32", "u32", "ptr", "ptr", "ptr", "ptr", "ptr", "ptr", "ptr"], returns: "i32" },
 });
 
-const [TIOCGWINSZ, TIOCSWINSZ, TIOCSCTTY] = IS_MAC ? [0x40087468, 0x80087467, 0x20007461] : [0x5413, 0x5414, 0x540e];
+const [TIOCSWINSZ, TIOCSCTTY] = IS_MAC ? [0x80087467, 0x20007461] : [0x5414, 0x540e];
 const [TCOOFF, TCOON] = IS_MAC ? [1, 2] : [0, 1];
 const FIOCLEX = IS_MAC ? 0x20006601 : 0x5451;
 const RETRY_MS = 5;
-
-export interface Size {
-  rows: number;
-  columns: number;
-}
 
 export interface Pty {
   path: string;
@@ -34,23 +29,6 @@ export interface Pty {
   hold(held: boolean): void;
   write(bytes: Uint8Array): void;
   read(receive: (bytes: Buffer) => void): Promise<void>;
-}
-
-/** Apple silicon takes a variadic argument from the stack, where a ninth argument goes; all others take the third. */
-function ioctl(fd: number, request: number, argument: Uint16Array | null): void {
-  c.ioctl(fd, request, argument, null, null, null, null, null, argument);
-}
-
-/** Rows, columns, and width and height in pixels. */
-function windowOf(fd: number): Uint16Array {
-  const window = new Uint16Array(4);
-  ioctl(fd, TIOCGWINSZ, window);
-  return window;
-}
-
-export function sizeOf(fd: number): Size {
-  const [rows, columns] = windowOf(fd);
-  return { rows: rows || 24, columns: columns || 80 };
 }
 
 /** Reads a terminal until its other side closes, which Linux reports as an error. */

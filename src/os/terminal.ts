@@ -5,6 +5,7 @@ import { bind, IS_MAC } from "./libc";
 import { writeAll } from "./output";
 import { processInfo } from "./processes";
 import type { Terminal } from "./types";
+import { sizeOf } from "./window";
 
 const windows =
   process.platform === "win32" ? (require("./windows/console") as typeof import("./windows/console")) : undefined;
@@ -37,6 +38,7 @@ export function openTerminal(): Terminal | undefined {
       if (foreground < 0 || c.tcgetattr(fd, settings) !== 0) return "gone";
       return foreground === c.getpgrp() && (settings[LOCAL_FLAGS] ?? 0) & ICANON ? "ours" : "busy";
     },
+    size: () => sizeOf(fd),
     write: (text) => void writeAll(fd, text),
     discardInput: () => void c.tcflush(fd, TCIFLUSH),
     read() {

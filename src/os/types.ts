@@ -21,9 +21,16 @@ export interface ExecNote {
   count: number;
 }
 
+export interface Size {
+  rows: number;
+  columns: number;
+}
+
 export interface Terminal {
   /** `busy`: this process is in the background, or another program reads the terminal key by key. */
   state(): "ours" | "busy" | "gone";
+  /** Absent where the system is not asked. */
+  size?(): Size;
   write(text: string): void;
   discardInput(): void;
   /** What was entered, with its newline if it has one; "" at end of input; undefined if nothing waits. */

@@ -13,6 +13,7 @@ import {
   typedSoFar,
   withdrawQuestion,
 } from "../ask/panel/typing";
+import { parserFor } from "../ask/question";
 import { answerRequest, type Request } from "../ask/requests";
 import { attempt } from "../os/errors";
 import type { Keyboard } from "../os/keyboard";
@@ -141,7 +142,7 @@ export function newRelay(keyboard: Keyboard, pty: Pty, run: string): Relay {
       return;
     }
     if (!shown) beginQuestion(typing, now);
-    const { choice, reports } = hear(typing, bytes.toString("latin1"), now);
+    const { choice, reports } = hear(typing, bytes.toString("latin1"), now, shown && parserFor(shown));
     pty.write(toBytes(reports));
     const id = shown?.id;
     if (id && choice) {

@@ -110,6 +110,29 @@ describe("the panel", () => {
     expect(height).toBe(5);
   });
 
+  const harmful = {
+    context: ["loses a commit", "by Ada", "main → origin", "one", "two", "three"],
+    harmLines: 2,
+    answers: ["y: once", "b: main on origin, this session", "a: every push, this session"],
+  };
+  test.each([
+    [
+      12,
+      "tollgate  type a key, then Enter|loses a commit|by Ada|main → origin|one|two|three|y: once   b: main on origin, this session|a: every push, this session",
+    ],
+    [
+      8,
+      "tollgate  type a key, then Enter|loses a commit|by Ada|main → origin|… 3 more lines: tollgate show|y: once   b: main on origin, this session|a: every push, this session",
+    ],
+    [4, "tollgate  type a key, then Enter|loses a commit|by Ada"],
+    [3, "loses a commit|by Ada"],
+    [2, "loses a commit"],
+  ])("cuts the harm last in %d rows", async (rows, above) => {
+    const { text } = await drawn(harmful, 60, rows);
+    const lines = text.match(/.{60}/g).map((line) => line.trim());
+    expect(lines.filter(Boolean).slice(0, -1).join("|")).toBe(above);
+  });
+
   test("spells out control characters", async () => {
     const { text, replies } = await drawn({ args: ["\x1b[c"], context: ["\x07"] }, 80, 10);
     expect(text).toMatch(/\\x07 +tollgate: allow git \[\\x1b\[c\]/);

@@ -1,5 +1,5 @@
 import type { Config } from "../../policy/config";
-import type { Answer, Request } from "../requests";
+import type { Choice, Request } from "../requests";
 
 export interface Situation {
   notify: Config["notify"];
@@ -21,5 +21,5 @@ export interface Channel {
    * Shows the request until `signal` aborts. Gives the person's choice, or nothing if there is none or it comes through
    * the queue. Absent where another process does the showing.
    */
-  show?(request: Request, signal: AbortSignal, situation: Situation): Promise<Answer["choice"] | undefined>;
+  show?(request: Request, signal: AbortSignal, situation: Situation): Promise<Choice | undefined>;
 }

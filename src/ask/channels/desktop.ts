@@ -1,17 +1,39 @@
 import { desktopDialogs } from "../../os/desktop";
 import { inTurn } from "../../os/lock";
 import { inHome } from "../../state/home";
+import { contextLines } from "../layout";
 import { commandText } from "../question";
-import type { Answer } from "../requests";
+import { type Choice, grantedBy, type Request } from "../requests";
 import type { Channel } from "./channel";
 
 const UNATTENDED_MS = 15_000;
 
-const BUTTONS: ReadonlyMap<string, Answer["choice"]> = new Map([
-  ["Deny", "deny"],
-  ["Allow for session", "session"],
-  ["Allow once", "once"],
-]);
+const BUTTONS: readonly { label: string; key: string; choice: Choice }[] = [
+  { label: "Deny", key: "n", choice: "deny" },
+  { label: "Allow for session", key: "a", choice: "session" },
+  { label: "Allow for branch", key: "b", choice: "branch" },
+  { label: "Allow once", key: "y", choice: "once" },
+];
+
+/** No button for a grant that would be empty. Where there is room for one grant only, it is the narrower. */
+function buttonsFor(request: Request, most: number): typeof BUTTONS {
+  const useful = BUTTONS.filter(
+    ({ choice }) => ["deny", "once"].includes(choice) || grantedBy(choice, request).length > 0,
+  );
+  return useful.length > most ? useful.filter(({ choice }) => choice !== "session") : useful;
+}
+
+/** A dialog has no colours and no keys: a sign marks the harm, and the phrases for the grants name their buttons. */
+function textFor(request: Request, buttons: typeof BUTTONS): string {
+  const context = contextLines(request).map(({ text, isHarm }, index) =>
+    isHarm && index === 0 ? `⚠ ${text.trim()}` : text,
+  );
+  const covers = buttons.slice(1, -1).flatMap(({ label, key }) => {
+    const phrase = request.answers?.find((each) => each.startsWith(`${key}:`));
+    return phrase ? [label + phrase.slice(key.length)] : [];
+  });
+  return [`Allow ${commandText(request)}?`, "", ...context, "", ...covers].join("\n").trimEnd();
+}
 
 export const desktop: Channel = {
   name: "desktop",
@@ -22,10 +44,15 @@ export const desktop: Channel = {
   },
   show: (request, signal) =>
     inTurn(inHome("locks", "desktop"), signal, async () => {
-      const text = [`Allow ${commandText(request)}?`, "", ...request.context].join("\n");
-      for (const dialog of desktopDialogs()) {
-        const result = await dialog({ title: "tollgate", text, buttons: [...BUTTONS.keys()] }, signal);
-        if (result !== "failed" || signal.aborted) return BUTTONS.get(result);
+      for (const { show, mostButtons } of desktopDialogs()) {
+        const buttons = buttonsFor(request, mostButtons);
+        const dialog = {
+          title: "tollgate",
+          text: textFor(request, buttons),
+          buttons: buttons.map(({ label }) => label),
+        };
+        const result = await show(dialog, signal);
+        if (result !== "failed" || signal.aborted) return buttons.find(({ label }) => label === result)?.choice;
       }
       return undefined;
     }),

@@ -1,8 +1,7 @@
 import { inTurn } from "../../os/lock";
 import { openTerminal, terminalName } from "../../os/terminal";
 import { inHome } from "../../state/home";
-import { promptLine } from "../prompt";
-import { parseChoice, questionLine } from "../question";
+import { promptFor, promptLine } from "../prompt";
 import type { Channel } from "./channel";
 
 export const terminal: Channel = {
@@ -11,7 +10,7 @@ export const terminal: Channel = {
   async show(request, signal) {
     const own = openTerminal();
     if (!own) return undefined;
-    const prompt = { context: request.context, question: questionLine(request), parse: parseChoice };
+    const prompt = promptFor(request);
     // Under `make -j` several shims share a terminal, and an answer must go to the question that it stands behind.
     const turn = inHome("locks", `terminal-${terminalName()}`);
     return inTurn(turn, signal, () => promptLine(own, prompt, signal)).finally(own.close);

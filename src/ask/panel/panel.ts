@@ -1,26 +1,26 @@
 /** The question as a panel across the foot of the window. Pure. */
-import type { Size } from "../../os/pty";
-import { printable } from "../../os/text";
+import type { Size } from "../../os/types";
+import { contextLines, heightOf, type Line, linesAbove, type Shown, wantsColour, wrap } from "../layout";
 import { commandText, questionLine } from "../question";
 import type { Request } from "../requests";
 import { CSI, ESC } from "./sequences";
 
-const TITLE = `${CSI}0;1;38;5;16;48;5;220m`;
-const BODY = `${CSI}0;38;5;253;48;5;236m`;
-const QUESTION = `${CSI}0;1;38;5;231;48;5;236m`;
+const COLOURS = {
+  title: "1;38;5;16;48;5;220",
+  body: "38;5;253;48;5;236",
+  harm: "1;38;5;231;48;5;124",
+  question: "1;38;5;231;48;5;236",
+};
+const NO_COLOURS: typeof COLOURS = { title: "7", body: "", harm: "1", question: "1" };
 /** Kept free after the question, so that the panel does not move while the answer is typed. */
 const ANSWER_COLUMNS = 6;
 
 export interface Panel {
-  request: Pick<Request, "binary" | "args" | "context">;
+  request: Pick<Request, "binary" | "args"> & Shown;
   /** How many more questions wait. */
   others: number;
   /** Undefined while keys do not count. */
   typed?: string;
-}
-
-function wrap(text: string, columns: number): string[] {
-  return Bun.wrapAnsi(text, columns, { hard: true, wordWrap: false, trim: false }).split("\n");
 }
 
 /** Whole, unless it is larger than the window: then its middle goes. */
@@ -35,28 +35,35 @@ function fitted(question: string, { rows, columns }: Size): string {
   return text;
 }
 
-function title({ others, typed }: Panel): string {
-  const keys = "y: once   n: refuse   a: for this session   then Enter";
+function title({ request, others, typed }: Panel): string {
+  const keys = request.answers ? "type a key, then Enter" : "y: once   n: refuse   a: for this session   then Enter";
   const waiting = others > 0 ? `(${others} more)  ` : "";
   return ` tollgate  ${waiting}${typed === undefined ? "stop typing for a moment to answer" : keys}`;
 }
 
-/** Ends with the cursor behind the answer. The context gives way to the question, from its end. */
+/** Ends with the cursor behind the answer. All gives way to the question, and the title to the harm. */
 export function drawPanel(panel: Panel, size: Size): string {
   const { rows, columns } = size;
+  const looks = wantsColour() ? COLOURS : NO_COLOURS;
   const question = fitted(questionLine(panel.request), size);
   const questionRows = wrap(question + " ".repeat(ANSWER_COLUMNS), columns).length;
-  const context = panel.request.context.flatMap((line) => wrap(printable(line), columns));
   const room = Math.max(rows - questionRows, 0);
-  const body = context.length + 3 <= room ? ["", ...context, ""] : context;
-  const whole = [TITLE + wrap(title(panel), columns)[0], ...body.map((line) => BODY + line)];
-  const above = whole.length <= room ? whole : [...whole.slice(0, Math.max(room - 1, 0)), `${BODY}…`].slice(0, room);
-  const top = room - above.length + 1;
-  const lines = [...above, ...Array<string>(questionRows).fill(BODY)];
+  const harm = contextLines(panel.request).filter(({ isHarm }) => isHarm);
+  const heading = heightOf(harm, columns) < room ? wrap(title(panel), columns).slice(0, 1) : [];
+  const body = linesAbove(panel.request, { rows: room - heading.length, columns });
+  const gap: Line[] = heightOf(body, columns) + 2 <= room ? [{ text: "" }] : [];
+  const lines = [
+    ...heading.map((text) => [looks.title, text]),
+    ...[...gap, ...body].flatMap(({ text, isHarm }) =>
+      wrap(text, columns).map((row) => [isHarm ? looks.harm : looks.body, row]),
+    ),
+    ...Array.from({ length: questionRows }, () => [looks.body, ""]),
+  ];
+  const top = room + questionRows - lines.length + 1;
   // The colour is set first, so that erasing the row paints it.
-  const painted = lines.map((line, index) => `${CSI}${top + index}H${line.replace("m", `m${CSI}2K`)}`);
+  const painted = lines.map(([look, text], index) => `${CSI}${top + index}H${CSI}0;${look}m${CSI}2K${text}`);
   const typed = Bun.sliceAnsi(panel.typed ?? "", 2 - ANSWER_COLUMNS);
-  return `${painted.join("")}${CSI}${room + 1}H${QUESTION}${question} ${typed}${CSI}m`;
+  return `${painted.join("")}${CSI}${room + 1}H${CSI}0;${looks.question}m${question} ${typed}${CSI}m`;
 }
 
 /** The bell, and a notification from terminals that know OSC 9. */

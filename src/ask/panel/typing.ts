@@ -1,6 +1,6 @@
 /** Tells an answer from what a person was typing for the agent when the question came. Pure: time is an argument. */
 import { parseChoice } from "../question";
-import type { Answer } from "../requests";
+import type { Choice } from "../requests";
 import { decode, type Input, PASTE_START } from "./keys";
 
 /** Nobody reads a question and answers it sooner. */
@@ -72,8 +72,13 @@ function edited(line: string, key: string): string {
 }
 
 /** Takes input while a question shows. `reports` are the terminal's words to the agent, which should not wait. */
-export function hear(typing: Typing, bytes: string, now: number): { choice?: Answer["choice"]; reports: string } {
-  let choice: Answer["choice"] | undefined;
+export function hear(
+  typing: Typing,
+  bytes: string,
+  now: number,
+  parse = parseChoice,
+): { choice?: Choice; reports: string } {
+  let choice: Choice | undefined;
   let reports = "";
   for (const input of inputsOf(typing, bytes, now)) {
     if (input.kind === "report") reports += input.bytes;
@@ -84,7 +89,7 @@ export function hear(typing: Typing, bytes: string, now: number): { choice?: Ans
     } else if (input.text === CTRL_C || input.text === CTRL_D) choice = "deny";
     else if (input.text !== "\r") typing.line = edited(typing.line, input.text);
     else {
-      choice = parseChoice(typing.line);
+      choice = parse(typing.line);
       typing.line = "";
     }
   }

@@ -1,4 +1,4 @@
-import { type Answer, awaitedIds, type Request } from "../../ask/requests";
+import { awaitedIds, type Choice, type Request } from "../../ask/requests";
 import { Fault } from "../../os/errors";
 import { isPresent } from "../../os/quick-files";
 import { runInForeground } from "../../os/spawn";
@@ -17,7 +17,10 @@ function checkRunnable({ id, masked, cwd }: Request): void {
 }
 
 /** Gives whether all went well. */
-async function approve(request: Request, choice: Answer["choice"], run: boolean): Promise<boolean> {
+async function approve(request: Request, choice: Choice, run: boolean): Promise<boolean> {
+  if (choice === "branch" && !request.grants?.branch) {
+    throw new Fault(`request ${request.id} has no branch to allow: approve it without --branch`);
+  }
   const late = choice !== "deny" && !awaitedIds().has(request.id);
   if (late && run) checkRunnable(request);
   submit(request, { choice, channel: "cli" });
@@ -34,11 +37,13 @@ export default command({
   args: {
     id: { type: "positional", required: false, description: "The request's id" },
     session: { type: "boolean", description: "Also allow its pattern for the rest of its shell session, like `a`" },
+    branch: { type: "boolean", description: "Also allow it on these branches for that session, like `b`" },
     run: { type: "boolean", description: "Run the command now if it has stopped waiting" },
   },
-  async run({ id, session, run = false }) {
+  async run({ id, session, branch, run = false }) {
     refuseInsideAgent("approve");
-    const yes = session ? "session" : "once";
+    if (session && branch) throw new Fault("give either --session or --branch");
+    const yes = session ? "session" : branch ? "branch" : "once";
     let succeeded = true;
     for (const request of id ? [pendingById(id)] : requestsToAskAbout("approve")) {
       const choice = id ? "once" : await askAbout(request);

@@ -1,6 +1,7 @@
 import { drawPanel } from "../../ask/panel/panel";
 import { CSI } from "../../ask/panel/sequences";
 import { beginQuestion, hear, newTyping, typedSoFar } from "../../ask/panel/typing";
+import { parserFor } from "../../ask/question";
 import { answerRequest, awaitedIds } from "../../ask/requests";
 import { Fault } from "../../os/errors";
 import { openKeyboard } from "../../os/keyboard";
@@ -27,7 +28,7 @@ export default command({
       keyboard.write(`${CSI}?2004h`);
       beginQuestion(typing, performance.now());
       const reading = keyboard.read((bytes) => {
-        const { choice } = hear(typing, bytes.toString("latin1"), performance.now());
+        const { choice } = hear(typing, bytes.toString("latin1"), performance.now(), parserFor(request));
         if (choice) answerRequest(id, { choice, channel: "tmux" });
       });
       void reading.finally(() => {

@@ -1,0 +1,71 @@
+/** What stands above the question, fitted to a window. Pure. */
+import { counted, printable } from "../os/text";
+import type { Size } from "../os/types";
+import type { Question } from "./requests";
+
+const BETWEEN_PHRASES = "   ";
+
+export type Shown = Pick<Question, "context" | "harmLines" | "answers">;
+
+export interface Line {
+  text: string;
+  isHarm?: boolean;
+}
+
+export function wrap(text: string, columns: number): string[] {
+  return Bun.wrapAnsi(text, columns, { hard: true, wordWrap: false, trim: false }).split("\n");
+}
+
+export function heightOf(lines: readonly Line[], columns: number): number {
+  return lines.reduce((rows, { text }) => rows + wrap(text, columns).length, 0);
+}
+
+export function contextLines({ context, harmLines = 0 }: Shown): Line[] {
+  return context.map((text, index) => ({ text: printable(text), isHarm: index < harmLines }));
+}
+
+/** What each key would cover. A line breaks only between two phrases. */
+export function answerLines({ answers = [] }: Shown, columns: number): Line[] {
+  const lines: Line[] = [];
+  for (const phrase of answers.map(printable)) {
+    const last = lines.at(-1);
+    if (last && Bun.stringWidth(last.text + BETWEEN_PHRASES + phrase) <= columns) last.text += BETWEEN_PHRASES + phrase;
+    else lines.push({ text: `  ${phrase}` });
+  }
+  return lines;
+}
+
+/** The first lines, and a count of the others where a row can be spared for it. The first `kept` come before that count. */
+function shortened(lines: readonly Line[], { rows, columns }: Size, kept: number): Line[] {
+  const shown: Line[] = [];
+  let room = rows;
+  for (const [index, line] of lines.entries()) {
+    const parts = wrap(line.text, columns);
+    const free = index < kept || index === lines.length - 1 ? room : room - 1;
+    if (free <= 0) break;
+    const start = Bun.sliceAnsi(parts.slice(0, free).join(""), 0, -1);
+    shown.push(parts.length <= free ? line : { ...line, text: `${start}…` });
+    room -= Math.min(parts.length, free);
+  }
+  const left = lines.length - shown.length;
+  const count = Bun.sliceAnsi(`  … ${counted(left, "more line")}: tollgate show`, 0, columns);
+  return left > 0 && room > 0 ? [...shown, { text: count }] : shown;
+}
+
+/** In a window too small for all, the details go first, from their end; then the keys' line; the harm last. */
+export function linesAbove(shown: Shown, { rows, columns }: Size): Line[] {
+  const context = contextLines(shown);
+  const harm = context.filter(({ isHarm }) => isHarm);
+  const answers = answerLines(shown, columns);
+  const keys = heightOf([...harm, ...answers], columns) <= rows ? answers : [];
+  return [...shortened(context, { rows: rows - heightOf(keys, columns), columns }, harm.length), ...keys];
+}
+
+export function wantsColour(): boolean {
+  return !process.env.NO_COLOR && process.env.TERM !== "dumb";
+}
+
+/** For a terminal that shows plain lines. */
+export function painted({ text, isHarm }: Line): string {
+  return isHarm && wantsColour() ? `\x1b[1;31m${text}\x1b[m` : text;
+}
