@@ -3,7 +3,7 @@
 import { has } from "../os/abilities";
 import { leaveExecNote, readExecNote } from "../os/exec-note";
 import { isAbsolute, nameOf, parentOf, searchDirectories, workingDirectory } from "../os/paths";
-import { canonical, firstBytes, isPresent, programAt } from "../os/quick-files";
+import { canonical, firstBytes, isPresent, linkTarget, programAt } from "../os/quick-files";
 import { realWorld } from "../recognise/real-world";
 import type { World } from "../recognise/vocabulary";
 import { MANIFEST } from "../state/home";
@@ -23,13 +23,18 @@ export function isTollgate(real: string): boolean {
   return !has("symlinks") && isPresent(`${parentOf(real)}/${MANIFEST}`);
 }
 
+/** Undefined unless `directory` is a gated exec path. */
+export function realExecPath(directory: string): string | undefined {
+  return linkTarget(`${directory}/${REAL_EXEC_PATH}`);
+}
+
 /** What follows the first shim on PATH comes first: what stands before it has had its turn. */
 function candidates(tool: string): string[] {
   const directories = searchDirectories(process.env.PATH);
-  const gatedPath = process.env.GIT_EXEC_PATH;
-  // Under a gated exec path, git expects the git of its own exec path.
-  if (tool === "git" && gatedPath && gatedPath === directories[0])
-    directories.splice(1, 0, `${gatedPath}/${REAL_EXEC_PATH}`);
+  const gatedPath = tool === "git" && process.env.GIT_EXEC_PATH;
+  // Under a gated exec path, git expects the git of its own exec path, which must be started by its true path.
+  const execPath = gatedPath && directories.includes(gatedPath) && realExecPath(gatedPath);
+  if (execPath) directories.splice(directories.indexOf(gatedPath) + 1, 0, execPath);
 
   const before: string[] = [];
   const after: string[] = [];
