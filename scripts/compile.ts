@@ -10,10 +10,10 @@ interface Foreign {
   runtime: string;
 }
 
-/** Parts of the runtime that `trim` would keep only because a library might reach them. A shim needs no network. */
+/** Parts of the runtime that `trim` would keep only because a library might reach them. */
 const UNUSED = `jit interpreter profiler source-maps process-report native-addons shadow-realm test macros shell dialogs
-  ipc serialize fetch serve sockets dns udp bundled-root-certs cookie url-pattern fs-router html-rewriter redis s3
-  web-crypto node-crypto brotli archive image`.split(/\s+/);
+  ipc serialize serve sockets dns udp cookie url-pattern fs-router html-rewriter redis s3 web-crypto
+  node-crypto brotli archive image`.split(/\s+/);
 
 /**
  * Machine code and a trimmed runtime start sooner than bytecode, in less memory, from a third of the size. Without code
