@@ -38,7 +38,7 @@ const RuleSchema = v.strictObject({
   reason: v.optional(described(text, "Shown with the question or the refusal.")),
 });
 
-const WatchSchema = v.strictObject({
+export const WatchSchema = v.strictObject({
   id: described(
     v.pipe(text, v.regex(/^\w[\w.:-]*$/, "must be made of letters, digits and dashes")),
     "The pattern id that rules and the log use.",
@@ -61,6 +61,8 @@ const WatchSchema = v.strictObject({
 const shared = {
   $schema: v.optional(anyText),
   rules: v.optional(described(listOf(RuleSchema), "Of the rules that match, the strictest wins."), []),
+  watch: v.optional(described(listOf(WatchSchema), "Further commands to watch."), []),
+  protected: v.optional(described(listOf(text), "Globs over further branches that the preset does not free."), []),
 };
 
 export const ProjectSchema = v.strictObject(shared);
@@ -68,7 +70,8 @@ export const ProjectSchema = v.strictObject(shared);
 export const ConfigSchema = v.strictObject({
   ...shared,
   default_action: v.optional(described(choice(["prompt", "allow", "deny"]), "When no rule matches."), "prompt"),
-  watch: v.optional(described(listOf(WatchSchema), "Further commands to watch."), []),
+  preset: v.optional(described(choice(["recommended"]), "Watches every built-in pattern, and allows feature work.")),
+  check_remote: v.optional(described(flag, "Whether tollgate may look at a remote before it decides."), true),
   wait_seconds: v.optional(described(number(0, 86_400), "How long a command waits off its own terminal."), 50),
   notify: v.optional(
     v.strictObject({
@@ -88,6 +91,7 @@ export const ConfigSchema = v.strictObject({
 });
 
 export type Rule = v.InferOutput<typeof RuleSchema>;
+export type ProjectConfig = v.InferOutput<typeof ProjectSchema>;
 export type Config = v.InferOutput<typeof ConfigSchema>;
 
 export function defaultConfig(): Config {

@@ -30,6 +30,21 @@ export function configFile(): string {
   return inHome("config.json");
 }
 
+/** What was watched when the config was last good. */
+export function lastWatchedFile(): string {
+  return inHome("watched.json");
+}
+
+/** The tools on trusted projects' watchlists. */
+export function projectToolsFile(): string {
+  return inHome("project-tools.json");
+}
+
+/** A tool can be on a watchlist only if one of these files has its name in quotes. */
+export function watchFiles(): string[] {
+  return [configFile(), lastWatchedFile(), projectToolsFile()];
+}
+
 /** The path by which others should start tollgate: the installed copy, which outlasts a download, or else this one. */
 export function lastingBinary(): string {
   const installed = inHome("bin", "tollgate");
