@@ -1,11 +1,13 @@
 /** The home's `bin/`: a copy of this binary, and a link to it for each watched tool. */
 
 import { lstatSync } from "node:fs";
+import { sweepDrafts } from "../os/drafts";
 import { Fault } from "../os/errors";
 import { list, remove } from "../os/files";
 import { programName, searchDirectories } from "../os/paths";
 import { copyProgram, isLinkTo, linkProgram, removeProgram } from "../os/programs";
 import { isPresent, isProgram } from "../os/quick-files";
+import { execPathsDirectory, prepareExecPath } from "../shim/exec-path";
 import { inHome, MANIFEST } from "../state/home";
 import {
   BINARY,
@@ -16,6 +18,7 @@ import {
   readManifest,
   writeManifest,
 } from "../state/installation";
+import { proveGit, proveGitOnTrial } from "./proof";
 
 const ALWAYS_LINKED: readonly string[] = ["git", "gh"];
 
@@ -38,7 +41,17 @@ export function toolsToLink(watched: readonly string[]): string[] {
   return [...new Set([...ALWAYS_LINKED, ...watched.filter(exists)])];
 }
 
-/** Changes nothing if a file that tollgate did not make is in the way. */
+/** Shims that are current can speak for this binary, unless it is they that are damaged. */
+function insistOnSameGit(): void {
+  const areCurrent = areShimsCurrent(["git"]);
+  if (areCurrent && !proveGit(inHome())?.difference) return;
+  const difference = proveGitOnTrial()?.difference;
+  if (difference)
+    throw new Fault(`nothing was installed: ${difference}. Put another git first on PATH, then try again`);
+  if (areCurrent) remove(execPathsDirectory());
+}
+
+/** Changes nothing if a file that tollgate did not make is in the way, or if git would not be the same through the shim. */
 export function installShims(tools: readonly string[]): void {
   const linked = linkedTools();
   const ownBinary = isPresent(inHome("bin", MANIFEST)) || isInstalledCopy();
@@ -47,6 +60,8 @@ export function installShims(tools: readonly string[]): void {
     .find(isTaken);
   if (foreign)
     throw new Fault(`${foreign} was not made by tollgate: move it away, then run \`tollgate install\` again`);
+  sweepDrafts(inHome());
+  insistOnSameGit();
   if (!isInstalledCopy()) {
     // Stamped only once the copy is whole, so that an interrupted upgrade still counts as due.
     writeManifest(false);
@@ -54,6 +69,7 @@ export function installShims(tools: readonly string[]): void {
   }
   if (!isInstalledCopy() || !readManifest()) writeManifest(true);
   for (const tool of [...linked, ...tools]) if (!isOurLink(tool)) linkProgram(installedBinary(), inBin(tool));
+  prepareExecPath();
 }
 
 /** Whether `installShims` would only copy the same binary again. */
@@ -67,5 +83,6 @@ export function removeShims(): string[] {
   const own = isPresent(inHome("bin", MANIFEST)) ? [BINARY] : [];
   for (const name of [...tools, ...own]) removeProgram(inBin(name));
   remove(inHome("bin", MANIFEST));
+  sweepDrafts(inHome());
   return tools;
 }

@@ -29,10 +29,15 @@ export function writeAtomically(path: string, content: string | Uint8Array, mode
   replaceAtomically(path, (draft) => writeFileSync(draft, content, { mode }));
 }
 
+/** A name beside `path` for something that this process has not finished. */
+export function draftOf(path: string): string {
+  return `${path}.${process.pid}_${crypto.randomUUID()}.tmp`;
+}
+
 /** Lets `make` build the new file, link or directory beside `path`, then moves it into place. */
 export function replaceAtomically(path: string, make: (draft: string) => void): void {
   makeDirectory(dirname(path));
-  const draft = `${path}.${crypto.randomUUID()}.tmp`;
+  const draft = draftOf(path);
   try {
     make(draft);
     renameSync(draft, path);

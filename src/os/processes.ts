@@ -103,7 +103,7 @@ export function startingPlace(pid: number): { home?: string; path?: string } {
   return { home: value("HOME"), path: value("PATH") };
 }
 
-function isRunning(pid: number): boolean {
+export function isRunning(pid: number): boolean {
   try {
     return process.kill(pid, 0);
   } catch (error) {

@@ -29,7 +29,7 @@ export function realExecPath(directory: string): string | undefined {
 }
 
 /** What follows the first shim on PATH comes first: what stands before it has had its turn. */
-function candidates(tool: string): string[] {
+export function candidates(tool: string): string[] {
   const directories = searchDirectories(process.env.PATH);
   const gatedPath = tool === "git" && process.env.GIT_EXEC_PATH;
   // Under a gated exec path, git expects the git of its own exec path, which must be started by its true path.

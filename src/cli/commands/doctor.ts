@@ -5,6 +5,7 @@ import { checkHooks, checkRunningAgents } from "../doctor/agents";
 import { askTestQuestion, checkChannels } from "../doctor/channels";
 import { checkEditors } from "../doctor/editors";
 import type { Finding } from "../doctor/finding";
+import { checkGit } from "../doctor/git";
 import { checkConfig, checkPermissions, checkShims } from "../doctor/home";
 import { checkLoginShells } from "../doctor/login";
 import { checkThisShell, resolveTools } from "../doctor/path";
@@ -30,6 +31,7 @@ export default command({
     const findings = [
       ...checkSwitches(settings),
       ...checkShims(settings),
+      ...checkGit(),
       ...checkThisShell(settings),
       ...(await checkLoginShells(settings)),
       ...checkConfig(settings),
