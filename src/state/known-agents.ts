@@ -30,5 +30,11 @@ export const AGENTS: readonly Agent[] = [
   { name: "gemini", markers: ["GEMINI_CLI"], sessionMarkers: [], program: /(^|\/)gemini(\.\w+)?$|\/gemini-cli\// },
   { name: "opencode", markers: ["OPENCODE"], sessionMarkers: [], program: /(^|\/)\.?opencode(\.\w+)?$/ },
   { name: "cursor", markers: ["CURSOR_AGENT"], sessionMarkers: [], program: /(^|\/)cursor(-agent)?(\/|$)/i },
+  {
+    name: "copilot",
+    markers: ["COPILOT_AGENT_SESSION_ID", "COPILOT_CLI"],
+    sessionMarkers: ["COPILOT_AGENT_SESSION_ID"],
+    program: /(^|\/)copilot(\.\w+)?$|\/@github\/copilot\//,
+  },
   { name: "agent", markers: ["AI_AGENT"], sessionMarkers: [], program: /(^|\/)z?agent(\.\w+)?$/ },
 ];
