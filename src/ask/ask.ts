@@ -1,10 +1,11 @@
 /** Puts a question to every channel that can show it, and waits for the first answer. */
 import { writeAll } from "../os/output";
+import { watchParents } from "../os/parents";
 import { onEndingSignal } from "../os/signals";
 import type { Config } from "../policy/config";
 import type { Caller } from "../state/caller";
-import { CHANNELS, situationOf } from "./channels/all-channels";
-import type { Channel, Situation } from "./channels/channel";
+import { stampOf } from "../state/records";
+import { situationOf } from "./channels/all-channels";
 import { commandText } from "./question";
 import {
   type Answer,
@@ -14,18 +15,25 @@ import {
   findRequest,
   type GivenAnswer,
   type Question,
-  type Request,
+  requestsDirectory,
+  whyGone,
   withdrawRequests,
 } from "./requests";
+import { showEverywhere } from "./showing";
 
-const POLL_MS = 40;
+/** Unless `wait_seconds` is set: how long it waits while a channel shows the question, and once none does. */
+export const WAIT_SECONDS = { shown: 30 * 60, told: 50 } as const;
+/** Gemini CLI cancels a command that is silent for five minutes. */
+const SIGN_OF_LIFE_MS = 60_000;
+/** For what changes without a change in the queue: a grant, a channel that has gone. */
+const FULL_LOOK_MS = 5000;
 
 export type Reply =
   | ({ kind: "answered" } & Answer)
-  /** Nobody answered; the request stays in the queue. */
-  | { kind: "unanswered"; id: string; shown: boolean }
-  /** An identical command used up the approval, or a newer request took this one's place. */
-  | { kind: "overtaken" }
+  /** The request stays in the queue. `orphaned`: what had started the command ended first. */
+  | { kind: "unanswered"; id: string; shown: boolean; orphaned: boolean }
+  /** Its request has gone, or an identical command used up the approval. */
+  | { kind: "overtaken"; why: string }
   /** The answer to another question has settled this one. */
   | { kind: "moot" };
 
@@ -33,58 +41,90 @@ export interface Asking {
   caller: Caller;
   config: Pick<Config, "notify" | "wait_seconds">;
   isMoot(): boolean;
+  /** For a caller that has a deadline of its own. */
+  atMostSeconds?: number;
 }
 
-/** A channel that fails is a channel that gives no answer. */
-async function offer(channel: Channel, delay: number, request: Request, situation: Situation, signal: AbortSignal) {
-  if (delay > 0) await Bun.sleep(delay);
-  const choice = signal.aborted ? undefined : await channel.show?.(request, signal, situation).catch(() => undefined);
-  return signal.aborted ? undefined : choice;
+/** The longer the queue, the more seldom each command looks at it, so that all together cost next to nothing. */
+function pollMs(ahead: number): number {
+  return Math.min(100 + 10 * ahead, 1500);
 }
 
-export async function ask(question: Question, { caller, config, isMoot }: Asking): Promise<Reply> {
+export async function ask(question: Question, { caller, config, isMoot, atMostSeconds }: Asking): Promise<Reply> {
   let ended = false;
   let ownAnswer: GivenAnswer | undefined;
+  let wake = (): void => {};
   const stopCatching = onEndingSignal((signal) => {
     if (signal === "SIGINT" && situation.onTerminal) ownAnswer ??= { choice: "deny", channel: "terminal" };
     else ended = true;
+    wake();
   });
-  const { request, joined, leave } = enqueue(question);
-  const situation = situationOf(caller, config.notify, joined);
-  const withdrawn = new AbortController();
-  try {
-    if (!situation.onTerminal) {
-      writeAll(2, `tollgate: ${commandText(request)} needs a person's approval (request ${request.id})\n`);
+  const { request, joined, ahead, leave } = enqueue(question);
+  const { id } = request;
+  const situation = situationOf(caller, config.notify, { id, joined });
+  const { onTerminal } = situation;
+  const isOrphaned = watchParents(caller.lineage, !caller.agent && !onTerminal && !!caller.lineage[0]?.terminal);
+  const tell = (text: string): unknown => onTerminal || writeAll(2, `tollgate: ${text}\n`);
+  tell(`${commandText(request)} needs a person's approval (request ${id})`);
+  const showing = showEverywhere(request, situation, (channel, choice) => {
+    if (choice) ownAnswer ??= { choice, channel };
+    else if (channel === "terminal") ended = true;
+    wake();
+  });
+
+  function secondsToWait(): number {
+    if (onTerminal || showing.isDelivering()) return Number.POSITIVE_INFINITY;
+    if (!showing.wasShown()) return 0;
+    return config.wait_seconds ?? WAIT_SECONDS[showing.isShown() ? "shown" : "told"];
+  }
+
+  /** Nobody would learn that an orphan has run, so it leaves an approval to the command that is issued again. */
+  function look(orphaned: boolean): Reply | undefined {
+    const ours = ownAnswer !== undefined && answerRequest(id, ownAnswer, orphaned ? undefined : question);
+    const current = findRequest(id);
+    const answer = current?.answer;
+    if (answer && (answer.choice === "deny" || (!orphaned && (ours || claimApproval(id))))) {
+      return { kind: "answered", choice: answer.choice, channel: answer.channel, reason: answer.reason };
     }
-    let shown = false;
-    for (const channel of CHANNELS) {
-      const delay = channel.joinsAfter(situation);
-      if (delay === undefined) continue;
-      shown = true;
-      void offer(channel, delay, request, situation, withdrawn.signal).then((choice) => {
-        if (choice) ownAnswer ??= { choice, channel: channel.name };
-        else if (channel.name === "terminal") ended = true;
+    if (orphaned) return undefined;
+    if (isMoot()) {
+      if (!answer) withdrawRequests(question.key);
+      return { kind: "moot" };
+    }
+    return !current || answer ? { kind: "overtaken", why: whyGone(request) } : undefined;
+  }
+
+  try {
+    const start = performance.now();
+    let [stamp, lookAt, signAt, limit] = [stampOf(requestsDirectory()), 0, SIGN_OF_LIFE_MS, 0];
+    for (let woken = false; ; ) {
+      const waited = performance.now() - start;
+      const orphaned = isOrphaned();
+      const before = stamp;
+      stamp = stampOf(requestsDirectory());
+      if (woken || orphaned || stamp !== before || waited >= Math.min(lookAt, limit)) {
+        limit = 1000 * Math.min(secondsToWait(), atMostSeconds ?? Number.POSITIVE_INFINITY);
+        const reply = look(orphaned);
+        if (reply) return reply;
+        if (ended || orphaned || waited >= limit) {
+          // An answer that came at the last moment was given to a waiting command.
+          const last = leave()?.answer ? look(orphaned) : undefined;
+          return last ?? { kind: "unanswered", id, shown: showing.wasShown(), orphaned };
+        }
+        // A grant is written just after its answer, so a change is looked at twice.
+        lookAt = stamp === before ? waited + FULL_LOOK_MS : 0;
+      }
+      if (waited >= signAt) {
+        tell(`still waiting for a person to answer request ${id} (${Math.round(waited / 60_000)} min)`);
+        signAt = waited + SIGN_OF_LIFE_MS;
+      }
+      woken = await new Promise<boolean>((resolve) => {
+        wake = () => resolve(true);
+        setTimeout(resolve, pollMs(ahead), false);
       });
     }
-
-    const waitMs = situation.onTerminal ? Number.POSITIVE_INFINITY : shown ? config.wait_seconds * 1000 : 0;
-    for (const start = performance.now(); ; await Bun.sleep(POLL_MS)) {
-      const ours = ownAnswer !== undefined && answerRequest(request.id, ownAnswer, question);
-      const current = findRequest(request.id);
-      if (current?.answer) {
-        const { choice, channel, reason } = current.answer;
-        if (ours || choice === "deny" || claimApproval(request.id))
-          return { kind: "answered", choice, channel, reason };
-      }
-      if (isMoot()) {
-        if (!current?.answer) withdrawRequests(question.key);
-        return { kind: "moot" };
-      }
-      if (!current || current.answer) return { kind: "overtaken" };
-      if (ended || performance.now() - start >= waitMs) return { kind: "unanswered", id: request.id, shown };
-    }
   } finally {
-    withdrawn.abort();
+    showing.withdraw();
     leave();
     stopCatching();
   }

@@ -5,7 +5,7 @@ import { heightOf, linesAbove, painted } from "./layout";
 import { parserFor, questionLine } from "./question";
 import type { Choice, Question } from "./requests";
 
-const POLL_MS = 25;
+const POLL_MS = 50;
 const UNKNOWN_SIZE: Size = { rows: Number.POSITIVE_INFINITY, columns: 80 };
 
 export interface Prompt<T> {
@@ -17,11 +17,13 @@ export interface Prompt<T> {
 }
 
 /** So much of the context as fits the window: the harm, which comes first, must not scroll out of it. */
-export function promptFor(request: Question, heading: readonly string[] = []): Prompt<Choice> {
+export function promptFor(request: Question, heading: () => string | undefined): Prompt<Choice> {
   const question = questionLine(request);
   const context = ({ rows, columns }: Size): string[] => {
     const room = rows - heightOf([{ text: `${question} yes` }], columns);
-    return [...heading, ...linesAbove(request, { rows: room, columns }).map(painted)];
+    const lines = linesAbove(request, { rows: room, columns }).map(painted);
+    const top = heading();
+    return top ? [top, ...lines] : lines;
   };
   return { context, question, parse: parserFor(request) };
 }
@@ -50,6 +52,11 @@ export async function promptLine<T>(
     terminal.discardInput();
     terminal.write("\n");
   };
+  // After Ctrl-Z and `fg` the question has long scrolled away.
+  const askAgain = (): void => {
+    shown = false;
+  };
+  process.on("SIGCONT", askAgain);
   signal?.addEventListener("abort", withdraw);
   try {
     for (; !signal?.aborted; await Bun.sleep(POLL_MS)) {
@@ -69,6 +76,7 @@ export async function promptLine<T>(
     }
     return undefined;
   } finally {
+    process.off("SIGCONT", askAgain);
     signal?.removeEventListener("abort", withdraw);
   }
 }

@@ -1,9 +1,10 @@
 /** The words of the question, and what an answer means. Every channel uses these. */
-import { printable } from "../os/text";
+import { counted, printable } from "../os/text";
 import type { Choice, Question } from "./requests";
 
 /** Longer than any ref or URL, and short enough that one argument cannot scroll the others away. */
 const LONGEST_ARGUMENT = 400;
+const [START_CHARACTERS, END_CHARACTERS] = [700, 200];
 
 const CHOICES: ReadonlyMap<string, Choice> = new Map([
   ["y", "once"],
@@ -17,10 +18,28 @@ const CHOICES: ReadonlyMap<string, Choice> = new Map([
   ["", "deny"],
 ]);
 
-/** `git [push origin main]` */
+/** So many of the first arguments as fit into `characters`, and one at least. */
+function countFitting(args: readonly string[], characters: number): number {
+  let length = 0;
+  const over = args.findIndex((arg) => {
+    length += Math.min(arg.length, LONGEST_ARGUMENT) + 1;
+    return length > characters;
+  });
+  return over < 0 ? args.length : Math.max(over, 1);
+}
+
+/** `git [push origin main]`. Of a very long command it has the start, the end and a count of the rest. */
 export function commandText({ binary, args }: { binary: string; args: readonly string[] }): string {
-  const shown = args.map((arg) => (arg.length > LONGEST_ARGUMENT ? `${arg.slice(0, LONGEST_ARGUMENT)}…` : arg));
+  const first = countFitting(args, START_CHARACTERS);
+  const left = args.length - first - countFitting(args.slice(first).reverse(), END_CHARACTERS);
+  const kept = left > 0 ? args.toSpliced(first, left, `… ${counted(left, "more argument")} …`) : args;
+  const shown = kept.map((arg) => (arg.length > LONGEST_ARGUMENT ? `${arg.slice(0, LONGEST_ARGUMENT)}…` : arg));
   return printable(`${binary} [${shown.join(" ")}]`);
+}
+
+/** Undefined if none does. */
+export function othersText(others: number): string | undefined {
+  return others > 0 ? `${others} more ${others === 1 ? "waits" : "wait"}` : undefined;
 }
 
 export function questionLine(question: Pick<Question, "binary" | "args">): string {

@@ -1,12 +1,15 @@
 /** The queue: one file for each question. Every change happens under one lock, so the first answer wins. */
 
 import * as v from "valibot";
-import { attempt } from "../os/errors";
+import { record } from "../audit/write";
+import { attempt, errorText } from "../os/errors";
 import { remove } from "../os/files";
 import { type Release, withLock } from "../os/lock";
+import { isPresent } from "../os/quick-files";
 import { RecordSchema } from "../recognise/record";
+import { tryConfig } from "../settings/settings";
 import { inHome } from "../state/home";
-import { announce, present, shortId } from "../state/presence";
+import { announce, present, roughCount, shortId } from "../state/presence";
 import { readRecord, readRecords, writeRecord } from "../state/records";
 import { type Grant, GrantSchema, grant, SessionSchema } from "../state/sessions";
 
@@ -62,6 +65,8 @@ export type Question = v.InferOutput<typeof QuestionSchema>;
 export type Request = v.InferOutput<typeof RequestSchema>;
 
 const HOUR_MS = 3600 * 1000;
+/** A clock may be set back by so much without voiding what was just written. */
+const SLACK_MS = 10_000;
 
 export function requestsDirectory(): string {
   return inHome("requests");
@@ -80,14 +85,27 @@ export function awaitedIds(): Set<string> {
   return new Set(present("waiter").map((waiter) => waiter.id));
 }
 
-function hasExpired({ id, time, answer }: Request): boolean {
-  const age = Date.now() - Date.parse(answer?.time ?? time);
-  if (answer) return !(age < HOUR_MS);
-  return !(age < 24 * HOUR_MS) && !awaitedIds().has(id);
+export function isAwaited(id: string): boolean {
+  return present("waiter", id).length > 0;
 }
 
-function allRequests(): Request[] {
-  return readRecords(RequestSchema, requestsDirectory()).map(([, request]) => request);
+/** How many questions besides this one hold up a command. */
+export function othersWaiting(id: string): number {
+  return [...awaitedIds()].filter((each) => each !== id).length;
+}
+
+function hasExpired({ id, time, answer }: Request): boolean {
+  const age = Date.now() - Date.parse(answer?.time ?? time);
+  const isFresh = age > -SLACK_MS && age < (answer ? HOUR_MS : 24 * HOUR_MS);
+  return !isFresh && (answer !== undefined || !isAwaited(id));
+}
+
+function allRequests(mayMatter?: (text: string) => boolean): Request[] {
+  return readRecords(RequestSchema, requestsDirectory(), mayMatter).map(([, request]) => request);
+}
+
+function mayBeAnswered(text: string): boolean {
+  return text.includes('"answer"');
 }
 
 export function findRequest(id: string): Request | undefined {
@@ -108,28 +126,86 @@ function isOpenApproval(request: Request): boolean {
 
 /** The approvals that nothing has used yet. */
 export function openApprovals(): Request[] {
-  return allRequests().filter(isOpenApproval);
+  return allRequests(mayBeAnswered).filter(isOpenApproval);
 }
 
-/** Joins the open request for this very command, or makes one. The caller counts as waiting until it calls `leave`. */
-export function enqueue(question: Question): { request: Request; joined: boolean; leave: Release } {
+/** For `revoke`. Gives those that it dropped. */
+export function dropApprovals(): Request[] {
   return locked(() => {
-    const awaited = awaitedIds();
-    const all = allRequests();
+    const dropped = openApprovals();
+    for (const { id } of dropped) remove(fileOf(id));
+    return dropped;
+  });
+}
+
+interface Place {
+  request: Request;
+  /** Another command already waits for it. */
+  joined: boolean;
+  /** About how many commands were waiting before this one. */
+  ahead: number;
+  /** Ends the waiting, and gives the request as it then stood. */
+  leave(): Request | undefined;
+}
+
+/** Joins the open request for this very command, or makes one. */
+export function enqueue(question: Question): Place {
+  const { key, command } = question;
+  return locked(() => {
+    const time = new Date().toISOString();
+    // Today's open requests for other commands can be neither joined nor swept.
+    const today = `"time":"${time.slice(0, 10)}`;
+    const all = allRequests(
+      (text) => text.includes(key) || text.includes(command) || mayBeAnswered(text) || !text.includes(today),
+    );
     const open = (old: Request): boolean => (old.answer ? isOpenApproval(old) : !hasExpired(old));
-    const same = all.find((old) => old.key === question.key && open(old));
+    const same = all.find((old) => old.key === key && open(old));
     for (const old of all) {
-      const replaced = old !== same && old.command === question.command && !old.answer;
-      if (replaced || (!open(old) && !awaited.has(old.id))) remove(fileOf(old.id));
+      const replaced = old !== same && old.command === command && !old.answer;
+      if (replaced || (!open(old) && !isAwaited(old.id))) remove(fileOf(old.id));
     }
     const id = same?.id ?? shortId();
-    const run = question.run ?? (awaited.has(id) ? same?.run : undefined);
-    const request: Request = { version: 1, id, time: new Date().toISOString(), ...question, run, answer: same?.answer };
+    const joined = same !== undefined && isAwaited(id);
+    const run = question.run ?? (joined ? same.run : undefined);
+    const request: Request = { version: 1, id, time, ...question, run, answer: same?.answer };
     // Announced first: whoever notices the file then finds its waiter.
-    const leave = announce("waiter", id);
+    let release: Release | undefined = announce("waiter", id);
+    const leave = (): Request | undefined => {
+      release?.();
+      release = undefined;
+      return findRequest(id);
+    };
     writeRecord(fileOf(id), request);
-    return { request, joined: awaited.has(id), leave };
+    return { request, joined, ahead: roughCount("waiter") - 1, leave };
   });
+}
+
+/** Why a request that a command waits for can no longer let it run. */
+export function whyGone({ id, key, command }: Request): string {
+  if (!isPresent(requestsDirectory())) return `${requestsDirectory()} was deleted while the question waited`;
+  try {
+    const own = readRecord(RequestSchema, fileOf(id));
+    if (own && hasExpired(own)) return "its answer is over an hour old, or dated in the future";
+    const isTaken = allRequests().some((other) => other.command === command || other.key === key);
+    return isTaken
+      ? "another run of the same command took over its request"
+      : `its request ${fileOf(id)} was withdrawn or deleted while the question waited`;
+  } catch (error) {
+    return errorText(error);
+  }
+}
+
+/** A command that waits logs its own refusal. */
+function logLateRefusal(
+  { binary, args, pattern, cwd, operations = [], session, agent }: Request,
+  { channel, reason }: GivenAnswer,
+): void {
+  const { fault, config } = tryConfig();
+  const who = { channel, session: session?.id, agent };
+  record(
+    { binary, args, pattern, decision: "denied", cwd, operations, ...who, reason },
+    fault ? undefined : config.audit,
+  );
 }
 
 /** What the choice would allow beyond this one command. */
@@ -151,10 +227,13 @@ export function answerRequest(id: string, answer: GivenAnswer, asker?: Pick<Ques
     const request = findRequest(id);
     if (!request || request.answer) return false;
     const granted = grantedBy(answer.choice, request);
-    const session = granted.length > 0 ? (asker ?? request).session : undefined;
+    // An `a` that a rule keeps from granting is still logged as what it was.
+    const isLasting = granted.length > 0 || (answer.choice !== "once" && request.grants !== undefined);
+    const session = isLasting ? (asker ?? request).session : undefined;
     const choice = answer.choice === "deny" ? "deny" : session ? "session" : "once";
     writeRecord(fileOf(id), { ...request, answer: { ...answer, choice, time: new Date().toISOString(), claimed } });
-    if (session) grant(session, granted);
+    if (session && granted.length > 0) grant(session, granted);
+    if (choice === "deny" && !isAwaited(id)) logLateRefusal(request, answer);
     return true;
   });
 }
@@ -171,7 +250,8 @@ export function claimApproval(id: string): boolean {
 
 export function withdrawRequests(key: string): void {
   locked(() => {
-    for (const request of allRequests()) if (request.key === key) remove(fileOf(request.id));
+    for (const request of allRequests((text) => text.includes(key)))
+      if (request.key === key) remove(fileOf(request.id));
   });
 }
 

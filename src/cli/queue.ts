@@ -55,6 +55,6 @@ export function isSettled({ id }: Request): boolean {
 export function askAbout(request: Request, isOver = isSettled): Promise<Choice | undefined> {
   const over = new AbortController();
   const timer = setInterval(() => isOver(request) && over.abort(), POLL_MS);
-  const prompt = promptFor(request, [`request ${request.id}, ${age(request)}`]);
+  const prompt = promptFor(request, () => `request ${request.id}, ${age(request)}`);
   return askPerson(prompt, over.signal).finally(() => clearInterval(timer));
 }

@@ -63,11 +63,21 @@ export function hasTerminalToItself(): boolean {
   return state === "ours";
 }
 
+/** Also where another program of the same job reads the terminal key by key. */
+export function isInForeground(): boolean {
+  if (windows) return hasTerminalToItself();
+  const fd = attempt(() => openSync("/dev/tty", constants.O_RDONLY | constants.O_NONBLOCK));
+  if (fd === undefined) return false;
+  const foreground = c.tcgetpgrp(fd);
+  closeSync(fd);
+  return foreground === c.getpgrp();
+}
+
 export function leadsItsSession(): boolean {
   return !windows && c.getsid(0) === process.pid;
 }
 
-/** The same for all processes on one terminal, and one of a small set, so that files named by it do not pile up. */
-export function terminalName(): string {
-  return processInfo(process.pid)?.terminal?.replaceAll("/", "-") ?? String(c.getsid(0));
+/** The same for all processes that can read a terminal at one time, and are stopped and continued together. */
+export function jobName(): string {
+  return windows ? (processInfo(process.pid)?.terminal ?? "console") : String(c.getpgrp());
 }

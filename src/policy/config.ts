@@ -72,7 +72,12 @@ export const ConfigSchema = v.strictObject({
   default_action: v.optional(described(choice(["prompt", "allow", "deny"]), "When no rule matches."), "prompt"),
   preset: v.optional(described(choice(["recommended"]), "Watches every built-in pattern, and allows feature work.")),
   check_remote: v.optional(described(flag, "Whether tollgate may look at a remote before it decides."), true),
-  wait_seconds: v.optional(described(number(0, 86_400), "How long a command waits off its own terminal."), 50),
+  wait_seconds: v.optional(
+    described(
+      number(0, 86_400),
+      "How long a command waits off its own terminal. Unset: 30 minutes while a channel shows the question, else 50 seconds.",
+    ),
+  ),
   notify: v.optional(
     v.strictObject({
       desktop: v.optional(described(choice(["auto", "always", "never"]), "When to show a desktop dialog."), "auto"),

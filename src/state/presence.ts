@@ -34,10 +34,15 @@ export function announce(role: Role, id: string): Release {
   };
 }
 
-export function present(role: Role): Presence[] {
+/** How many have announced themselves, at a glance: one that was killed may still be counted. */
+export function roughCount(role: Role): number {
+  return list(inHome("live")).filter((name) => name.startsWith(`${role}.`)).length;
+}
+
+export function present(role: Role, only?: string): Presence[] {
   return list(inHome("live")).flatMap((name) => {
     const [kind, id = "", pid, ...draft] = name.split(".");
-    if (kind !== role || draft.length > 0) return [];
+    if (kind !== role || id !== (only ?? id) || draft.length > 0) return [];
     if (isLocked(inHome("live", name))) return [{ id, pid: Number(pid) }];
     attempt(() => remove(inHome("live", name)));
     return [];

@@ -84,7 +84,7 @@ describe("a config", () => {
   });
 
   test.each(["", " \n", "// nothing yet\n"])("with no content (%j) is the default one", (text) => {
-    expect(parseConfig("c", text)).toMatchObject({ default_action: "prompt", rules: [], wait_seconds: 50 });
+    expect(parseConfig("c", text)).toMatchObject({ default_action: "prompt", rules: [] });
   });
 
   test.each([

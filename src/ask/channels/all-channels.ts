@@ -9,18 +9,37 @@ import { terminal } from "./terminal";
 import { tmux } from "./tmux";
 
 /** `tollgate run` and `tollgate watch` find the request in the queue by themselves. */
-const run: Channel = { name: "run", joinsAfter: ({ onRun }) => (onRun ? 0 : undefined) };
+const run: Channel = {
+  name: "run",
+  joinsAfter: ({ caller }) => (caller.run && present("run", caller.run).length > 0 ? 0 : undefined),
+};
 const watch: Channel = { name: "watch", joinsAfter: () => (present("watch").length > 0 ? 0 : undefined) };
 
 export const CHANNELS: readonly Channel[] = [terminal, run, watch, command, desktop, tmux];
 
-export function situationOf(caller: Caller, notify: Config["notify"], joined = false): Situation {
+export function situationOf(
+  caller: Caller,
+  notify: Config["notify"],
+  request: Pick<Situation, "id" | "joined"> = { joined: false },
+): Situation {
   const onTerminal = caller.agent === undefined && hasTerminalToItself();
   return {
+    caller,
     notify,
     onTerminal,
     hiddenTerminal: onTerminal && leadsItsSession(),
     onRun: caller.run !== undefined,
-    joined,
+    ...request,
   };
+}
+
+/** The channels that would show a question, each with the milliseconds after which it joins in. */
+export function channelsFor(situation: Situation): { channel: Channel; delay: number }[] {
+  let shownElsewhere = false;
+  return CHANNELS.flatMap((channel) => {
+    const delay = channel.joinsAfter({ ...situation, shownElsewhere });
+    if (delay === undefined) return [];
+    shownElsewhere = true;
+    return [{ channel, delay }];
+  });
 }

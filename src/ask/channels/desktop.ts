@@ -2,8 +2,8 @@ import { desktopDialogs } from "../../os/desktop";
 import { inTurn } from "../../os/lock";
 import { inHome } from "../../state/home";
 import { contextLines } from "../layout";
-import { commandText } from "../question";
-import { type Choice, grantedBy, type Request } from "../requests";
+import { commandText, othersText } from "../question";
+import { type Choice, grantedBy, othersWaiting, type Request } from "../requests";
 import type { Channel } from "./channel";
 
 const UNATTENDED_MS = 15_000;
@@ -32,7 +32,11 @@ function textFor(request: Request, buttons: typeof BUTTONS): string {
     const phrase = request.answers?.find((each) => each.startsWith(`${key}:`));
     return phrase ? [label + phrase.slice(key.length)] : [];
   });
-  return [`Allow ${commandText(request)}?`, "", ...context, "", ...covers].join("\n").trimEnd();
+  const parts = [[`Allow ${commandText(request)}?`], context, covers, [othersText(othersWaiting(request.id))]];
+  return parts
+    .map((lines) => lines.join("\n"))
+    .filter(Boolean)
+    .join("\n\n");
 }
 
 export const desktop: Channel = {

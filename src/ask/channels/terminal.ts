@@ -1,7 +1,9 @@
 import { inTurn } from "../../os/lock";
-import { openTerminal, terminalName } from "../../os/terminal";
+import { jobName, openTerminal } from "../../os/terminal";
 import { inHome } from "../../state/home";
 import { promptFor, promptLine } from "../prompt";
+import { othersText } from "../question";
+import { othersWaiting } from "../requests";
 import type { Channel } from "./channel";
 
 export const terminal: Channel = {
@@ -10,9 +12,10 @@ export const terminal: Channel = {
   async show(request, signal) {
     const own = openTerminal();
     if (!own) return undefined;
-    const prompt = promptFor(request);
+    const prompt = promptFor(request, () => othersText(othersWaiting(request.id)));
     // Under `make -j` several shims share a terminal, and an answer must go to the question that it stands behind.
-    const turn = inHome("locks", `terminal-${terminalName()}`);
-    return inTurn(turn, signal, () => promptLine(own, prompt, signal)).finally(own.close);
+    // The turn is the job's and not the terminal's, or one stopped by Ctrl-Z would keep it from all that come after.
+    const turn = inHome("locks", `terminal-${jobName()}`);
+    return inTurn(turn, signal, () => promptLine(own, prompt, signal), "patiently").finally(own.close);
   },
 };

@@ -41,6 +41,12 @@ function title({ request, others, typed }: Panel): string {
   return ` tollgate  ${waiting}${typed === undefined ? "stop typing for a moment to answer" : keys}`;
 }
 
+/** The rows that it takes when nothing is cut. */
+export function panelHeight(request: Panel["request"], columns: number): number {
+  const body = linesAbove(request, { rows: Number.POSITIVE_INFINITY, columns });
+  return heightOf([...body, { text: questionLine(request) + " ".repeat(ANSWER_COLUMNS) }], columns) + 2;
+}
+
 /** Ends with the cursor behind the answer. All gives way to the question, and the title to the harm. */
 export function drawPanel(panel: Panel, size: Size): string {
   const { rows, columns } = size;

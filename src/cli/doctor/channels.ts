@@ -1,5 +1,5 @@
 import { ask } from "../../ask/ask";
-import { CHANNELS, situationOf } from "../../ask/channels/all-channels";
+import { channelsFor, situationOf } from "../../ask/channels/all-channels";
 import { withdrawRequests } from "../../ask/requests";
 import { ownCommand, ownQuestion } from "../../gate/question";
 import type { Settings } from "../../settings/settings";
@@ -14,11 +14,9 @@ export function checkChannels({ config }: Settings, caller: Caller): Finding[] {
   const lost = notifier !== undefined && !Bun.which(notifier);
   const notify = lost ? { ...config.notify, command: [] } : config.notify;
   const reach = (asker: Caller, who: string, level: Finding["level"]): Finding => {
-    const situation = situationOf(asker, notify);
-    const names = CHANNELS.flatMap((channel) => {
-      const delay = channel.joinsAfter(situation);
-      return delay === undefined ? [] : [delay > 0 ? `${channel.name} (after ${delay / 1000} s)` : channel.name];
-    });
+    const names = channelsFor(situationOf(asker, notify)).map(({ channel, delay }) =>
+      delay > 0 ? `${channel.name} (after ${delay / 1000} s)` : channel.name,
+    );
     return names.length > 0
       ? { check, level: "ok", message: `${who} reaches you by ${names.join(", ")}` }
       : { check, level, message: `${who} is shown nowhere, and waits in \`tollgate pending\``, fix: ADD_A_CHANNEL };
