@@ -1,6 +1,6 @@
 /** Whether an agent's shell line may go on. A hook never asks: it sees `git commit && git push` before the commit exists. */
 
-import { assess, type Context, intentOf } from "../gate/assess";
+import { assess, type Context, intentOf, withLocalFindings } from "../gate/assess";
 import { logAssessment, logIntent } from "../gate/log";
 import { ownCommand } from "../gate/question";
 import { type Refusal, refusalText, refusedByFault, refusedByRule } from "../gate/refusal";
@@ -13,7 +13,8 @@ import { commandsIn } from "../recognise/shell/line";
 import { callsOf, reachesShim } from "../recognise/shell/program-lookup";
 import { withWorstCases } from "../recognise/shell/worst-case";
 import type { Call, World } from "../recognise/vocabulary";
-import { tryConfig } from "../settings/settings";
+import { tryConfig } from "../settings/config";
+import { watchIn } from "../settings/settings";
 import { type Caller, identifyCaller } from "../state/caller";
 import { inHome } from "../state/home";
 import { AGENTS } from "../state/known-agents";
@@ -58,13 +59,13 @@ function judgeCommand(
   const [first] = callsOf(command);
   if (!first) return undefined;
   if (isForPeople(first)) return refuseAdmin(first, context);
-  const { call: found = first, operations } = operationsOf(command, world, loaded.config.watch);
+  const { call: found = first, operations } = operationsOf(command, world, watchIn(loaded));
   const mayBeInBrokenConfig = loaded.fault !== undefined && isPresent(inHome("bin", found.tool));
   if (operations.length === 0 && !mayBeInBrokenConfig) return undefined;
 
   const call = { ...found, args: found.args.map(asWritten) };
   const feared = { call, operations: operations.flatMap((each) => withWorstCases(each, command, line)) };
-  const assessment = assess(intentOf(feared, loaded), context);
+  const assessment = assess(withLocalFindings(intentOf(feared, loaded), world), context);
   if (!assessment || SIMPLY_ALLOWED.includes(assessment.verdict) || reachesShim(command)) return undefined;
   // The line is refused even if the log cannot be written.
   attempt(() => logAssessment(assessment, context, { decision: "denied-hook" }));

@@ -7,7 +7,7 @@ import { remove } from "../os/files";
 import { type Release, withLock } from "../os/lock";
 import { isPresent } from "../os/quick-files";
 import { RecordSchema } from "../recognise/record";
-import { tryConfig } from "../settings/settings";
+import { tryConfig } from "../settings/config";
 import { inHome } from "../state/home";
 import { announce, present, roughCount, shortId } from "../state/presence";
 import { readRecord, readRecords, writeRecord } from "../state/records";

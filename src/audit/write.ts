@@ -82,11 +82,12 @@ function append(line: string): void {
   }
 }
 
-/** Without `limits` (the config is unusable) nothing is rotated, since that could drop parts the user wants kept. */
-export function record({ binary, args, pattern, decision, ...rest }: AuditEntry, limits?: Config["audit"]): void {
+/** Gives the entry's id. Without `limits` (the config is unusable) nothing is rotated, since that could drop parts the user wants kept. */
+export function record({ binary, args, pattern, decision, ...rest }: AuditEntry, limits?: Config["audit"]): string {
+  const id = shortId(8);
   try {
     withAuditLock(() => {
-      const [time, id] = [new Date().toISOString(), shortId(8)];
+      const time = new Date().toISOString();
       const line = `${jsonLine({ binary, args, pattern, decision, time, id, ...rest })}\n`;
       const stats = statSync(auditFile(), { throwIfNoEntry: false });
       const full =
@@ -94,6 +95,7 @@ export function record({ binary, args, pattern, decision, ...rest }: AuditEntry,
       if (full) rotate(limits.keep);
       append(line);
     });
+    return id;
   } catch (error) {
     if (error instanceof Fault) throw error;
     const cause = errorCode(error);

@@ -7,7 +7,7 @@ import { printable } from "../os/text";
 import { DECISIONS } from "../policy/decide";
 import { ADMIN_PATTERN, knownPatterns, watchedTools } from "../policy/patterns";
 import { PRESETS } from "../policy/presets";
-import { tryConfig } from "../settings/settings";
+import { tryConfig } from "../settings/config";
 import { AGENTS } from "../state/known-agents";
 import { listCommands, loadCommand } from "./all-commands";
 import type { CliCommand } from "./command";
@@ -27,8 +27,7 @@ function hookedAgents(): Offer[] {
 }
 
 function tools(): Offer[] {
-  const { watch, rules } = tryConfig().config;
-  return plain(watchedTools(watch, rules));
+  return plain(watchedTools(tryConfig().watching));
 }
 
 /** By the name of an option or operand, or of the command whose further words they are. */
@@ -39,7 +38,7 @@ const VALUES: Readonly<Record<string, () => Offer[]>> = {
     [ADMIN_PATTERN],
   ],
   decision: () => plain(DECISIONS),
-  preset: () => plain(Object.keys(PRESETS)),
+  preset: () => plain(PRESETS),
   shell: () => plain(Object.keys(SCRIPTS)),
   run: () => plain(AGENTS.map(({ name }) => name)),
   agent: hookedAgents,

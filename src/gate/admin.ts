@@ -1,7 +1,7 @@
 import { ask } from "../ask/ask";
 import { Fault } from "../os/errors";
 import { withTilde } from "../os/paths";
-import { tryConfig } from "../settings/settings";
+import { tryConfig } from "../settings/config";
 import { identifyCaller } from "../state/caller";
 import { logIntent } from "./log";
 import { ownCommand, ownQuestion } from "./question";

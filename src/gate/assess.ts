@@ -4,12 +4,15 @@ import { openApprovals, type Request } from "../ask/requests";
 import { ACTIONS, actionOf, decide, type Verdict } from "../policy/decide";
 import { matchesGlob } from "../policy/glob";
 import { activePatterns } from "../policy/patterns";
-import { applyRules, isGranted, type Ruling } from "../policy/rules";
+import { applyRules, isGranted, isRisky, type Ruling } from "../policy/rules";
 import type { Found } from "../recognise/operations";
 import { grammarFor } from "../recognise/tools/all-tools";
 import type { Operation, World } from "../recognise/vocabulary";
+import { examineLocally } from "../remote/examine";
+import type { LoadedConfig } from "../settings/config";
 import { type GateState, gateState } from "../settings/gate-state";
-import { type LoadedConfig, settingsFor } from "../settings/settings";
+import type { Settings } from "../settings/settings";
+import { settingsFor } from "../settings/settings";
 import type { Caller } from "../state/caller";
 import { type Pass, passesOf } from "../state/passes";
 import { repositoryOf } from "../state/worktrees";
@@ -51,15 +54,18 @@ function isIncluded(pattern: string, passes: readonly Pass[]): boolean {
   return nearest !== undefined && includes(nearest);
 }
 
+/** Looks at nothing but its pattern, since the rest of an operation may cost a call of git. */
+export function isWatched({ pattern, onlyByRule }: Operation, settings: Settings): boolean {
+  if (onlyByRule && !settings.fault) return settings.rules.some((rule) => matchesGlob(rule.pattern, pattern));
+  return pattern === UNKNOWN_PATTERN || activePatterns(settings).some(({ id }) => id === pattern);
+}
+
 function watchedOf(operations: readonly Operation[], { loaded, caller }: Context): [Operation, GateState][] {
   const states = new Map<string, GateState>();
   return operations.flatMap((operation): [Operation, GateState][] => {
-    const { pattern, directory } = operation;
+    const { directory } = operation;
     const state = states.getOrInsertComputed(directory, () => gateState(caller, settingsFor(directory, loaded)));
-    const active = activePatterns(loaded.config.watch, state.rules).some(({ id }) => id === pattern);
-    return active || pattern === UNKNOWN_PATTERN
-      ? [[{ ...operation, repository: repositoryOf(directory) }, state]]
-      : [];
+    return isWatched(operation, state) ? [[{ ...operation, repository: repositoryOf(directory) }, state]] : [];
   });
 }
 
@@ -80,9 +86,11 @@ export function assess(intent: Intent, context: Context): Assessment | undefined
 
   const all = watched.map(([operation, state]): Judged => {
     const { directories, rules, config, fault, off, paused, grants } = state;
-    const ruling = fault ? undefined : applyRules(operation, directories, rules, config.default_action);
-    const approved = approval !== undefined || isIncluded(operation.pattern, passes);
-    const verdict = decide({ off, paused, ruling, approved, granted: isGranted(operation, grants) });
+    const ruling = fault
+      ? undefined
+      : applyRules(operation, directories, rules, config.default_action, state.presetRules);
+    const approved = approval !== undefined || (isIncluded(operation.pattern, passes) && !isRisky(operation));
+    const verdict = decide({ off, paused, ruling, approved, granted: isGranted(operation, grants, ruling) });
     return { operation, state, ruling, verdict };
   });
   const strictness = ({ verdict }: Judged): number => ACTIONS.indexOf(actionOf(verdict));
@@ -99,4 +107,9 @@ export function intentOf({ call, operations }: Pick<Found, "call" | "operations"
   const isInDoubt = loaded.fault && !grammarFor(call.tool);
   const unknown = isInDoubt ? [{ pattern: UNKNOWN_PATTERN, directory: call.cwd }] : [];
   return { label: call, operations: [...operations, ...unknown] };
+}
+
+/** With what can be known for certain of its pushes, without the network. */
+export function withLocalFindings({ label, operations }: Intent, world: World): Intent {
+  return { label, operations: operations.map((operation) => examineLocally(operation, world)) };
 }

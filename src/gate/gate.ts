@@ -1,15 +1,19 @@
 /** The story of a watched command: assess it, ask if need be, log it. */
+
 import { ask } from "../ask/ask";
 import { claimApproval } from "../ask/requests";
 import { errorText } from "../os/errors";
 import { writeAll } from "../os/output";
 import { printable } from "../os/text";
 import type { Decision } from "../policy/decide";
+import { actionOf } from "../policy/decide";
 import { isGranted } from "../policy/rules";
+import { examine } from "../remote/examine";
+import { tryConfig } from "../settings/config";
 import { outdatedShims } from "../state/installation";
 import { leavePass } from "../state/passes";
 import { sessionState } from "../state/sessions";
-import { type Assessment, assess, type Context, operationsIn } from "./assess";
+import { type Assessment, assess, type Context, operationsIn, withLocalFindings } from "./assess";
 import { effectHash, type Intent } from "./intent";
 import { logAssessment, type Result } from "./log";
 import { questionFor } from "./question";
@@ -21,20 +25,35 @@ interface Outcome extends Result {
 }
 
 /** Gives nothing if the command may run. `read` looks at it afresh, since commits can change while a person thinks. */
-export async function gate(first: Intent, read: () => Intent, context: Context): Promise<Refusal | undefined> {
+export async function gate(first: Intent, read: () => Intent, given: Context): Promise<Refusal | undefined> {
   let yes: { key: string; outcome: Outcome } | undefined;
-  for (let intent = first; ; intent = read()) {
-    const assessment = assess(intent, context);
-    if (!assessment || assessment.verdict === "pass" || wasJustLetThrough(assessment)) return undefined;
-    if (yes?.key === assessment.key) return conclude(assessment, context, yes.outcome);
-    if (yes) writeAll(2, "tollgate: the commits changed while the question waited\n");
-    if (intent === first) warn(outdatedShims());
+  for (let [intent, context] = [first, given]; ; [intent, context] = [read(), { ...given, loaded: tryConfig() }]) {
+    const glance = assess(withLocalFindings(intent, context.world), context);
+    if (!glance || glance.verdict === "pass" || wasJustLetThrough(glance)) return undefined;
+    if (intent === first) [outdatedShims(), context.loaded.warning].forEach(warn);
+    const assessment = await assessWithRemote(glance, context);
+    if (yes && actionOf(assessment.verdict) !== "deny") {
+      if (yes.key === assessment.key) return conclude(glance, assessment, context, yes.outcome);
+      writeAll(2, "tollgate: the commits changed while the question waited, here or on the remote\n");
+    }
     const outcome = await settle(assessment, context).catch(
       (error: unknown): Outcome => ({ decision: "error", refusal: refusedByFault(errorText(error)) }),
     );
-    if (outcome && (outcome.refusal || assessment.verdict !== "ask")) return conclude(assessment, context, outcome);
+    const isFinal = outcome && (outcome.refusal || assessment.verdict !== "ask");
+    if (isFinal) return conclude(glance, assessment, context, outcome);
     yes = outcome && { key: assessment.key, outcome };
   }
+}
+
+/** A push that is denied, or one while tollgate is off, never waits for the network. */
+async function assessWithRemote(glance: Assessment, context: Context): Promise<Assessment> {
+  const { label, verdict, all } = glance;
+  if (actionOf(verdict) === "deny" || !all.some(({ operation }) => operation.updates)) return glance;
+  const examined = all.map(({ operation, state, verdict }) => {
+    const online = state.config.check_remote && state.switches.length === 0 && verdict !== "pass";
+    return examine(operation, context.world, { online, asking: verdict === "ask" });
+  });
+  return assess({ label, operations: (await Promise.all(examined)).flat() }, context) ?? glance;
 }
 
 function warn(text: string | undefined): void {
@@ -64,7 +83,7 @@ async function askPerson(assessment: Assessment, context: Context): Promise<Outc
   const asked = assessment.all.filter(({ verdict }) => verdict === "ask");
   const isMoot = (): boolean => {
     const { grants } = sessionState(caller.session);
-    return asked.every(({ operation, ruling }) => !ruling?.insists && isGranted(operation, grants));
+    return asked.every(({ operation, ruling }) => isGranted(operation, grants, ruling));
   };
   const reply = await ask(questionFor(assessment, context), { caller, config: loaded.config, isMoot });
   if (reply.kind === "moot") return undefined;
@@ -75,10 +94,11 @@ async function askPerson(assessment: Assessment, context: Context): Promise<Outc
 }
 
 /** Logs the outcome, and tells the commands below this one what it was let through for. */
-function conclude(assessment: Assessment, context: Context, outcome: Outcome): Refusal | undefined {
+function conclude(glance: Assessment, assessment: Assessment, context: Context, outcome: Outcome): Refusal | undefined {
   const { decision, refusal } = outcome;
+  let entry: string | undefined;
   try {
-    logAssessment(assessment, context, outcome);
+    entry = logAssessment(assessment, context, outcome);
   } catch (error) {
     const disabled = decision === "allowed-off" || decision === "allowed-paused";
     if (!disabled && !refusal) return refusedByFault(errorText(error));
@@ -87,9 +107,9 @@ function conclude(assessment: Assessment, context: Context, outcome: Outcome): R
   const [self] = context.caller.lineage;
   if (refusal || !self) return refusal;
 
-  const { label, operation } = assessment;
+  const { label, operation } = glance;
   const approved = decision === "allowed-once" || decision === "allowed-session";
   const includes = approved ? operationsIn(assessment).flatMap((each) => each.includes ?? []) : [];
-  leavePass(self, { pattern: operation.pattern, effect: effectHash(label, operation), includes });
+  leavePass(self, { pattern: operation.pattern, effect: effectHash(label, operation), includes, entry });
   return undefined;
 }

@@ -43,14 +43,24 @@ export function keyByWords({ label, operations }: Intent, world: World): string 
   return hash(commandHash(label), parts);
 }
 
-function outcomeOf({ pattern, also, lease, repository, remote, destinations, updates, options }: Operation): unknown[] {
+function outcomeOf({
+  pattern,
+  also,
+  lease,
+  repository,
+  remote,
+  destinations,
+  updates,
+  options,
+  findings,
+}: Operation): unknown[] {
   // What a force or a deletion destroys is part of what it does.
   const refs = updates?.map(({ destination, commit, force, old }) => [
     destination,
     commit,
     (force || !commit) && [old],
   ]);
-  const globs = destinations?.filter((ref) => ref.includes("*"));
+  const globs = findings?.source === "remote" ? [] : destinations?.filter((ref) => ref.includes("*"));
   return [
     pattern,
     also,

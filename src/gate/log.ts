@@ -15,16 +15,16 @@ export function logIntent(
   { caller, loaded }: Omit<Context, "world">,
   { decision, channel, reason, rule }: Result & { rule?: string },
   main = operations[0],
-): void {
+): string {
   const { cwd } = label;
   const directory = main?.directory === cwd ? undefined : main?.directory;
   const who = { channel, session: caller.session?.id, agent: caller.agent };
   const what = { pattern: main?.pattern ?? "", decision, cwd, directory, operations: recordsOf(operations) };
-  record({ ...shownAs(label), ...what, ...who, rule, reason }, loaded.fault ? undefined : loaded.config.audit);
+  return record({ ...shownAs(label), ...what, ...who, rule, reason }, loaded.fault ? undefined : loaded.config.audit);
 }
 
-export function logAssessment(assessment: Assessment, context: Context, result: Result): void {
+export function logAssessment(assessment: Assessment, context: Context, result: Result): string {
   const { label, operation, ruling } = assessment;
   const rule = ruling?.rule && locateRule(ruling.rule);
-  logIntent({ label, operations: operationsIn(assessment) }, context, { ...result, rule }, operation);
+  return logIntent({ label, operations: operationsIn(assessment) }, context, { ...result, rule }, operation);
 }

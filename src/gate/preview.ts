@@ -1,34 +1,43 @@
-/** The lines above the question: what a person needs to decide, from local data only. */
-
+/** The lines above the question: the harm, then what would change. */
 import { withTilde } from "../os/paths";
 import { counted, printable } from "../os/text";
 import { remoteIdentity } from "../policy/remote";
 import { maskText } from "../recognise/mask";
+import { HEADS } from "../recognise/tools/git/refs";
 import type { Operation, RefUpdate, World } from "../recognise/vocabulary";
+import { type Git, gitIn, linesOf, rangeOf } from "../remote/git";
+import { harmOf, listOf } from "./harm";
 
-/** git's output, or undefined if it failed or the time for the preview is up. */
-type Git = (args: readonly string[]) => string | undefined;
-
-const PREVIEW_MS = 1000;
+/** What git cannot tell about the commits within this time is left out. */
+const PREVIEW_MS = 1500;
 const SHOWN_COMMITS = 5;
 const SHOWN_REFS = 4;
+const SEARCHED_COMMITS = 1000;
 const LONGEST_LINE = 200;
 
-function shortRef(ref: string): string {
+interface Preview {
+  harms: string[];
+  lines: string[];
+}
+
+export function shortRef(ref: string): string {
   return ref.replace(/^refs\/heads\//, "").replace(/^refs\/tags\//, "tag ");
 }
 
 function describeUpdate({ source, destination }: RefUpdate): string {
   const target = shortRef(destination);
   if (source === undefined) return `delete ${target}`;
-  return [source, shortRef(source), `tag ${source}`].includes(target) ? target : `${shortRef(source)}:${target}`;
+  const from = shortRef(source).replace(/^([0-9a-f]{7})[0-9a-f]{33,}$/, "$1");
+  return [source, shortRef(source), `tag ${source}`].includes(target) ? target : `${from}:${target}`;
 }
 
-function describeRefs({ updates = [], destinations = [] }: Operation): string {
-  const refs =
-    updates.length > 0 ? updates.map(describeUpdate) : destinations.filter((ref) => !ref.includes("*")).map(shortRef);
-  const more = refs.length > SHOWN_REFS ? ` and ${refs.length - SHOWN_REFS} more` : "";
-  return refs.slice(0, SHOWN_REFS).join(", ") + more;
+function describeRefs({ updates = [], destinations = [], findings }: Operation): string {
+  if (updates.length === 0 && findings?.source === "remote") return "no ref would change";
+  if (updates.length === 0) return listOf(destinations.filter((ref) => !ref.includes("*")).map(shortRef), SHOWN_REFS);
+  // What is destroyed must not hide behind "and 4 more".
+  const weight = ({ commit, old, force }: RefUpdate): number =>
+    !commit ? 0 : old === commit ? 3 : force && old ? 1 : 2;
+  return listOf(updates.toSorted((a, b) => weight(a) - weight(b)).map(describeUpdate), SHOWN_REFS);
 }
 
 function describeRemote({ remote }: Operation): string {
@@ -36,49 +45,78 @@ function describeRemote({ remote }: Operation): string {
   return remote?.name && places ? `${remote.name} (${places})` : places || remote?.name || "";
 }
 
-function describeCommits(operation: Operation, git: Git): { total: string; lines: string[] } {
-  const updates = (operation.updates ?? []).filter((update) => update.commit !== undefined);
-  const [only] = updates;
-  const everyFetched = operation.remote?.name ? `--remotes=${operation.remote.name}` : "--remotes";
-  const known = updates.length === 1 && only?.old ? only.old : everyFetched;
-  const range = [...new Set(updates.map((update) => update.commit ?? "")), "--not", known, "--"];
-  const count = only && git(["rev-list", "--count", ...range]);
-  if (!count) return { total: "", lines: [] };
+/** What the commits are measured against: the branch as it stands, so that pushing old work to main shows all of it. */
+function knownTo({ updates = [], remote }: Operation): string[] {
+  const main = `refs/remotes/${remote?.name}/${remote?.defaultBranch ?? "main"}`;
+  const [only, ...others] = updates.filter(({ commit }) => commit);
+  if (!only?.old || others.length > 0) return [remote?.name ? `--remotes=${remote.name}` : "--remotes"];
+  // A rebased branch brings the default branch's commits along, which are no news.
+  return only.force && only.destination !== HEADS + (remote?.defaultBranch ?? "main") ? [only.old, main] : [only.old];
+}
 
-  const listed =
-    git(["rev-list", "--oneline", `--max-count=${SHOWN_COMMITS}`, ...range])
-      ?.split("\n")
-      .filter(Boolean) ?? [];
-  const more = Number(count) - listed.length;
-  const discards = updates.flatMap(({ force, commit, old, destination }) => {
-    const lost = force && old ? Number(git(["rev-list", "--count", old, "--not", commit ?? "", "--"])) : 0;
-    return lost > 0 ? [`  discards ${counted(lost, "commit")} on ${shortRef(destination)}, as of the last fetch`] : [];
-  });
-  const commits = [...listed, ...(more > 0 && listed.length > 0 ? [`and ${more} more`] : [])];
+function describeCommits(operation: Operation, git: Git): { total: string; lines: string[]; added: string[] } {
+  const tips = [...new Set(operation.updates?.flatMap(({ commit }) => commit ?? []))];
+  const list = (...args: string[]): string | undefined =>
+    git(["rev-list", "--ignore-missing", ...args, "--stdin", "--not", ...knownTo(operation), "--"], rangeOf(tips, []));
+  const rows = tips.length > 0 ? list("--boundary") : undefined;
+  if (rows === undefined) return { total: "", lines: [], added: [] };
+  const commits = linesOf(rows).filter((line) => !line.startsWith("-"));
+  const total = `, ${counted(commits.length, "commit")}`;
+  const [newest] = commits;
+  if (!newest) return { total, lines: [], added: [] };
+
+  const newFiles = ["diff-tree", "--stdin", "-r", "-z", "--root", "--no-commit-id", "--name-only", "--diff-filter=A"];
+  const added = git(newFiles, `${commits.slice(0, SEARCHED_COMMITS).join("\n")}\n`)?.split("\0") ?? [];
+  const listed = linesOf(
+    git(["rev-list", "--oneline", "--no-walk=unsorted", ...commits.slice(0, SHOWN_COMMITS), "--"]),
+  );
+  const more =
+    listed.length > 0 && commits.length > listed.length ? [`and ${commits.length - listed.length} more`] : [];
+  const base = /^-(.+)/m.exec(rows)?.[1] ?? git(["hash-object", "-t", "tree", "--stdin"])?.trim() ?? "";
+  const stat = linesOf(git(["diff-tree", "-r", "-M", "--shortstat", base, newest])).map((line) => line.trim());
+  return { total, lines: [...listed, ...more, ...stat].map((line) => `    ${line}`), added };
+}
+
+function staleness({ findings }: Operation): string[] {
+  if (findings?.source === "failed") return ["  the remote could not be asked, so all this is as of the last fetch"];
+  return findings?.source === "off" ? ["  check_remote is off, so all this is as of the last fetch"] : [];
+}
+
+function describe(operation: Operation, world: World, online: boolean, ms: number): Preview {
+  const commits = operation.git && describeCommits(operation, gitIn(operation.git, world, ms));
+  const own = operation.describe?.(world, online);
+  const what = [operation.subject ?? describeRefs(operation), describeRemote(operation)].filter(Boolean).join(" → ");
+  const headline = `  ${withTilde(operation.directory)}  ${what}${commits?.total ?? ""}`.trimEnd();
   return {
-    total: `, ${counted(Number(count), "commit")}`,
-    lines: [...commits.map((line) => `    ${line}`), ...discards],
+    harms: [...harmOf(operation, commits?.added ?? []), ...(own?.harms ?? []).map((line) => `  ! ${line}`)],
+    lines: [
+      headline,
+      ...staleness(operation),
+      ...(commits?.lines ?? []),
+      ...(own?.lines ?? []).map((line) => `    ${line}`),
+    ],
   };
 }
 
-function describe(operation: Operation, git: Git): string[] {
-  const commits = operation.updates?.length ? describeCommits(operation, git) : { total: "", lines: [] };
-  const what = [operation.subject ?? describeRefs(operation), describeRemote(operation)].filter(Boolean).join(" → ");
-  const cut = (line: string): string => (line.length > LONGEST_LINE ? `${line.slice(0, LONGEST_LINE)}…` : line);
-  return [`  ${withTilde(operation.directory)}  ${what}${commits.total}`.trimEnd(), ...commits.lines.map(cut)];
-}
-
-export function preview(operations: readonly Operation[], world: World, notes: readonly string[]): string[] {
+/** Safe to print. */
+export function preview(
+  operations: readonly Operation[],
+  world: World,
+  online: boolean,
+  notes: readonly string[],
+): Preview {
   const deadline = performance.now() + PREVIEW_MS;
-  const described = operations.map((operation) =>
-    describe(operation, (args) => {
-      const [place, timeLeft] = [operation.git, Math.floor(deadline - performance.now())];
-      const result = place && timeLeft > 0 ? world.git([...place.options, ...args], place, timeLeft) : undefined;
-      return result?.status === 0 ? result.stdout : undefined;
-    }),
-  );
-  const others = new Set(operations.map(({ pattern }) => pattern));
-  const blocks = new Map(described.map((lines) => [lines.join(), lines]));
-  const all = [...(others.size > 1 ? [`patterns: ${[...others].join(", ")}`] : []), ...notes];
-  return [...[...blocks.values()].flat(), ...all.map((note) => `  ${note}`)].map((line) => printable(maskText(line)));
+  const previews = operations.map((operation) => describe(operation, world, online, deadline - performance.now()));
+  const unique = (blocks: string[][]): string[] =>
+    [...new Map(blocks.map((lines) => [lines.join(), lines])).values()].flat();
+  const safe = (line: string): string => {
+    const masked = maskText(line);
+    return printable(
+      line.startsWith("    ") && masked.length > LONGEST_LINE ? `${masked.slice(0, LONGEST_LINE)}…` : masked,
+    );
+  };
+  return {
+    harms: unique(previews.map(({ harms }) => harms)).map(safe),
+    lines: [...unique(previews.map(({ lines }) => lines)), ...notes.map((note) => `  ${note}`)].map(safe),
+  };
 }

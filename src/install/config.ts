@@ -1,10 +1,12 @@
 import { toJsonSchema } from "@valibot/to-json-schema";
-import { applyEdits, modify } from "jsonc-parser";
-import { readText, writeAtomically } from "../os/files";
+import { applyEdits, type JSONPath, modify } from "jsonc-parser";
+import { writeAtomically } from "../os/files";
 import { canonical, isPresent, linkTarget } from "../os/quick-files";
-import { ConfigSchema, type Rule } from "../policy/config";
+import { ConfigSchema } from "../policy/config";
 import { parseConfig } from "../policy/parse";
+import { BRANCHES_RULES, type PRESETS } from "../policy/presets";
 import { describeRule } from "../policy/rules";
+import { readSettings, tryConfig } from "../settings/config";
 import { configFile, inHome } from "../state/home";
 
 const SCHEMA_FILE = "config.schema.json";
@@ -21,19 +23,34 @@ export function writeDefaults(): void {
   writeAtomically(configFile(), `${JSON.stringify(config, null, 2)}\n`);
 }
 
-/** The rules that the config lacks. */
-export function missingRules(rules: readonly Rule[]): Rule[] {
-  const present = parseConfig(configFile(), readText(configFile()) ?? "").rules.map(describeRule);
-  return rules.filter((rule) => !present.includes(describeRule(rule)));
+export interface PresetChange {
+  edits: [path: JSONPath, value: unknown][];
+  /** What is added, for a person. */
+  lines: string[];
 }
 
-/** Keeps the file's other settings and comments, and a symlink in its place. */
-export function appendRules(rules: readonly Rule[]): void {
+/** Undefined if the config has all of it already. */
+export function planPreset(preset: (typeof PRESETS)[number]): PresetChange | undefined {
+  const config = parseConfig(configFile(), readSettings(configFile()) ?? "");
+  if (preset === "recommended") {
+    return config.preset ? undefined : { edits: [[["preset"], preset]], lines: [`preset ${preset}`] };
+  }
+  const present = config.rules.map(describeRule);
+  const missing = BRANCHES_RULES.filter((rule) => !present.includes(describeRule(rule)));
+  return missing.length > 0
+    ? { edits: missing.map((rule) => [["rules", -1], rule]), lines: missing.map(describeRule) }
+    : undefined;
+}
+
+/** Keeps the file's other settings and comments, and a symlink in its place. An undefined value removes the key. */
+export function editConfig(edits: PresetChange["edits"]): void {
   const formattingOptions = { insertSpaces: true, tabSize: 2 };
-  const text = rules.reduce(
-    (before, rule) => applyEdits(before, modify(before, ["rules", -1], rule, { formattingOptions })),
-    readText(configFile()) ?? "",
+  const text = edits.reduce(
+    (before, [path, value]) => applyEdits(before, modify(before, path, value, { formattingOptions })),
+    readSettings(configFile()) ?? "",
   );
   parseConfig(configFile(), text);
   writeAtomically(canonical(configFile()), text);
+  // Loading notes what is watched now.
+  tryConfig();
 }

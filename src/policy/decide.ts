@@ -23,7 +23,7 @@ export interface Facts {
   ruling?: Ruling;
   /** A person approved exactly this command, or a running ancestor that includes it. */
   approved: boolean;
-  /** `a` was answered for this pattern in this shell session. */
+  /** An `a` or a `b` of this shell session covers it. */
   granted: boolean;
 }
 
@@ -38,7 +38,7 @@ export function decide({ off, paused, ruling, approved, granted }: Facts): Verdi
   if (!ruling) return "error";
   if (ruling.rule?.action === "deny") return "denied-rule";
   if (approved) return "allowed-once";
-  if (granted && !ruling.insists) return "allowed-session";
+  if (granted && ruling.action !== "deny") return "allowed-session";
   if (ruling.action === "prompt") return "ask";
   return ruling.action === "allow" ? "allowed-rule" : "denied-rule";
 }

@@ -1,6 +1,20 @@
-/** `*` is any text, `/` included, and `?` one character. Nothing else is special, so no glob can take long. */
-export function matchesGlob(glob: string, text: string): boolean {
+const matchers = new Map<string, (text: string) => boolean>();
+
+function compile(glob: string): (text: string) => boolean {
+  const pieces = glob.split(/[*?]+/);
+  if (pieces.length === 1) return (text) => text === glob;
   const flatten = (value: string): string => value.replaceAll("/", "\u2215");
-  const plain = glob.replace(/[\\[\]{}!]/g, "\\$&").replace(/\*+/g, "*");
-  return new Bun.Glob(flatten(plain)).match(flatten(text));
+  const whole = new Bun.Glob(flatten(glob.replace(/[\\[\]{}!]/g, "\\$&").replace(/\*+/g, "*")));
+  // Thousands of rules may meet thousands of refs, and most pairs fail on the plain text alone.
+  const telling = pieces.filter(Boolean).reverse();
+  return (text) => telling.every((piece) => text.includes(piece)) && whole.match(flatten(text));
+}
+
+/** `*` is any text, `/` included, and `?` one character. Nothing else is special, so no glob can take long. */
+export function globMatcher(glob: string): (text: string) => boolean {
+  return matchers.getOrInsertComputed(glob, compile);
+}
+
+export function matchesGlob(glob: string, text: string): boolean {
+  return globMatcher(glob)(text);
 }

@@ -1,4 +1,5 @@
 /** Settings text → checked values, or an error that names the file, the line, the key and what is allowed. */
+
 import {
   findNodeAtLocation,
   getNodePath,
@@ -6,14 +7,17 @@ import {
   type JSONPath,
   type Node,
   type ParseError,
+  parse,
   parseTree,
   printParseErrorCode,
 } from "jsonc-parser";
 import * as v from "valibot";
 import { attempt, Fault } from "../os/errors";
 import { oneOf } from "../os/text";
-import { type Config, ConfigSchema, ProjectSchema, type Rule } from "./config";
-import { matchesGlob } from "./glob";
+import type { ProjectConfig } from "./config";
+import { type Config, ConfigSchema, ProjectSchema, WatchSchema } from "./config";
+import { globMatcher } from "./glob";
+import type { Watching } from "./patterns";
 import { knownPatterns } from "./patterns";
 import { suggestion } from "./suggest";
 
@@ -83,7 +87,9 @@ function parseSettings<Schema extends v.GenericSchema>(
   const [error] = errors;
   if (error) {
     const near = JSON.stringify(text.slice(error.offset, error.offset + Math.min(error.length, 30)));
-    failAt(error.offset, `not valid JSON (${jsonProblem(error)} at ${error.length > 0 ? near : "the end"})`);
+    // The phone's topic and token are secrets, and this message goes to agents and the log.
+    const place = error.length === 0 ? " at the end" : text.includes("ntfy") ? "" : ` at ${near}`;
+    failAt(error.offset, `not valid JSON (${jsonProblem(error)}${place})`);
   }
 
   const { root, value, repeated } = parsed;
@@ -100,29 +106,37 @@ function parseSettings<Schema extends v.GenericSchema>(
   return complain(path, problemOf(issue, path, schema));
 }
 
-function checkPattern(glob: string, path: JSONPath, watch: Config["watch"], complain: Complain): void {
-  const ids = knownPatterns(watch).map((pattern) => pattern.id);
-  if (ids.some((id) => matchesGlob(glob, id))) return;
-  const hint = suggestion(glob, ids) || "; `tollgate status` lists the patterns";
+function checkPattern(glob: string, path: JSONPath, ids: readonly string[], complain: Complain): void {
+  if (ids.some(globMatcher(glob))) return;
+  const hint = suggestion(glob, ids) || "; `tollgate status --json` lists the patterns";
   complain(path, `${JSON.stringify(glob)} names no known pattern${hint}`);
 }
 
 export function parseConfig(file: string, text: string): Config {
   const [config, complain] = parseSettings(ConfigSchema, file, text);
+  const ids = knownPatterns(config.watch).map((pattern) => pattern.id);
   config.rules.forEach((rule, index) => {
-    checkPattern(rule.pattern, ["rules", index, "pattern"], config.watch, complain);
+    checkPattern(rule.pattern, ["rules", index, "pattern"], ids, complain);
     if (rule.directory && !/^([/~*]|\w:)/.test(rule.directory)) {
       complain(["rules", index, "directory"], "must start with /, ~ or *");
     }
   });
   config.watch.forEach((entry, index) => {
-    for (const id of entry.includes ?? []) checkPattern(id, ["watch", index, "includes"], config.watch, complain);
+    for (const id of entry.includes ?? []) checkPattern(id, ["watch", index, "includes"], ids, complain);
   });
   return config;
 }
 
-export function parseProjectRules(file: string, text: string, watch: Config["watch"]): Rule[] {
-  const [{ rules }, complain] = parseSettings(ProjectSchema, file, text);
-  for (const [index, rule] of rules.entries()) checkPattern(rule.pattern, ["rules", index, "pattern"], watch, complain);
-  return rules;
+/** Its rules may name patterns that only a teammate's config defines, so those are not checked. */
+export function parseProject(file: string, text: string): ProjectConfig {
+  return parseSettings(ProjectSchema, file, text)[0];
+}
+
+/** What a text that is no valid config still says about what to watch. */
+export function salvageWatching(text: string): Watching {
+  const found = attempt(() => parse(text, [], { allowTrailingComma: true })) ?? {};
+  const each = <Schema extends v.GenericSchema>(list: unknown, schema: Schema): v.InferOutput<Schema>[] =>
+    [list].flat().flatMap((item) => (v.is(schema, item) ? [v.parse(schema, item)] : []));
+  const rules = each(found.rules, v.object({ pattern: v.string() }));
+  return { watch: each(found.watch, WatchSchema), named: found.preset ? ["*"] : rules.map((rule) => rule.pattern) };
 }

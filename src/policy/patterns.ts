@@ -2,11 +2,22 @@ import { TOOLS } from "../recognise/tools/all-tools";
 import { PACK_PATTERNS, PACKS } from "../recognise/tools/packs";
 import type { WatchEntry } from "../recognise/tools/watchlist";
 import type { Pattern } from "../recognise/vocabulary";
-import type { Rule } from "./config";
+import type { Config } from "./config";
 import { matchesGlob } from "./glob";
 
 /** tollgate's own switches, when an agent reaches for them. No rule or grant covers it. */
 export const ADMIN_PATTERN = "tollgate-admin";
+
+/** What is watched beyond the patterns that are always on. */
+export interface Watching {
+  watch: readonly WatchEntry[];
+  /** Globs over the patterns that a rule or the preset switches on. */
+  named: readonly string[];
+}
+
+export function watchingOf({ watch, rules, preset }: Pick<Config, "watch" | "rules" | "preset">): Watching {
+  return { watch, named: preset ? ["*"] : [...new Set(rules.map((rule) => rule.pattern))] };
+}
 
 /** Every pattern that a rule may name. An entry of the user's watchlist is on, even if a pack has the same id. */
 export function knownPatterns(watch: readonly WatchEntry[]): Pattern[] {
@@ -15,14 +26,13 @@ export function knownPatterns(watch: readonly WatchEntry[]): Pattern[] {
   return [...new Map(all.map((pattern): [string, Pattern] => [pattern.id, pattern])).values()];
 }
 
-export function activePatterns(watch: readonly WatchEntry[], rules: readonly Rule[]): Pattern[] {
-  const named = (id: string): boolean => rules.some((rule) => matchesGlob(rule.pattern, id));
-  return knownPatterns(watch).filter((pattern) => !pattern.optional || named(pattern.id));
+export function activePatterns({ watch, named }: Watching): Pattern[] {
+  return knownPatterns(watch).filter(({ id, optional }) => !optional || named.some((glob) => matchesGlob(glob, id)));
 }
 
 /** The programs that need a shim. */
-export function watchedTools(watch: readonly WatchEntry[], rules: readonly Rule[]): string[] {
-  const active = new Set(activePatterns(watch, rules).map((pattern) => pattern.id));
-  const listed = [...PACKS, ...watch].filter((entry) => active.has(entry.id)).map((entry) => entry.tool);
+export function watchedTools(watching: Watching): string[] {
+  const active = new Set(activePatterns(watching).map((pattern) => pattern.id));
+  const listed = [...PACKS, ...watching.watch].filter((entry) => active.has(entry.id)).map((entry) => entry.tool);
   return [...new Set([...TOOLS.flatMap((tool) => tool.names), ...listed])];
 }

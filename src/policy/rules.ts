@@ -4,13 +4,19 @@ import { HEADS } from "../recognise/tools/git/refs";
 import type { Operation, Remote } from "../recognise/vocabulary";
 import type { Grant } from "../state/sessions";
 import type { Config, Rule } from "./config";
-import { matchesGlob } from "./glob";
+import { globMatcher, matchesGlob } from "./glob";
 import { remoteIdentity } from "./remote";
 
-/** A rule of a file, or a grant: an `allow` with limits of its own. */
-type ScopedRule = Rule & Grant;
+/** A rule of a file, or one with the further limits that a grant or the preset has. */
+export interface ScopedRule extends Rule, Grant {
+  /** Branch globs of which no ref may be touched. */
+  except?: readonly string[];
+  /** The remote must be one of the repository's own, and not a bare URL. */
+  configured?: boolean;
+}
 
-export interface PlacedRule extends Rule {
+export interface PlacedRule extends ScopedRule {
+  preset?: string;
   file: string;
   /** Its position in the file, from 1. */
   number: number;
@@ -22,8 +28,10 @@ export interface Ruling {
   action: Rule["action"];
   /** Absent when `default_action` decides. */
   rule?: PlacedRule;
-  /** A matching rule says `prompt`, so an earlier `a` does not count. */
+  /** A matching rule says `prompt`, so an earlier `a` does not count. A `b` does. */
   insists: boolean;
+  /** A lease rule or the preset would allow it, but for the work that it may lose. */
+  withheld?: boolean;
 }
 
 const STRICTEST_FIRST: readonly Rule["action"][] = ["deny", "prompt", "allow", "ignore"];
@@ -44,23 +52,28 @@ function refGlobs(branch: string, remote: Remote | undefined): string[] {
 }
 
 /** A destination with `*` is covered only by a glob whose own `*` takes that one in, which plain matching decides. */
-function covers(glob: string, destination: string): boolean {
-  return matchesGlob(glob, destination) && !(destination.includes("*") && glob.includes("?"));
+function coversAll(branch: string, { destinations = [], remote }: Operation): boolean {
+  const globs = refGlobs(branch, remote);
+  const isCovered = (ref: string): boolean =>
+    globs.some((glob) => matchesGlob(glob, ref) && !(ref.includes("*") && glob.includes("?")));
+  return destinations.length > 0 && destinations.every(isCovered);
 }
 
-function mayTouch(glob: string, destination: string): boolean {
-  if (!destination.includes("*")) return matchesGlob(glob, destination);
-  const [ours = "", theirs = ""] = [glob, destination].map((text) => text.split(/[*?]/, 1)[0]);
-  return ours.startsWith(theirs) || (ours !== glob && theirs.startsWith(ours));
+export function mayTouch(branch: string, { destinations = [], remote }: Operation): boolean {
+  const reported = branch === "@default" && remote?.head ? [remote.head] : [];
+  return [...refGlobs(branch, remote), ...reported].some((glob) => {
+    const [matches, ours = ""] = [globMatcher(glob), glob.split(/[*?]/, 1)[0]];
+    return destinations.some((ref) => {
+      const star = ref.indexOf("*");
+      return star < 0 ? matches(ref) : ours.startsWith(ref.slice(0, star)) || (ours !== glob && ref.startsWith(ours));
+    });
+  });
 }
 
-function matchesBranch(rule: Rule, { destinations, remote }: Operation): boolean {
+function matchesBranch(rule: ScopedRule, operation: Operation): boolean {
   if (rule.branch === undefined) return true;
-  if (!destinations) return false;
-  const globs = refGlobs(rule.branch, remote);
-  return loosens(rule)
-    ? destinations.length > 0 && destinations.every((ref) => globs.some((glob) => covers(glob, ref)))
-    : destinations.some((ref) => globs.some((glob) => mayTouch(glob, ref)));
+  if (!loosens(rule)) return mayTouch(rule.branch, operation);
+  return coversAll(rule.branch, operation) && !rule.except?.some((branch) => mayTouch(branch, operation));
 }
 
 function matchesRemote(rule: Rule, { remote }: Operation): boolean {
@@ -74,12 +87,13 @@ function matchesRemote(rule: Rule, { remote }: Operation): boolean {
   return loosens(rule) ? remote.urls.every(fits) : remote.urls.some(fits);
 }
 
-function isWithinLimits({ refs, remotes, repository }: Grant, operation: Operation): boolean {
+function isWithinLimits({ refs, remotes, repository, configured }: ScopedRule, operation: Operation): boolean {
   const isAmong = (all: string[] | undefined, some: readonly string[] = []): boolean =>
     !all || (some.length > 0 && new Set(some).isSubsetOf(new Set(all)));
   return (
     isAmong(refs, operation.destinations) &&
     isAmong(remotes, operation.remote?.urls.map(remoteIdentity)) &&
+    (!configured || operation.remote?.name !== undefined) &&
     (repository === undefined || repository === operation.repository)
   );
 }
@@ -111,27 +125,41 @@ function matchingRules<R extends ScopedRule>(
   return fitting.filter((each) => matchesPattern(each, operation) && (restIsAllowed || !loosens(each)));
 }
 
-export function isGranted(operation: Operation, grants: readonly Grant[]): boolean {
-  const rules = grants.map((grant): ScopedRule => ({ ...grant, action: "allow" }));
-  return matchingRules(operation, [], rules).length > 0;
+/** A force or a deletion counts as one that loses other people's work until it has been shown not to. */
+export function isRisky({ pattern, also = [], findings }: Operation): boolean {
+  return [pattern, ...also].some((id) => id.startsWith("git-push-")) && !findings?.safe;
 }
 
-/** The order of the rules never matters. */
+export function isGranted(operation: Operation, grants: readonly Grant[], ruling: Ruling | undefined): boolean {
+  const counting = grants.filter((grant) => grant.refs || !ruling?.insists);
+  const rules = counting.map((grant): ScopedRule => ({ ...grant, action: "allow" }));
+  return !isRisky(operation) && matchingRules(operation, [], rules).length > 0;
+}
+
+/** The order of the rules never matters. `preset` speaks only where no rule does. */
 export function applyRules(
   operation: Operation,
   directories: readonly string[],
   rules: readonly PlacedRule[],
   defaultAction: Config["default_action"],
+  preset: readonly PlacedRule[] = [],
 ): Ruling {
   const inForce = rules.filter((each) => each.trusted || !loosens(each));
-  const matching = matchingRules(operation, directories, inForce);
+  const all = matchingRules(operation, directories, inForce);
+  const risky = isRisky(operation);
+  const matching = all.filter((each) => !(risky && each.lease && loosens(each)));
   const strictest = STRICTEST_FIRST.flatMap((action) => matching.filter((each) => each.action === action))[0];
   const insists = strictest?.action === "prompt";
+
+  const [presetRule] = matchingRules(operation, directories, preset);
+  const withheld = risky && defaultAction !== "allow" && (presetRule !== undefined || matching.length < all.length);
+  const otherwise: Ruling =
+    presetRule && !risky
+      ? { action: "allow", rule: presetRule, insists }
+      : { action: withheld ? "prompt" : defaultAction, insists, withheld };
   // An untrusted `prompt` would be milder than a default of `deny`.
-  const wouldLoosen = insists && defaultAction === "deny" && !matching.some((each) => each.trusted);
-  return strictest && !wouldLoosen
-    ? { action: strictest.action, rule: strictest, insists }
-    : { action: defaultAction, insists };
+  const wouldLoosen = insists && otherwise.action === "deny" && !matching.some((each) => each.trusted);
+  return strictest && !wouldLoosen ? { action: strictest.action, rule: strictest, insists } : otherwise;
 }
 
 export function describeRule({ action, pattern, branch, remote, directory, lease }: Rule): string {
@@ -140,5 +168,6 @@ export function describeRule({ action, pattern, branch, remote, directory, lease
 }
 
 export function locateRule(rule: PlacedRule): string {
+  if (rule.preset) return `the ${rule.preset} preset in ${rule.file} (ordinary feature work)`;
   return `rule ${rule.number} in ${rule.file} (${describeRule(rule)})`;
 }

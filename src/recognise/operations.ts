@@ -15,6 +15,9 @@ export interface Found {
   startsCommands: boolean;
 }
 
+/** The entries that apply in a directory. */
+type Watchlist = (directory: string) => readonly WatchEntry[];
+
 interface Known {
   /** The grammar's reading of the call, if the caller has it already. */
   reading?: Reading;
@@ -24,7 +27,7 @@ interface Known {
 
 interface Search {
   world: World;
-  watch: readonly WatchEntry[];
+  watch: Watchlist;
   /** The scripts on the way here, so that scripts which call each other come to an end. */
   above: readonly string[];
 }
@@ -38,14 +41,14 @@ type Sorted = Pick<Found, "operations" | "later">;
 function recognise(
   call: Call,
   world: World,
-  watch: readonly WatchEntry[],
+  watch: Watchlist,
   own: Reading = grammarFor(call.tool)?.read(call, world) ?? {},
 ): Required<Omit<Reading, "calls">> {
   const inner = (own.calls ?? []).map((started) => recognise(started, world, watch));
   return {
     operations: [
       ...(own.operations ?? []),
-      ...matchWatchlist(call, [...PACKS, ...watch]),
+      ...matchWatchlist(call, [...PACKS, ...watch(call.cwd)]),
       ...inner.flatMap((reading) => reading.operations),
     ],
     scripts: [...(own.scripts ?? []), ...inner.flatMap((reading) => reading.scripts)],
@@ -104,7 +107,7 @@ function find(call: Call, search: Search, { reading, gatedPath }: Known = {}): F
 }
 
 /** What a call amounts to, with the scripts that it runs. The shim, `explain` and the hooks all start here. */
-export function findOperations(call: Call, world: World, watch: readonly WatchEntry[], known?: Known): Found {
+export function findOperations(call: Call, world: World, watch: Watchlist, known?: Known): Found {
   return find(call, { world, watch, above: [] }, known);
 }
 
@@ -112,7 +115,7 @@ export function findOperations(call: Call, world: World, watch: readonly WatchEn
 export function operationsOf(
   command: ShellCommand,
   world: World,
-  watch: readonly WatchEntry[],
+  watch: Watchlist,
 ): Pick<Found, "operations"> & { call?: Call } {
   return readCommand(command, { world, watch, above: [] });
 }

@@ -17,8 +17,9 @@ export function realWorld(realGit: () => string | undefined): World {
       const cwd = call.cwd === workingDirectory() ? undefined : call.cwd;
       // A look-up uses local data only, where a partial clone would fetch what it lacks.
       const env = { ...call.env, GIT_NO_LAZY_FETCH: "1" };
-      return git === undefined ? undefined : capture([git, ...args], { cwd, env }, timeoutMs);
+      return git === undefined ? undefined : capture([git, ...args], { cwd, env, input: call.input }, timeoutMs);
     },
+    gitProgram: realGit,
     readFile: (path) => files().readText(path, TOOL_FILE_MEGABYTES),
     list: (directory) => files().list(directory),
   };

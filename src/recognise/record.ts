@@ -1,7 +1,8 @@
 /** Operations as the log, a request and `--json` keep them. */
+
 import * as v from "valibot";
 import { maskText } from "./mask";
-import type { Operation } from "./vocabulary";
+import type { Findings, Operation } from "./vocabulary";
 
 /** Null for a ref that does not exist, and absent if unknown. */
 const ObjectId = v.nullish(v.pipe(v.string(), v.regex(/^[0-9a-f]{40,64}$/)));
@@ -13,20 +14,37 @@ export const RecordSchema = v.object({
   refs: v.optional(v.array(v.object({ ref: v.string(), old: ObjectId, new: ObjectId }))),
   subject: v.optional(v.string()),
   repository: v.optional(v.string()),
+  git_directory: v.optional(v.string()),
+  /** Where `old` comes from. */
+  as_of: v.optional(v.picklist(["remote", "last-fetch"])),
+  lost: v.optional(
+    v.array(v.object({ ref: v.string(), id: v.string(), author: v.string(), subject: v.string(), yours: v.boolean() })),
+  ),
+  /** The file in the home's `undo/` that has the old commits. */
+  kept: v.optional(v.pipe(v.string(), v.regex(/^\w+\.pack$/))),
 });
 
 export type OperationRecord = v.InferOutput<typeof RecordSchema>;
 
-function refsOf({ updates = [], destinations }: Operation): OperationRecord["refs"] {
-  if (updates.length === 0) return destinations?.map((ref) => ({ ref }));
+function refsOf({ updates = [], destinations, findings }: Operation): OperationRecord["refs"] {
+  if (updates.length === 0 && findings?.source !== "remote") return destinations?.map((ref) => ({ ref }));
   return updates.map(({ destination, old, commit }) => ({ ref: destination, old, new: commit ?? null }));
+}
+
+function findingsOf({ source, lost, kept, gitDirectory }: Findings): Partial<OperationRecord> {
+  return {
+    git_directory: gitDirectory,
+    as_of: source === "remote" ? source : "last-fetch",
+    lost: lost.length > 0 ? lost.map((commit) => ({ ...commit, subject: maskText(commit.subject) })) : undefined,
+    kept: kept && "file" in kept ? kept.file : undefined,
+  };
 }
 
 /** One record for each URL that an operation writes to, with credentials masked. */
 export function recordsOf(operations: readonly Operation[]): OperationRecord[] {
   const masked = (text: string | undefined): string | undefined => text && maskText(text);
   return operations.flatMap((operation) => {
-    const { pattern, remote, subject, repository } = operation;
+    const { pattern, remote, subject, repository, findings } = operation;
     return (remote?.urls.length ? remote.urls : [undefined]).map((url) => ({
       pattern,
       remote: masked(remote?.name),
@@ -34,6 +52,7 @@ export function recordsOf(operations: readonly Operation[]): OperationRecord[] {
       refs: refsOf(operation),
       subject: masked(subject),
       repository,
+      ...(findings && findingsOf(findings)),
     }));
   });
 }

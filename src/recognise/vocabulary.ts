@@ -18,6 +18,8 @@ export interface Remote {
   urls: readonly string[];
   /** Without `refs/heads/`. */
   defaultBranch?: string;
+  /** The default branch as the remote itself has just named it, in full. */
+  head?: string;
 }
 
 /** One ref of a push, resolved against the local repository. */
@@ -31,6 +33,35 @@ export interface RefUpdate {
   /** What the remote has there now: null for nothing, absent if that is not known. */
   old?: string | null;
   force: boolean;
+}
+
+/** What a remote says that it has. */
+export interface RemoteRefs {
+  tips: ReadonlyMap<string, string>;
+  head?: string;
+}
+
+export interface LostCommit {
+  /** The ref that has it now. */
+  ref: string;
+  id: string;
+  author: string;
+  subject: string;
+  yours: boolean;
+}
+
+/** What is known about the harm of a push. */
+export interface Findings {
+  /** Where the old tips come from. `failed` and `off` are the last fetch, where a look at the remote was due. */
+  source: "remote" | "last-fetch" | "failed" | "off";
+  lost: readonly LostCommit[];
+  /** False if more may be lost than is listed. */
+  complete: boolean;
+  /** It is certain to lose no work but the pusher's own. */
+  safe: boolean;
+  /** The file that keeps the old commits for `undo`, or why there is none. */
+  kept?: { file: string } | { problem: string };
+  gitDirectory?: string;
 }
 
 /** What a watched command would do. */
@@ -57,10 +88,17 @@ export interface Operation {
    * together say all, so that any command line which comes to the same is the same request.
    */
   options?: readonly string[];
+  /** The same push, given what the remote has: only the refs that would change. */
+  against?(remote: RemoteRefs): Pick<Operation, "destinations" | "updates">;
+  /** Which refs it changes, or from what, cannot be told from local data. */
+  needsRemote?: boolean;
+  findings?: Findings;
   /** The main checkout of the repository that `directory` is in. The gate fills it in. */
   repository?: string;
   /** Forced by `--force-with-lease` and by nothing else. */
   lease?: boolean;
+  /** A wider name for another of the same command's operations. Only a rule switches it on, never the preset. */
+  onlyByRule?: boolean;
   /** Patterns that this command runs on its own behalf, which its approval therefore covers. */
   includes?: readonly string[];
   /** What is acted on, for the preview: `acme/shop`, `shop@1.2.0`. */
@@ -98,9 +136,11 @@ export interface World {
   /** Runs the real git in the call's directory and environment. Undefined if it did not start or did not end in time. */
   git(
     args: readonly string[],
-    call: Pick<Call, "cwd" | "env">,
+    call: Pick<Call, "cwd" | "env"> & { input?: string | Uint8Array },
     timeoutMs?: number,
   ): { status: number; stdout: string } | undefined;
+  /** Where the real git is. */
+  gitProgram(): string | undefined;
   /** A text file's content. Undefined if it does not exist; throws if it exists and cannot be read. */
   readFile(path: string): string | undefined;
   /** The names in a directory; none if it cannot be read. */

@@ -1,15 +1,68 @@
 import { resolve } from "node:path";
+import * as v from "valibot";
+import { attempt, errorText, Fault } from "../os/errors";
 import { readText } from "../os/files";
 import { userHome } from "../os/paths";
-import { canonical } from "../os/quick-files";
+import { canonical, isPresent, linkTarget } from "../os/quick-files";
 import type { Config, Rule } from "../policy/config";
-import { parseConfig } from "../policy/parse";
+import { defaultConfig, WatchSchema } from "../policy/config";
+import { parseConfig, salvageWatching } from "../policy/parse";
+import type { Watching } from "../policy/patterns";
+import { watchingOf } from "../policy/patterns";
 import type { PlacedRule } from "../policy/rules";
-import { configFile } from "../state/home";
+import { configFile, inHome, lastWatchedFile } from "../state/home";
+import { readRecord, writeRecord } from "../state/records";
 
-/** A missing file is the default config; an unusable one is a fault. */
-export function loadConfig(): Config {
-  return parseConfig(configFile(), readText(configFile()) ?? "");
+export interface LoadedConfig {
+  /** The defaults if there is a fault. */
+  config: Config;
+  fault?: string;
+  warning?: string;
+  /** After a fault, what was watched before it, so that the fault opens no gate. */
+  watching: Watching;
+}
+
+const WatchingSchema = v.object({ version: v.literal(1), watch: v.array(WatchSchema), named: v.array(v.string()) });
+
+/** Undefined if there is no such file. A link to nothing is a fault: its rules would be gone without a word. */
+export function readSettings(file: string): string | undefined {
+  const text = readText(file);
+  if (text === undefined && linkTarget(file) !== undefined)
+    throw new Fault(`${file} is a link to nothing: repair or remove it`);
+  return text;
+}
+
+function lastWatched(): Watching {
+  const { watch = [], named = [] } = attempt(() => readRecord(WatchingSchema, lastWatchedFile())) ?? {};
+  return { watch, named };
+}
+
+function remember(watching: Watching): void {
+  if (isPresent(inHome()) && !Bun.deepEquals(lastWatched(), watching))
+    writeRecord(lastWatchedFile(), { version: 1, ...watching });
+}
+
+/** A missing file is the default config. */
+export function tryConfig(): LoadedConfig {
+  const file = configFile();
+  let text: string | undefined;
+  try {
+    text = readSettings(file);
+    const config = parseConfig(file, text ?? "");
+    const watching = watchingOf(config);
+    if (text?.trim() === "")
+      return {
+        config,
+        watching,
+        warning: `${file} is empty, so no rule or watchlist of yours applies: restore it, or write {} in it`,
+      };
+    attempt(() => remember(watching));
+    return { config, watching };
+  } catch (error) {
+    const [before, now] = [lastWatched(), salvageWatching(text ?? "")];
+    const watching = { watch: [...before.watch, ...now.watch], named: [...before.named, ...now.named] };
+    return { config: defaultConfig(), fault: errorText(error), watching };
+  }
 }
 
 /** Operations carry canonical directories, so the part of the glob before its first wildcard becomes one too. */
@@ -33,8 +86,4 @@ export function placeRules(rules: readonly Rule[], file: string, base: string, t
     number: index + 1,
     trusted,
   }));
-}
-
-export function userRules(config: Config): PlacedRule[] {
-  return placeRules(config.rules, configFile(), "/", true);
 }

@@ -1,11 +1,13 @@
 /** Whether the gate is on for a directory and a caller, and if not, why. */
+
 import { errorText } from "../os/errors";
 import { withTilde, workingDirectory } from "../os/paths";
 import { isPresent } from "../os/quick-files";
 import { type Caller, identifyCaller } from "../state/caller";
 import { type SessionState, sessionState } from "../state/sessions";
 import { isOffByVariable, offFile } from "../state/switch";
-import { type Settings, settingsFor, tryConfig } from "./settings";
+import { tryConfig } from "./config";
+import { type Settings, settingsFor } from "./settings";
 
 export interface Switch {
   /** "tollgate is off in every session" */

@@ -4,21 +4,27 @@ import { join } from "node:path";
 import * as v from "valibot";
 import { ancestors } from "../os/directories";
 import { attempt } from "../os/errors";
-import { readText, remove } from "../os/files";
-import { isPresent } from "../os/quick-files";
+import { list, remove } from "../os/files";
+import { isPresent, linkTarget } from "../os/quick-files";
 import { sha256 } from "../os/text";
-import type { Config } from "../policy/config";
-import { parseProjectRules } from "../policy/parse";
-import type { PlacedRule } from "../policy/rules";
-import { inHome } from "../state/home";
+import type { ProjectConfig } from "../policy/config";
+import { WatchSchema } from "../policy/config";
+import { parseProject } from "../policy/parse";
+import type { WatchEntry } from "../recognise/tools/watchlist";
+import { inHome, projectToolsFile } from "../state/home";
 import { readRecord, writeRecord } from "../state/records";
 import { inMainCheckout } from "../state/worktrees";
-import { placeRules } from "./config";
+import { readSettings } from "./config";
 
 export const OFF_FILE = ".tollgate-off";
 export const RULES_FILE = ".tollgate.json";
 
-const TrustSchema = v.object({ version: v.literal(1), path: v.string(), hash: v.string() });
+const TrustSchema = v.object({
+  version: v.literal(1),
+  path: v.string(),
+  hash: v.string(),
+  watch: v.optional(v.array(WatchSchema), []),
+});
 
 export interface Project {
   /** Canonical. */
@@ -34,9 +40,9 @@ function trustFile(directory: string): string {
   return inHome("trust", sha256(directory));
 }
 
-function trustedHash(directory: string): string | undefined {
+function trustIn(directory: string): v.InferOutput<typeof TrustSchema> | undefined {
   const record = attempt(() => readRecord(TrustSchema, trustFile(directory)));
-  return record?.path === directory ? record.hash : undefined;
+  return record?.path === directory ? record : undefined;
 }
 
 /** A worktree and its main checkout share trust. */
@@ -46,27 +52,42 @@ function namesOf(directory: string): string[] {
 }
 
 export function readProject(directory: string): Project {
-  const [offText, rulesText] = [OFF_FILE, RULES_FILE].map((name) => readText(join(directory, name)));
+  const [offText, rulesText] = [OFF_FILE, RULES_FILE].map((name) => readSettings(join(directory, name)));
   const hash = sha256(JSON.stringify([offText ?? null, rulesText ?? null]));
-  const trusted = namesOf(directory).some((name) => trustedHash(name) === hash);
+  const trusted = namesOf(directory).some((name) => trustIn(name)?.hash === hash);
   return { directory, off: offText !== undefined, rulesText, hash, trusted };
 }
 
 /** Those in or above a canonical directory that hold one of the files, nearest first. */
 export function projectDirectories(directory: string): string[] {
-  return ancestors(directory).filter((each) => [OFF_FILE, RULES_FILE].some((name) => isPresent(join(each, name))));
+  const isNamed = (path: string): boolean => isPresent(path) || linkTarget(path) !== undefined;
+  return ancestors(directory).filter((each) => [OFF_FILE, RULES_FILE].some((name) => isNamed(join(each, name))));
 }
 
-export function projectRules({ directory, rulesText, trusted }: Project, watch: Config["watch"]): PlacedRule[] {
-  const file = join(directory, RULES_FILE);
-  return rulesText === undefined ? [] : placeRules(parseProjectRules(file, rulesText, watch), file, directory, trusted);
+export function projectConfig({ directory, rulesText = "" }: Project): ProjectConfig {
+  return parseProject(join(directory, RULES_FILE), rulesText);
 }
 
-export function trust({ directory, hash }: Project): void {
+/** As it was when it was last trusted, so that a change to the file, or a fault in it, takes nothing off the list. */
+export function trustedWatch(directory: string): WatchEntry[] {
+  return namesOf(directory).map(trustIn).find(Boolean)?.watch ?? [];
+}
+
+/** For the pass-through, which cannot afford to look for projects' files. */
+function listProjectTools(): void {
+  const records = list(inHome("trust")).map((name) => attempt(() => readRecord(TrustSchema, inHome("trust", name))));
+  const tools = [...new Set(records.flatMap((record) => record?.watch.map(({ tool }) => tool) ?? []))];
+  if (tools.length > 0) writeRecord(projectToolsFile(), { version: 1, tools });
+  else remove(projectToolsFile());
+}
+
+export function trust(project: Project): void {
+  const { directory, hash } = project;
   const main = inMainCheckout(directory);
   const shared = main !== undefined && (!isPresent(trustFile(main)) || attempt(() => readProject(main).hash) === hash);
   const path = shared ? main : directory;
-  writeRecord(trustFile(path), { version: 1, path, hash });
+  writeRecord(trustFile(path), { version: 1, path, hash, watch: projectConfig(project).watch });
+  listProjectTools();
 }
 
 /** Withdraws trust in and above a directory, also where the files are gone by now. Gives the directories it was for. */
@@ -75,5 +96,6 @@ export function untrust(directory: string): string[] {
     .flatMap(namesOf)
     .filter((name) => isPresent(trustFile(name)));
   for (const name of trusted) remove(trustFile(name));
+  if (trusted.length > 0) listProjectTools();
   return [...new Set(trusted)];
 }

@@ -9,7 +9,7 @@ import { shortText } from "../os/quick-files";
 import { isInert } from "../recognise/tools/git/commands";
 import { parseInvocation } from "../recognise/tools/git/invocation";
 import type { Call, Reading, World } from "../recognise/vocabulary";
-import { configFile } from "../state/home";
+import { watchFiles } from "../state/home";
 import { isOffByVariable } from "../state/switch";
 import { handOver, quit } from "./hand-over";
 import { DASHED_PUSHES, findRealTool, world } from "./real-tool";
@@ -29,8 +29,8 @@ export function read(call: Call, world: World): Reading | undefined {
 }
 
 function mayBeListed(call: Call): boolean {
-  const config = shortText(configFile(), USUAL_CONFIG_BYTES);
-  if (config === undefined || config.includes(`"${call.tool}"`)) return true;
+  const names = (file: string): boolean => shortText(file, USUAL_CONFIG_BYTES)?.includes(`"${call.tool}"`) ?? true;
+  if (watchFiles().some(names)) return true;
   if (call.tool === "git") return false;
   const { PACKS } = require("../recognise/tools/packs") as typeof import("../recognise/tools/packs");
   const { matchWatchlist } = require("../recognise/tools/watchlist") as typeof import("../recognise/tools/watchlist");

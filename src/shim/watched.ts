@@ -1,6 +1,6 @@
 /** The shim's way for a command that may be watched. */
 
-import { intentOf } from "../gate/assess";
+import { intentOf, isWatched } from "../gate/assess";
 import { gate } from "../gate/gate";
 import type { Intent } from "../gate/intent";
 import type { Refusal } from "../gate/refusal";
@@ -9,7 +9,8 @@ import { errorText } from "../os/errors";
 import { findOperations } from "../recognise/operations";
 import { grammarFor } from "../recognise/tools/all-tools";
 import type { Call, Reading } from "../recognise/vocabulary";
-import { tryConfig } from "../settings/settings";
+import { tryConfig } from "../settings/config";
+import { settingsFor, watchIn } from "../settings/settings";
 import { identifyCaller } from "../state/caller";
 import { gatedExecPath } from "./exec-path";
 import { handOver, quit } from "./hand-over";
@@ -26,12 +27,12 @@ function refuse(call: Call, refusal: Refusal): never {
 async function gateAndRun(call: Call, real: string, reading: Reading | undefined): Promise<never> {
   const loaded = tryConfig();
   const gatedPath = () => gatedExecPath(real, call)?.GIT_EXEC_PATH ?? call.env.GIT_EXEC_PATH;
-  const found = findOperations(call, world, loaded.config.watch, { reading, gatedPath });
+  const found = findOperations(call, world, watchIn(loaded), { reading, gatedPath });
   const intent = intentOf(found, loaded);
-  if (intent.operations.length > 0) {
+  if (intent.operations.some((operation) => isWatched(operation, settingsFor(operation.directory, loaded)))) {
     // A grammar reads afresh. Any other reading is the caller's own.
     const again = { gatedPath, reading: grammarFor(call.tool) ? undefined : reading };
-    const read = (): Intent => intentOf(findOperations(call, world, loaded.config.watch, again), loaded);
+    const read = (): Intent => intentOf(findOperations(call, world, watchIn(loaded), again), loaded);
     const refusal = await gate(intent, read, { world, loaded, caller: identifyCaller() });
     if (refusal) refuse(call, refusal);
   }

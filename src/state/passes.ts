@@ -16,17 +16,25 @@ const PassSchema = v.object({
   effect: v.string(),
   /** Empty unless a person approved it. */
   includes: v.array(v.string()),
+  /** The id of its log entry. */
+  entry: v.optional(v.string()),
 });
 
 export type Pass = v.InferOutput<typeof PassSchema>;
 
 /** A pass that cannot be written only costs a second question. */
-export function leavePass(self: ProcessInfo, pass: Pick<Pass, "pattern" | "effect" | "includes">): void {
+export function leavePass(self: ProcessInfo, pass: Pick<Pass, "pattern" | "effect" | "includes" | "entry">): void {
   attempt(() => {
     for (const [path, old] of readRecords(PassSchema, inHome("passes"))) if (hasEnded(old, old.pids)) remove(path);
     const record: Pass = { version: 1, pid: self.pid, started: self.started, pids: pidSpace(), ...pass };
     writeRecord(inHome("passes", `${self.pid}.json`), record);
   });
+}
+
+/** The log entries whose commands are still running. */
+export function runningEntries(): Set<string | undefined> {
+  const passes = readRecords(PassSchema, inHome("passes")).map(([, pass]) => pass);
+  return new Set(passes.filter((pass) => !hasEnded(pass, pass.pids)).map(({ entry }) => entry));
 }
 
 /** Nearest first. */

@@ -12,7 +12,10 @@ function pathIn(file: string): string | undefined {
 }
 
 function checkoutOf(directory: string): string | undefined {
-  return ancestors(directory).find((each) => isPresent(join(each, ".git")));
+  const isBare = (each: string): boolean => ["HEAD", "objects", "refs"].every((name) => isPresent(join(each, name)));
+  return ancestors(directory).find(
+    (each) => isPresent(join(each, ".git")) || (basename(each) !== ".git" && isBare(each)),
+  );
 }
 
 /** For a directory in a linked worktree, the same place in the main checkout. */

@@ -1,7 +1,7 @@
 import { programName, workingDirectory } from "../../os/paths";
 import { isProgram } from "../../os/quick-files";
 import { grammarFor } from "../../recognise/tools/all-tools";
-import { tryConfig } from "../../settings/settings";
+import { tryConfig } from "../../settings/config";
 import { handOver, quit } from "../../shim/hand-over";
 import { findRealTool } from "../../shim/real-tool";
 import { runWatched } from "../../shim/watched";

@@ -8,7 +8,9 @@ import { locateRule } from "../../policy/rules";
 import { maskText } from "../../recognise/mask";
 import { findOperations } from "../../recognise/operations";
 import { recordsOf } from "../../recognise/record";
-import { tryConfig } from "../../settings/settings";
+import { examineAsLastFetched } from "../../remote/examine";
+import { tryConfig } from "../../settings/config";
+import { watchIn } from "../../settings/settings";
 import { world } from "../../shim/real-tool";
 import { identifyCaller } from "../../state/caller";
 import { configFile } from "../../state/home";
@@ -22,6 +24,7 @@ function why({ verdict, ruling, state, approval }: Assessment): string {
   if (verdict === "allowed-session") return "it was allowed for this shell session";
   if (verdict === "allowed-once")
     return approval ? `request ${approval.id} was approved` : "an approved command includes it";
+  if (ruling?.withheld) return "it may lose work that is not yours, which neither a lease rule nor the preset covers";
   return ruling?.rule ? locateRule(ruling.rule) : `default_action (${configFile()})`;
 }
 
@@ -33,8 +36,11 @@ export default command({
   run({ json }, [program = "", ...args]) {
     const call = { tool: programName(program), args, cwd: workingDirectory(), env: process.env };
     const loaded = tryConfig();
-    const { operations, later } = findOperations(call, world, loaded.config.watch);
-    const found = intentOf({ call, operations: [...operations, ...later] }, loaded);
+    const { operations, later } = findOperations(call, world, watchIn(loaded));
+    const found = intentOf(
+      { call, operations: [...operations, ...later].map((each) => examineAsLastFetched(each, world)) },
+      loaded,
+    );
     const assessment = assess(found, { world, loaded, caller: identifyCaller() });
     const switchedOff = isOffByVariable();
     const { operation, ruling, state } = assessment ?? {};

@@ -1,5 +1,6 @@
 import { askIfInsideAgent } from "../../gate/admin";
-import { appendRules, missingRules, writeDefaults } from "../../install/config";
+import type { PresetChange } from "../../install/config";
+import { editConfig, planPreset, writeDefaults } from "../../install/config";
 import { addHooks, planHooks } from "../../install/hooks/registration";
 import { addBlocks, planBlocks } from "../../install/shells/start-up";
 import { installShims, toolsToLink } from "../../install/shims";
@@ -7,11 +8,10 @@ import { has, need } from "../../os/abilities";
 import { exec } from "../../os/exec";
 import { nativePathLines, userHome, workingDirectory } from "../../os/paths";
 import { oneOf } from "../../os/text";
-import type { Rule } from "../../policy/config";
 import { watchedTools } from "../../policy/patterns";
 import { PRESETS } from "../../policy/presets";
-import { describeRule } from "../../policy/rules";
-import { settingsFor, tryConfig } from "../../settings/settings";
+import { tryConfig } from "../../settings/config";
+import { settingsFor } from "../../settings/settings";
 import { prepareExecPath } from "../../shim/exec-path";
 import { configFile, inHome } from "../../state/home";
 import { newerSource } from "../../state/installation";
@@ -20,11 +20,11 @@ import { describeBlocks } from "../edits";
 import { chosenProtocols, describeHooks } from "../install-agents";
 import { out, printLines } from "../output";
 
-function presetRules(name: string | undefined): Rule[] {
-  if (name === undefined) return [];
-  const rules = Object.hasOwn(PRESETS, name) ? PRESETS[name] : undefined;
-  if (!rules) throw new UsageError(`--preset takes ${oneOf(Object.keys(PRESETS))}`);
-  return missingRules(rules);
+function chosenPreset(name: string | undefined): PresetChange | undefined {
+  if (name === undefined) return undefined;
+  const preset = PRESETS.find((each) => each === name);
+  if (!preset) throw new UsageError(`--preset takes ${oneOf(PRESETS)}`);
+  return planPreset(preset);
 }
 
 function pathLine(): string {
@@ -37,15 +37,15 @@ export default command({
   examples: [
     "tollgate install --shell --agents",
     "tollgate install --agents claude,codex",
-    "tollgate install --preset branches",
+    "tollgate install --preset recommended",
   ],
   args: {
     shell: { type: "boolean", description: "Also put the shims on PATH in the start-up files of bash, zsh and fish" },
     agents: { type: "boolean", description: "Also register the hook with the agents found, or with those named" },
     preset: {
       type: "string",
-      valueHint: "branches",
-      description: "Add rules that leave work off the default branch unasked",
+      valueHint: PRESETS.join("|"),
+      description: "Leave ordinary feature work unasked; `recommended` also watches every built-in pattern",
     },
     ...DRY_RUN_FLAG,
   },
@@ -56,23 +56,24 @@ export default command({
     const newer = newerSource();
     if (newer) exec(newer, [newer, ...process.argv.slice(2)], { TOLLGATE_HOME: inHome() });
     const dryRun = args["dry-run"];
-    const added = presetRules(args.preset);
-    const { config, rules, fault } = settingsFor(workingDirectory(), tryConfig());
-    const tools = toolsToLink(watchedTools(config.watch, rules));
+    const preset = chosenPreset(args.preset);
+    const settings = settingsFor(workingDirectory(), tryConfig());
+    const { fault } = settings;
+    const tools = toolsToLink(watchedTools(args.preset === "recommended" ? { ...settings, named: ["*"] } : settings));
     const blocks = args.shell ? planBlocks() : undefined;
     const protocols = chosenProtocols(args.agents, names);
     const hooks = protocols && planHooks(protocols);
     if (!dryRun) {
-      if (added.length > 0) await askIfInsideAgent();
+      if (preset) await askIfInsideAgent();
       installShims(tools);
       writeDefaults();
-      if (added.length > 0) appendRules(added);
+      if (preset) editConfig(preset.edits);
       if (blocks) addBlocks(blocks);
       if (hooks) addHooks(hooks);
       prepareExecPath();
     }
     out.log(`${dryRun ? "Would install" : "Installed"} in ${inHome("bin")}: ${tools.join(", ")}`);
-    for (const rule of added) out.log(`${dryRun ? "Would add" : "Added"} to ${configFile()}: ${describeRule(rule)}`);
+    for (const line of preset?.lines ?? []) out.log(`${dryRun ? "Would add" : "Added"} to ${configFile()}: ${line}`);
     if (fault) out.warn(`watched commands are refused: ${fault}`);
     if (hooks) printLines(describeHooks(hooks, dryRun));
     if (blocks) return printLines(describeBlocks(blocks, dryRun));

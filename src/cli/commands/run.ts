@@ -15,8 +15,8 @@ import { become } from "../become";
 import { command } from "../command";
 import { out } from "../output";
 
-function provideShims({ config, rules }: Settings): void {
-  const tools = toolsToLink(watchedTools(config.watch, rules));
+function provideShims(settings: Settings): void {
+  const tools = toolsToLink(watchedTools(settings));
   if (areShimsCurrent(tools)) return;
   installShims(tools);
   prepareExecPath();

@@ -33,7 +33,7 @@ export default command({
       shims: linkedTools(),
       ungated: ungatedTools(state, process.env.PATH),
       default_action: config.default_action,
-      watched: activePatterns(config.watch, rules).map(({ id }) => id),
+      watched: activePatterns(state).map(({ id }) => id),
       rules,
       projects: projects.map(({ directory, trusted }) => ({ directory, trusted })),
       grants: [...new Set(state.grants.map(({ pattern }) => pattern))],

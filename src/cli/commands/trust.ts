@@ -1,27 +1,34 @@
 import { resolve } from "node:path";
+import { installShims, linkedTools, toolsToLink } from "../../install/shims";
 import { Fault } from "../../os/errors";
 import { canonical } from "../../os/quick-files";
 import { isTerminal } from "../../os/terminal";
+import { watchedTools } from "../../policy/patterns";
 import { describeRule, loosens } from "../../policy/rules";
-import { loadConfig } from "../../settings/config";
+import { tryConfig } from "../../settings/config";
 import {
   OFF_FILE,
   type Project,
+  projectConfig,
   projectDirectories,
-  projectRules,
   RULES_FILE,
   readProject,
   trust,
 } from "../../settings/projects";
+import { settingsFor } from "../../settings/settings";
 import { command } from "../command";
 import { printLines } from "../output";
 import { askPerson, canAskPerson, refuseInsideAgent } from "../person";
 
 function whatItAllows(project: Project): string[] {
-  const rules = projectRules(project, loadConfig().watch).filter(loosens);
+  const { rules, watch } = projectConfig(project);
   const lines = [
     ...(project.off ? [`  ${OFF_FILE}: the gate is off here, so every watched command runs unasked`] : []),
-    ...rules.map((rule) => `  ${RULES_FILE}: ${describeRule(rule)}`),
+    ...rules.filter(loosens).map((rule) => `  ${RULES_FILE}: ${describeRule(rule)}`),
+    ...watch.map(({ id, tool, command, includes }) => {
+      const covers = includes?.length ? `, whose approval also covers ${includes.join(", ")}` : "";
+      return `  ${RULES_FILE}: watch \`${[tool, ...command].join(" ")}\` as ${id}${covers}`;
+    }),
   ];
   return [`${project.directory} would allow:`, ...(lines.length > 0 ? lines : ["  nothing: its rules only tighten"])];
 }
@@ -37,7 +44,7 @@ async function askForYes(context: readonly string[]): Promise<void> {
 }
 
 export default command({
-  description: `Let a project's ${OFF_FILE} and ${RULES_FILE} loosen the gate`,
+  description: `Let a project's ${OFF_FILE} and ${RULES_FILE} loosen the gate and add to the watchlist`,
   examples: ["tollgate trust"],
   args: { directory: { type: "positional", required: false, description: "Default: the working directory" } },
   async run({ directory = "." }) {
@@ -49,5 +56,10 @@ export default command({
     if (untrusted.length > 0) await askForYes(untrusted.flatMap(whatItAllows));
     untrusted.forEach(trust);
     printLines(projects.map((project) => `Trusted: ${project.directory}`));
+    const linked = linkedTools();
+    const missing = toolsToLink(watchedTools(settingsFor(start, tryConfig()))).filter((tool) => !linked.includes(tool));
+    if (linked.length === 0 || missing.length === 0) return;
+    installShims(missing);
+    printLines([`Linked ${missing.join(", ")}. In a shell that is open, run \`hash -r\`.`]);
   },
 });

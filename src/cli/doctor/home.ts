@@ -10,6 +10,7 @@ import { withTilde } from "../../os/paths";
 import { isProgram } from "../../os/quick-files";
 import { shellWord } from "../../os/text";
 import { watchedTools } from "../../policy/patterns";
+import { locateRule } from "../../policy/rules";
 import type { Settings } from "../../settings/settings";
 import { configFile, inHome } from "../../state/home";
 import { installedBinary, outdatedShims, readManifest } from "../../state/installation";
@@ -18,7 +19,7 @@ import { type Finding, REINSTALL } from "./finding";
 const WRITABLE_BY_OTHERS = 0o022;
 const OPEN_TO_OTHERS = 0o077;
 
-export function checkShims({ config, rules }: Settings): Finding[] {
+export function checkShims(settings: Settings): Finding[] {
   const check = "shims";
   const place = withTilde(inHome("bin"));
   const linked = linkedTools();
@@ -26,7 +27,7 @@ export function checkShims({ config, rules }: Settings): Finding[] {
   if (linked.length === 0) return [problem("broken", `there are none in ${place}`)];
   if (!isProgram(installedBinary()))
     return [problem("broken", `they dangle: ${withTilde(installedBinary())} is missing or not executable`)];
-  const missing = toolsToLink(watchedTools(config.watch, rules)).filter((tool) => !linked.includes(tool));
+  const missing = toolsToLink(watchedTools(settings)).filter((tool) => !linked.includes(tool));
   const release = readManifest()?.release ?? "unknown";
   const outdated = release === version ? outdatedShims() : `their version is ${release}, and this is ${version}`;
   const problems = [
@@ -38,7 +39,8 @@ export function checkShims({ config, rules }: Settings): Finding[] {
     : [{ check, level: "ok", message: `${linked.join(", ")} in ${place} (${version})` }];
 }
 
-export function checkConfig({ config, fault, ignoredFiles }: Settings): Finding[] {
+export function checkConfig(settings: Settings): Finding[] {
+  const { config, fault, warning, ignoredFiles, waitingWatchlists, idleRules } = settings;
   const check = "config";
   if (fault)
     return [{ check, level: "broken", message: fault, fix: "correct that; watched commands are refused until then" }];
@@ -46,6 +48,15 @@ export function checkConfig({ config, fault, ignoredFiles }: Settings): Finding[
   const silent = { message: "default_action is allow, so nobody is asked", fix: `set it to prompt in ${file}` };
   return [
     config.default_action === "allow" ? { check, level: "warning", ...silent } : { check, level: "ok", message: file },
+    ...(warning ? [{ check, level: "warning", message: warning, fix: `edit ${file}` } as const] : []),
+    ...waitingWatchlists.map((each): Finding => {
+      const message = `${withTilde(each)} has a watchlist that is not trusted yet`;
+      return { check, level: "warning", message, fix: "run `tollgate trust`" };
+    }),
+    ...idleRules.map((rule): Finding => {
+      const message = `${locateRule(rule)} names no pattern that is known here, so it matches nothing`;
+      return { check, level: "warning", message, fix: "correct its name, or define the pattern under `watch`" };
+    }),
     ...ignoredFiles.map((each): Finding => {
       const message = `${withTilde(each)} is not trusted, so what it allows is ignored`;
       return { check, level: "note", message, fix: "if you want it to count, run `tollgate trust`" };

@@ -12,8 +12,8 @@ import { judgePath } from "./path";
 const PROBE = 'echo "$TOLLGATE"; /usr/bin/env printenv PATH; alias';
 const ALIAS_TO_PATH = /^(?:alias )?([\w.+-]+)[= ]'?([/~][^\s']*)/;
 
-function aliasesPastShims({ config, rules }: Settings, lines: readonly string[]): Pick<Finding, "message" | "fix">[] {
-  const tools = watchedTools(config.watch, rules);
+function aliasesPastShims(settings: Settings, lines: readonly string[]): Pick<Finding, "message" | "fix">[] {
+  const tools = watchedTools(settings);
   return lines.flatMap((line) => {
     const [, name, program = ""] = ALIAS_TO_PATH.exec(line) ?? [];
     const tool = nameOf(program);

@@ -23,8 +23,8 @@ function lookUp(tool: string, path: string | undefined): string | undefined {
 }
 
 /** A tool that is not on `path` at all is left out. */
-export function resolveTools({ config, rules }: Settings, path: string | undefined): Resolution[] {
-  return watchedTools(config.watch, rules).flatMap((tool) => {
+export function resolveTools(settings: Settings, path: string | undefined): Resolution[] {
+  return watchedTools(settings).flatMap((tool) => {
     const program = lookUp(tool, path);
     return program ? [{ tool, program, gated: isTollgate(canonical(program)) }] : [];
   });

@@ -5,7 +5,7 @@ import { findRef, HEADS, type Ref, type Refs, readAnnotatedTags, readObjects, sh
 import { ANY_REF, type Refspec, throughGlob } from "./refspecs";
 
 /** What a part of a push writes. */
-interface Writes {
+export interface Writes {
   destinations: readonly string[];
   updates: readonly RefUpdate[];
 }

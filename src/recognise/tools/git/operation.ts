@@ -1,9 +1,11 @@
 import type { Operation, RefUpdate } from "../../vocabulary";
+import { againstRemote } from "./against-remote";
 import { type Config, isOn, placeOf, values } from "./config";
 import { followingTags, isListed, writesOf } from "./destinations";
 import { type Context, directoryOf } from "./invocation";
 import type { Push } from "./push";
-import { type Refs, readRefs } from "./refs";
+import { HEADS, type Refs, readRefs } from "./refs";
+import type { Refspec } from "./refspecs";
 import { ANY_REF, isMirror, refspecsOf, trackingRef } from "./refspecs";
 import { absolute, describeRemote, pushTargets } from "./remote";
 
@@ -46,14 +48,9 @@ function operationOf(
   const refspecs = refspecsOf(push, target, config, refs);
   const mirror = isMirror(push, target, config);
   const writes = writesOf(refspecs, mirror ? { ...push, force: true } : push, target, refs, context);
-  if (push.followTags ?? isOn(config, "push.followtags")) {
-    writes.push(
-      followingTags(
-        writes.flatMap(({ updates }) => updates),
-        context,
-      ),
-    );
-  }
+  const followsTags = push.followTags ?? isOn(config, "push.followtags");
+  const named = writes.flatMap(({ updates }) => updates);
+  if (followsTags) writes.push(followingTags(named, context));
 
   // Settings that cannot be read may mirror or delete where no ref is named, and force where no destination is.
   const mayMirror = mirror || (!remote && push.refspecs.length === 0);
@@ -73,6 +70,10 @@ function operationOf(
     return tracking ? { ...update, old: refs?.byName.get(tracking)?.object ?? null } : update;
   };
   const settings = context.invocation.options.flatMap(({ name, words }) => (SETS_CONFIG.includes(name) ? words : []));
+  const isKnown = remote && refspecs.length > 0 && writes.every(isListed);
+  const plan = { refspecs, writes, everyBranch: !!push.all || mirror, prunes: !!push.prune || mirror, followsTags };
+  const isOneBranch = ({ source }: Refspec, index: number): boolean =>
+    !source.includes("*") && !!writes[index]?.updates.every(({ destination }) => destination.startsWith(HEADS));
   return {
     pattern,
     also,
@@ -81,7 +82,9 @@ function operationOf(
     destinations: mirror || !remote || destinations.has(ANY_REF) ? [ANY_REF] : [...destinations],
     updates: writes.flatMap(({ updates }) => updates).map(asLastFetched),
     git: placeOf(context),
-    options: push.options && remote && writes.every(isListed) ? [...settings, ...push.options] : undefined,
+    options: push.options && isKnown ? [...settings, ...push.options] : undefined,
+    against: isKnown ? (tips) => againstRemote(plan, tips, context) : undefined,
+    needsRemote: forced || deletes || push.lease === "pinned" || !refspecs.every(isOneBranch),
     lease: !!push.lease && !forced,
     includes: push.wrapper ? [pattern] : undefined,
   };

@@ -9,6 +9,8 @@ export interface Refspec {
   /** Absent if it follows from the source. */
   destination?: string;
   force: boolean;
+  /** A lone colon: only the branches that the remote has too. */
+  matching?: boolean;
 }
 
 export const ANY_REF = "refs/*";
@@ -46,7 +48,7 @@ function parseAll(texts: readonly string[]): Refspec[] {
 function parse(text: string): Refspec {
   const force = text.startsWith("+");
   const body = force ? text.slice(1) : text;
-  if (body === ":") return { source: `${HEADS}*`, force };
+  if (body === ":") return { source: `${HEADS}*`, force, matching: true };
   const colon = body.lastIndexOf(":");
   // The all-zero object id deletes, like an empty source.
   const source = (colon < 0 ? body : body.slice(0, colon)).replace(/^(0{40}|0{64})$/, "");

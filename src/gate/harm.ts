@@ -1,0 +1,74 @@
+/** The lines of a question that tell what could go wrong. Pure. A commit's subject stands only on a deeply indented line. */
+import { counted } from "../os/text";
+import { isRisky, mayTouch } from "../policy/rules";
+import { HEADS, shortName } from "../recognise/tools/git/refs";
+import type { LostCommit, Operation } from "../recognise/vocabulary";
+
+const SHOWN_LOST = 4;
+const SHOWN_NAMES = 3;
+
+const SECRET_NAMES =
+  /^(\.env(rc)?(\..+)?|.+\.(env|pem|key|p8|p12|pfx|jks|keystore|kdbx|ppk|tfstate)|id_(rsa|dsa|ecdsa|ed25519)(_\w+)?|\.(netrc|pypirc|pgpass|htpasswd|git-credentials|dev\.vars)|kubeconfig|credentials|.*(credentials|secrets?|service[-_]?account[\w-]*)\.(json|ya?ml|toml))$/i;
+const TEMPLATE = /[._-](example|sample|template|dist|defaults)(\.|$)/i;
+
+export function listOf(items: readonly string[], most: number = SHOWN_NAMES): string {
+  return items.slice(0, most).join(", ") + (items.length > most ? ` and ${items.length - most} more` : "");
+}
+
+export function looksSecret(path: string): boolean {
+  const name = path.slice(path.lastIndexOf("/") + 1);
+  return SECRET_NAMES.test(name) && !TEMPLATE.test(name);
+}
+
+function whose(lost: readonly LostCommit[]): string {
+  const others = [...new Set(lost.filter(({ yours }) => !yours).map(({ author }) => author))];
+  const own = lost.filter(({ yours }) => yours).length;
+  return others.length === 0 ? "your own" : `by ${listOf(others)}${own > 0 ? " and you" : ""}`;
+}
+
+function lostLines(operation: Operation): string[] {
+  const { lost: all = [], complete = true, source } = operation.findings ?? {};
+  const lost = [...new Map(all.map((commit) => [commit.id, commit])).values()].sort((a, b) => +a.yours - +b.yours);
+  if (lost.length === 0) {
+    const isUnknown = operation.git && isRisky(operation) && (source !== "remote" || !complete);
+    return isUnknown ? ["  ! may discard commits that were never fetched"] : [];
+  }
+  const refs = listOf([...new Set(all.map(({ ref }) => shortName(ref)))]);
+  const shown = lost.slice(0, lost.length > SHOWN_LOST + 1 ? SHOWN_LOST : undefined);
+  return [
+    `  ! discards ${complete ? "" : "at least "}${counted(lost.length, "commit")} on ${refs}, ${whose(lost)}`,
+    ...shown.map(({ id, author, subject }) => `      ${id.slice(0, 7)} ${author}: ${subject}`),
+    ...(shown.length < lost.length ? [`      and ${lost.length - shown.length} more`] : []),
+  ];
+}
+
+function defaultBranchLines(operation: Operation): string[] {
+  const changed = operation.updates?.map(({ destination }) => destination).filter((ref) => ref.startsWith(HEADS)) ?? [];
+  const { head, defaultBranch } = operation.remote ?? {};
+  const isDefault = (ref: string): boolean =>
+    head ? ref === head : mayTouch("@default", { ...operation, destinations: [ref] });
+  const verb = head || defaultBranch ? "is" : "is probably";
+  return changed.filter(isDefault).map((ref) => `  ! ${shortName(ref)} ${verb} the default branch`);
+}
+
+function skippedHooks({ options = [], git }: Operation): string[] {
+  const how = [
+    options.findLast((option) => option.endsWith("-verify")) === "--no-verify" && "--no-verify",
+    options.some((option) => /core\.hookspath/i.test(option)) && "core.hooksPath is overridden",
+    ...["HUSKY", "LEFTHOOK"].map((name) => git?.env[name] === "0" && `${name}=0`),
+  ].filter(Boolean);
+  return how.length > 0 ? [`  ! hooks are skipped (${how.join(", ")})`] : [];
+}
+
+/** `added` are the paths of the files that its commits add. */
+export function harmOf(operation: Operation, added: readonly string[]): string[] {
+  const secrets = [...new Set(added.filter(looksSecret))];
+  const kept = operation.findings?.kept;
+  return [
+    ...lostLines(operation),
+    ...defaultBranchLines(operation),
+    ...skippedHooks(operation),
+    ...(secrets.length > 0 ? [`  ! adds what looks like a secret: ${listOf(secrets)}`] : []),
+    ...(kept && "problem" in kept ? [`  ! cannot be undone, as the old commits cannot be kept: ${kept.problem}`] : []),
+  ];
+}

@@ -1,0 +1,27 @@
+/** What `a` and `b` grant. */
+import { HEADS, shortName } from "../recognise/tools/git/refs";
+import type { Operation } from "../recognise/vocabulary";
+import type { Grant } from "../state/sessions";
+import { remoteIdentity } from "./remote";
+
+/** Leave for a lease is no leave for a plain force. */
+export function sessionGrant({ pattern, also, lease }: Operation): Grant {
+  return { pattern, ...(also?.length && { also: [...also] }), ...(lease && { lease }) };
+}
+
+/** Undefined unless it writes to branches alone, all of which are known. */
+export function branchGrant(operation: Operation): Grant | undefined {
+  const { destinations = [], remote, repository } = operation;
+  const areBranches = destinations.every((ref) => ref.startsWith(HEADS) && !ref.includes("*"));
+  if (destinations.length === 0 || !areBranches || !remote?.urls.length) return undefined;
+  return { ...sessionGrant(operation), refs: [...destinations], remotes: remote.urls.map(remoteIdentity), repository };
+}
+
+/** `git-push-force (leases only)` */
+export function grantedPattern({ pattern, lease }: Grant): string {
+  return lease ? `${pattern} (leases only)` : pattern;
+}
+
+export function grantedBranches({ refs = [] }: Grant): string[] {
+  return refs.map(shortName);
+}

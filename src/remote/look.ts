@@ -1,0 +1,37 @@
+/** Asking a remote what it has, in a way that no later git command would notice. */
+import type { Operation, RemoteRefs, World } from "../recognise/vocabulary";
+import { gitAside, linesOf } from "./git";
+
+/** For all that one push asks of the network. */
+export const LOOK_MS = 4000;
+
+export async function listRemote(
+  place: NonNullable<Operation["git"]>,
+  url: string,
+  world: World,
+  ms: number = LOOK_MS,
+): Promise<RemoteRefs | undefined> {
+  const output = await gitAside(place, world, ["ls-remote", "--symref", "--", url], { ms });
+  if (!output) return undefined;
+  const tips = new Map<string, string>();
+  let head: string | undefined;
+  for (const [value = "", ref = ""] of linesOf(output.toString()).map((line) => line.split("\t"))) {
+    if (!value.startsWith("ref: ")) {
+      if (ref.startsWith("refs/") && !ref.endsWith("^{}")) tips.set(ref, value);
+    } else if (ref === "HEAD") head = value.slice("ref: ".length);
+  }
+  return { tips, head };
+}
+
+/** Gets the objects of these refs and nothing else: no ref, no reflog and no FETCH_HEAD is written. */
+export async function fetchObjects(
+  place: NonNullable<Operation["git"]>,
+  url: string,
+  refs: readonly string[],
+  world: World,
+  ms: number,
+): Promise<void> {
+  const quietly = "--quiet --no-write-fetch-head --no-tags --no-prune --no-auto-gc --no-recurse-submodules --refmap=";
+  const args = ["-c", "fetch.writeCommitGraph=false", "fetch", ...quietly.split(" "), "--stdin", "--", url];
+  await gitAside(place, world, args, { ms, input: `${refs.join("\n")}\n` });
+}
