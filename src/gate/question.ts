@@ -48,9 +48,7 @@ function answersFor(asked: readonly Operation[], { session, branch }: NonNullabl
     const remote = operation.remote?.name ?? withTilde(branch?.[index]?.remotes?.[0] ?? "");
     return `${listOf(grantedBranches(branch?.[index] ?? { pattern: "" }))} on ${remote}`;
   });
-  const anywhere = asked.some(({ destinations }) => destinations)
-    ? "to any branch or tag of any repository"
-    : "anywhere";
+  const anywhere = asked.some(({ destinations }) => destinations) ? "to any ref of any repository" : "anywhere";
   return [
     "y: once",
     ...(branch ? [`b: ${listOf([...new Set(places)])}, this session`] : []),

@@ -99,7 +99,8 @@ describe("while the command waits", () => {
     terminal.enter("tollgate watch");
     await terminal.see("Watching");
     const first = await waitingPush(box, AGENT);
-    await terminal.see("asked by claude\ntollgate: allow git [push origin main]? [y/n/a]");
+    await terminal.see("asked by claude\n  y: once");
+    await terminal.see("n: refuse\ntollgate: allow git [push origin main]? [y/n/a]");
     await box.tollgate("deny", first.id);
     await terminal.see("answered elsewhere");
     const second = await waitingPush(box, AGENT);
@@ -122,7 +123,7 @@ test.each([
   box.write("work/package.json", '{"name": "shop", "version": "1.2.0"}');
   box.git("remote", "set-url", "origin", "https://me:s3cret@code.test/acme/shop.git");
   await box.sh(line);
-  expect((await box.json("pending"))[0].context).toEqual([`  ~/work  ${what}`]);
+  expect((await box.json("pending"))[0].context).toContain(`  ~/work  ${what}`);
 });
 
 describe("a late approval", () => {

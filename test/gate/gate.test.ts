@@ -129,7 +129,7 @@ describe("on a person's terminal", () => {
     expect(terminal.text()).toMatch(/, 7 commits\n( {4}\w+ Step \d\n){5} {4}and 2 more\n/);
     box.git("reset", "-q", "--hard", "HEAD~2");
     await terminal.answer("git push -f", "n\r");
-    expect(terminal.text()).toContain("discards 2 commits on main, as of the last fetch");
+    expect(terminal.text()).toContain("discards 2 commits on main, your own");
   });
 
   test("commits that change while the question waits are asked about again", async () => {

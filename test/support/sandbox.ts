@@ -26,6 +26,8 @@ export async function until<T>(probe: () => T | Promise<T>, what: () => string =
 
 const GIT_ENV = {
   GIT_CONFIG_NOSYSTEM: "1",
+  // Loopback servers speak http. A look at a made-up https or ssh remote must not leave the machine.
+  GIT_ALLOW_PROTOCOL: "file:http",
   GIT_AUTHOR_NAME: "test",
   GIT_AUTHOR_EMAIL: "test@example.invalid",
   GIT_COMMITTER_NAME: "test",

@@ -12,7 +12,6 @@ import { watchedTools } from "../../policy/patterns";
 import { PRESETS } from "../../policy/presets";
 import { tryConfig } from "../../settings/config";
 import { settingsFor } from "../../settings/settings";
-import { prepareExecPath } from "../../shim/exec-path";
 import { configFile, inHome } from "../../state/home";
 import { newerSource } from "../../state/installation";
 import { command, DRY_RUN_FLAG, UsageError } from "../command";
@@ -70,7 +69,6 @@ export default command({
       if (preset) editConfig(preset.edits);
       if (blocks) addBlocks(blocks);
       if (hooks) addHooks(hooks);
-      prepareExecPath();
     }
     out.log(`${dryRun ? "Would install" : "Installed"} in ${inHome("bin")}: ${tools.join(", ")}`);
     for (const line of preset?.lines ?? []) out.log(`${dryRun ? "Would add" : "Added"} to ${configFile()}: ${line}`);

@@ -6,7 +6,6 @@ import { watchedTools } from "../../policy/patterns";
 import { proxy } from "../../run/proxy";
 import { describeSwitch, gateState } from "../../settings/gate-state";
 import type { Settings } from "../../settings/settings";
-import { prepareExecPath } from "../../shim/exec-path";
 import { RUN_VARIABLE } from "../../state/ancestry";
 import { identifyCaller } from "../../state/caller";
 import { outdatedShims } from "../../state/installation";
@@ -19,7 +18,6 @@ function provideShims(settings: Settings): void {
   const tools = toolsToLink(watchedTools(settings));
   if (areShimsCurrent(tools)) return;
   installShims(tools);
-  prepareExecPath();
 }
 
 export default command({

@@ -28,6 +28,8 @@ test("a bare push is described in full, by two look-ups", () => {
     ],
     git: { cwd: box.root, env: box.env, options: ["-c", "color.ui=never", "-C", "work"] },
     options: ["-c", "color.ui=never"],
+    against: expect.any(Function),
+    needsRemote: false,
     lease: false,
   });
   expect(lookUps).toHaveLength(2);
