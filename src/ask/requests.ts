@@ -12,6 +12,7 @@ import { inHome } from "../state/home";
 import { announce, present, roughCount, shortId } from "../state/presence";
 import { readRecord, readRecords, writeRecord } from "../state/records";
 import { type Grant, GrantSchema, grant, SessionSchema } from "../state/sessions";
+import { idsOnPhone, withdrawFromPhone } from "./phone/notes";
 
 const AnswerSchema = v.object({
   choice: v.picklist(["once", "session", "deny"]),
@@ -76,6 +77,11 @@ function fileOf(id: string): string {
   return `${requestsDirectory()}/${id}.json`;
 }
 
+function drop(id: string): void {
+  remove(fileOf(id));
+  withdrawFromPhone(id);
+}
+
 function locked<T>(action: () => T): T {
   return withLock(inHome("locks", "requests"), action);
 }
@@ -133,7 +139,9 @@ export function openApprovals(): Request[] {
 export function dropApprovals(): Request[] {
   return locked(() => {
     const dropped = openApprovals();
-    for (const { id } of dropped) remove(fileOf(id));
+    for (const { id } of dropped) drop(id);
+    // A tap that lies on the server is an approval too.
+    for (const id of idsOnPhone()) if (!isAwaited(id)) withdrawFromPhone(id);
     return dropped;
   });
 }
@@ -162,7 +170,7 @@ export function enqueue(question: Question): Place {
     const same = all.find((old) => old.key === key && open(old));
     for (const old of all) {
       const replaced = old !== same && old.command === command && !old.answer;
-      if (replaced || (!open(old) && !isAwaited(old.id))) remove(fileOf(old.id));
+      if (replaced || (!open(old) && !isAwaited(old.id))) drop(old.id);
     }
     const id = same?.id ?? shortId();
     const joined = same !== undefined && isAwaited(id);
@@ -233,6 +241,7 @@ export function answerRequest(id: string, answer: GivenAnswer, asker?: Pick<Ques
     const choice = answer.choice === "deny" ? "deny" : session ? "session" : "once";
     writeRecord(fileOf(id), { ...request, answer: { ...answer, choice, time: new Date().toISOString(), claimed } });
     if (session && granted.length > 0) grant(session, granted);
+    withdrawFromPhone(id);
     if (choice === "deny" && !isAwaited(id)) logLateRefusal(request, answer);
     return true;
   });
@@ -250,8 +259,7 @@ export function claimApproval(id: string): boolean {
 
 export function withdrawRequests(key: string): void {
   locked(() => {
-    for (const request of allRequests((text) => text.includes(key)))
-      if (request.key === key) remove(fileOf(request.id));
+    for (const request of allRequests((text) => text.includes(key))) if (request.key === key) drop(request.id);
   });
 }
 

@@ -58,6 +58,23 @@ export const WatchSchema = v.strictObject({
   includes: v.optional(described(listOf(text), "Patterns that its approval covers while it runs.")),
 });
 
+export const NtfySchema = v.strictObject({
+  server: described(
+    v.pipe(
+      text,
+      v.regex(/^https?:\/\/[\w.:[\]-]+(\/[\w.~%/-]*)?$/, "must be an address like https://ntfy.example.com"),
+      v.url("must be an address like https://ntfy.example.com"),
+    ),
+    "The ntfy server.",
+  ),
+  // ntfy allows 64, and the topic for taps has a suffix.
+  topic: described(v.pipe(text, v.regex(/^[\w-]{1,59}$/, "must be up to 59 letters, digits and dashes")), "A secret."),
+  token: v.optional(
+    described(v.pipe(text, v.regex(/^[\w.-]+$/, "must be an ntfy access token, like tk_…")), "A secret."),
+  ),
+  subjects: v.optional(described(flag, "Whether commit subjects are sent."), true),
+});
+
 const shared = {
   $schema: v.optional(anyText),
   rules: v.optional(described(listOf(RuleSchema), "Of the rules that match, the strictest wins."), []),
@@ -83,6 +100,7 @@ export const ConfigSchema = v.strictObject({
       desktop: v.optional(described(choice(["auto", "always", "never"]), "When to show a desktop dialog."), "auto"),
       tmux: v.optional(described(flag, "Whether to ask in a tmux popup."), true),
       command: v.optional(described(listOf(anyText), "A program and its arguments; gets each request on stdin."), []),
+      ntfy: v.optional(described(NtfySchema, "The phone, as `tollgate phone` pairs it.")),
     }),
     {},
   ),
@@ -97,6 +115,7 @@ export const ConfigSchema = v.strictObject({
 
 export type Rule = v.InferOutput<typeof RuleSchema>;
 export type ProjectConfig = v.InferOutput<typeof ProjectSchema>;
+export type Ntfy = v.InferOutput<typeof NtfySchema>;
 export type Config = v.InferOutput<typeof ConfigSchema>;
 
 export function defaultConfig(): Config {

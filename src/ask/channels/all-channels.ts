@@ -5,6 +5,7 @@ import { present } from "../../state/presence";
 import type { Channel, Situation } from "./channel";
 import { command } from "./command";
 import { desktop } from "./desktop";
+import { phone } from "./phone";
 import { terminal } from "./terminal";
 import { tmux } from "./tmux";
 
@@ -15,7 +16,7 @@ const run: Channel = {
 };
 const watch: Channel = { name: "watch", joinsAfter: () => (present("watch").length > 0 ? 0 : undefined) };
 
-export const CHANNELS: readonly Channel[] = [terminal, run, watch, command, desktop, tmux];
+export const CHANNELS: readonly Channel[] = [terminal, run, watch, command, desktop, tmux, phone];
 
 export function situationOf(
   caller: Caller,

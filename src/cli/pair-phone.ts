@@ -1,0 +1,143 @@
+/** Pairing. The config changes only once a tap has come back, so no question ever waits for a phone that is not there. */
+import { renderUnicodeCompact } from "uqr";
+import * as v from "valibot";
+import { awaitTap, buttons, newSecret, newSecrets } from "../ask/phone/buttons";
+import { dropNote, idsOnPhone } from "../ask/phone/notes";
+import { AccessFault, checkServer, PATIENCE_MS, publish, unpublish } from "../ask/phone/ntfy";
+import { editConfig } from "../install/config";
+import { need } from "../os/abilities";
+import { Fault } from "../os/errors";
+import { isTerminal } from "../os/terminal";
+import { type Ntfy, NtfySchema } from "../policy/config";
+import { tryConfig } from "../settings/config";
+import { configFile } from "../state/home";
+import { shortId } from "../state/presence";
+import { UsageError } from "./command";
+import { out, printLines, write } from "./output";
+import { askPerson, canAskPerson, refuseInsideAgent } from "./person";
+
+export const PUBLIC_SERVER = "https://ntfy.sh";
+/** Not an option, since every user of the machine can read a command's arguments. */
+export const TOKEN_VARIABLE = "TOLLGATE_NTFY_TOKEN";
+const CONFIG_KEY = ["notify", "ntfy"];
+const WAIT_MINUTES = 10;
+
+interface Wishes {
+  server?: string;
+  hideSubjects?: boolean;
+}
+
+function checked(key: "server" | "token", value: string): string {
+  const result = v.safeParse(NtfySchema.entries[key], value);
+  if (!result.success) throw new UsageError(`the ${key} ${result.issues[0].message}`);
+  return result.output ?? value;
+}
+
+/** A new topic each time, which shuts out whoever knew the old one. A token never goes to another server than its own. */
+export function newPairing(wishes: Wishes, old: Ntfy | undefined, givenToken: string | undefined): Ntfy {
+  const server = checked("server", wishes.server ?? old?.server ?? PUBLIC_SERVER).replace(/\/+$/, "");
+  const token = givenToken ? checked("token", givenToken.trim()) : server === old?.server ? old.token : undefined;
+  return { server, topic: `tollgate-${newSecret()}`, token, subjects: !wishes.hideSubjects && (old?.subjects ?? true) };
+}
+
+function pairedNow(): Ntfy | undefined {
+  const { config, fault } = tryConfig();
+  if (fault) throw new Fault(fault);
+  return config.notify.ntfy;
+}
+
+function isInteractive(): boolean {
+  return canAskPerson() && isTerminal(0);
+}
+
+function whatLeaves({ server, subjects }: Ntfy): string[] {
+  return [
+    `A question that goes to the phone leaves this machine for ${server}, which can read it and keeps it for hours:`,
+    "the command line, the directory, the remote, branches, authors and the agent's name,",
+    subjects ? "and commit subjects (--hide-subjects leaves those out)." : "but no commit subjects.",
+    "The server may pass it on through Google's or Apple's push service.",
+    "Whoever knows the topic, the server's operator included, can read and answer your questions.",
+    ...(server.startsWith("http:") ? ["Over http, so can anyone on the network between."] : []),
+  ];
+}
+
+async function askAboutSubjects(): Promise<boolean> {
+  const parse = (line: string): boolean => /^y(es)?$/i.test(line.trim());
+  const answer = await askPerson({ context: [], question: "Send commit subjects too? [y/n]", parse });
+  if (answer === undefined) throw new Fault("nothing was paired");
+  return answer;
+}
+
+/** Runs `action`, and once more with a token from the person if the server wants one. */
+async function withAccess(ntfy: Ntfy, action: (ntfy: Ntfy) => Promise<void>, mayAsk = isInteractive()): Promise<Ntfy> {
+  try {
+    await action(ntfy);
+    return ntfy;
+  } catch (error) {
+    if (!(error instanceof AccessFault)) throw error;
+    const wanted = "an access token that may read and write the topics tollgate-*";
+    const prompt = { context: [error.message], question: `Paste ${wanted}:`, parse: (line: string) => line.trim() };
+    const token = mayAsk && (await askPerson(prompt));
+    if (!token) throw new Fault(`${error.message}: set ${TOKEN_VARIABLE} to ${wanted}`);
+    return withAccess({ ...ntfy, token: checked("token", token) }, action, false);
+  }
+}
+
+function showTopic({ server, topic, token }: Ntfy): void {
+  const code = renderUnicodeCompact(`${server}/${topic}`, { border: 2 }).split("\n");
+  // White on black whatever the theme, since not every camera reads an inverted code.
+  write(`\n${code.map((row) => (isTerminal(1) ? `\x1b[97;40m${row}\x1b[0m` : row)).join("\n")}\n`);
+  printLines([
+    `Scan this to open ${server}/${topic}`,
+    "and subscribe to it in the ntfy app:",
+    `  server  ${server}`,
+    `  topic   ${topic}`,
+    ...(token
+      ? ["Log in there too. The token travels in each question's buttons, which could not answer without."]
+      : []),
+    "",
+    `A test question is waiting. Tap Allow within ${WAIT_MINUTES} minutes to pair; Ctrl-C changes nothing.`,
+  ]);
+}
+
+/** A notification that stays, because its server is gone, has buttons that allow nothing. */
+async function withdrawAll(ntfy: Ntfy | undefined): Promise<void> {
+  const ids = idsOnPhone().filter(dropNote);
+  if (ntfy) await Promise.allSettled(ids.map((id) => unpublish(ntfy, id)));
+}
+
+/** Talks the person through it. A fault if no phone was paired. */
+export async function pairPhone(wishes: Wishes = {}): Promise<void> {
+  refuseInsideAgent("phone");
+  // Only where a shim is a link to tollgate can it start tollgate to withdraw a question.
+  need("symlinks", "tollgate phone");
+  const old = pairedNow();
+  const planned = newPairing(wishes, old, process.env[TOKEN_VARIABLE]);
+  const offer = isInteractive() && !wishes.hideSubjects;
+  printLines(whatLeaves({ ...planned, subjects: planned.subjects || offer }));
+  if (offer) planned.subjects = await askAboutSubjects();
+
+  const [id, secrets] = [shortId(), newSecrets()];
+  const message = "Only a test: Allow pairs this phone, and nothing runs.";
+  const test = { id, title: "tollgate: pair this phone?", message, buttons: buttons(secrets) };
+  const ntfy = await withAccess(planned, async (tried) => {
+    await checkServer(tried);
+    await publish(tried, test, AbortSignal.timeout(PATIENCE_MS));
+  });
+  showTopic(ntfy);
+
+  const tap = await awaitTap(ntfy, secrets, AbortSignal.timeout(WAIT_MINUTES * 60_000));
+  if (tap === "once") editConfig([[CONFIG_KEY, ntfy]]);
+  await Promise.allSettled([unpublish(ntfy, id), tap === "once" && withdrawAll(old)]);
+  if (!tap) throw new Fault("nothing was paired, since no tap came: run `tollgate phone` again");
+  if (tap === "deny") throw new Fault("nothing was paired: the test question was refused on the phone");
+  out.log(`Paired. ${configFile()} now holds the topic, so keep that file private.`);
+}
+
+export async function unpairPhone(): Promise<void> {
+  refuseInsideAgent("phone");
+  const ntfy = pairedNow();
+  if (ntfy) editConfig([[CONFIG_KEY, undefined]]);
+  await withdrawAll(ntfy);
+  out.log(ntfy ? "The phone is unpaired. You can delete the topic in its app." : "No phone is paired.");
+}
