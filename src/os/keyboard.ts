@@ -3,8 +3,9 @@ import { closeSync, constants, openSync } from "node:fs";
 import { attempt } from "./errors";
 import { bind, IS_MAC } from "./libc";
 import { writeAll } from "./output";
+import { processInfo } from "./processes";
 import { readAll } from "./pty";
-import { isTerminal } from "./terminal";
+import { hasProcFileSystem } from "./quick-files";
 import type { Size } from "./types";
 import { sizeOf } from "./window";
 
@@ -34,15 +35,21 @@ export interface Keyboard {
   read(receive: (bytes: Buffer) => void, signal?: AbortSignal): Promise<void>;
 }
 
-/** macOS cannot wait for input on /dev/tty, only on the device behind it. */
-function devicePath(): string {
-  const name = IS_MAC && c.ttyname([0, 1, 2].find(isTerminal) ?? 0);
-  return name || "/dev/tty";
+/** macOS cannot wait for input on /dev/tty, only on the device behind it. Undefined if that cannot be learnt. */
+function devicePath(): string | undefined {
+  if (hasProcFileSystem()) return "/dev/tty";
+  // A stream may be another terminal than the process's own, or have been opened as /dev/tty.
+  const names = [0, 1, 2].filter((fd) => c.tcgetpgrp(fd) >= 0).map((fd) => c.ttyname(fd));
+  const name = names.find((each) => each && each !== "/dev/tty");
+  if (name) return name;
+  const device = processInfo(process.pid)?.terminal;
+  return device && `/dev/${device}`;
 }
 
 /** With `sharedOutput` a newline still returns the carriage, for the other programs that write to the terminal. */
 export function openKeyboard(sharedOutput = false): Keyboard | undefined {
   const path = devicePath();
+  if (path === undefined) return undefined;
   const fd = attempt(() => openSync(path, constants.O_RDWR | constants.O_NOCTTY));
   if (fd === undefined) return undefined;
   const inBackground = (): boolean => ![-1, c.getpgrp()].includes(c.tcgetpgrp(fd));

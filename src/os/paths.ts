@@ -57,6 +57,6 @@ export function withTilde(path: string): string {
 /** The name that a program goes by in tables and rules. */
 export function programName(path: string): string {
   if (windows) return windows.programName(path);
-  // A Mac's disk ignores case, so `GIT push` reaches the shim.
-  return IS_MAC ? nameOf(path).toLowerCase() : nameOf(path);
+  // A Mac's disk ignores case, so `GIT push` reaches the shim. The variable does the same on Linux.
+  return IS_MAC || process.env.TOLLGATE_IGNORE_CASE ? nameOf(path).toLowerCase() : nameOf(path);
 }

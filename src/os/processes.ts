@@ -1,15 +1,15 @@
 import { readFileSync } from "node:fs";
 import { attempt, errorCode } from "./errors";
 import { list } from "./files";
-import { bind } from "./libc";
-import { isPresent, linkTarget } from "./quick-files";
+import { bind, IS_MAC } from "./libc";
+import { hasProcFileSystem, linkTarget } from "./quick-files";
 import { capture } from "./spawn";
 import type { ProcessInfo } from "./types";
 
 const windows =
   process.platform === "win32" ? (require("./windows/processes") as typeof import("./windows/processes")) : undefined;
 
-const c = bind({ getsid: { args: ["i32"], returns: "i32" } });
+const c = bind({ getsid: { args: ["i32"], returns: "i32" }, getpgid: { args: ["i32"], returns: "i32" } });
 
 export type { ProcessInfo };
 
@@ -32,6 +32,7 @@ function procTable(): Table {
     return {
       pid,
       parent: Number(fields[1]),
+      group: Number(fields[2]),
       session: Number(fields[3]),
       terminal: fields[4] === "0" ? undefined : fields[4],
       started: `${boot}.${fields[19]}`,
@@ -58,12 +59,8 @@ function psTable(): Table {
   }
   return (pid) => {
     const row = rows.get(pid);
-    return row && { ...row, session: c.getsid(pid) };
+    return row && { ...row, group: c.getpgid(pid), session: c.getsid(pid) };
   };
-}
-
-function hasProcFileSystem(): boolean {
-  return process.env.TOLLGATE_PROCESS_TABLE !== "ps" && isPresent("/proc/self/stat");
 }
 
 let table: Table | undefined;
@@ -90,17 +87,25 @@ export function allProcesses(): ProcessInfo[] {
   return names.filter((name) => /^\d+$/.test(name)).flatMap((pid) => processInfo(Number(pid)) ?? []);
 }
 
-/** The HOME and PATH that a process was started with, where the system tells. */
-export function startingPlace(pid: number): { home?: string; path?: string } {
-  // ps joins the variables with spaces, so a value ends where the next name begins.
+/** Looks up the variables that a process was started with, where the system tells. */
+export function startingVariables(pid: number): (name: string) => string | undefined {
+  // ps joins the variables with spaces, so a value ends where the next name begins. In the C locale it escapes an é.
   const variables = hasProcFileSystem()
     ? (readProc(`${pid}/environ`) ?? "").split("\0")
-    : ps(["eww", "-o", "args=", "-p", String(pid)])
+    : ps(["eww", "-o", "args=", "-p", String(pid)], { LC_ALL: IS_MAC ? "en_US.UTF-8" : "C.UTF-8" })
         .trimEnd()
         .split(/ (?=\w+=)/);
-  const value = (name: string): string | undefined =>
-    variables.findLast((each) => each.startsWith(`${name}=`))?.slice(name.length + 1);
+  return (name) => variables.findLast((each) => each.startsWith(`${name}=`))?.slice(name.length + 1);
+}
+
+export function startingPlace(pid: number): { home?: string; path?: string } {
+  const value = startingVariables(pid);
   return { home: value("HOME"), path: value("PATH") };
+}
+
+/** A process's working directory, where the system tells. */
+export function directoryOf(pid: number): string | undefined {
+  return hasProcFileSystem() ? linkTarget(`/proc/${pid}/cwd`) : undefined;
 }
 
 export function isRunning(pid: number): boolean {
@@ -109,11 +114,6 @@ export function isRunning(pid: number): boolean {
   } catch (error) {
     return errorCode(error) === "EPERM";
   }
-}
-
-/** Whether a process was started with this variable. False where the system does not tell. */
-export function wasStartedWith(pid: number, variable: string): boolean {
-  return `\0${readProc(`${pid}/environ`)}`.includes(`\0${variable}=`);
 }
 
 /** Names the set of pids that this process sees: inside a sandbox or container the same number is another process. */

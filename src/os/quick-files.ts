@@ -33,6 +33,11 @@ export function isPresent(path: string): boolean {
   return c.access(path, 0) === 0;
 }
 
+/** The variable takes Linux down the paths of a Mac, which has none. */
+export function hasProcFileSystem(): boolean {
+  return process.env.TOLLGATE_PROCESS_TABLE !== "ps" && isPresent("/proc/self/stat");
+}
+
 /** The file that runs as `path`, if any does. On Windows it has an extension. */
 export function programAt(path: string): string | undefined {
   if (windows) return windows.programAt(path);

@@ -3,6 +3,8 @@
 export interface ProcessInfo {
   pid: number;
   parent: number;
+  /** The pid of its process group's leader, where there are groups. */
+  group?: number;
   /** The pid of its POSIX session's leader. */
   session: number;
   /** Its controlling terminal's device, if it has one. */

@@ -17,9 +17,9 @@ export function handOver(
   real: string,
   variables?: Record<string, string>,
 ): never {
-  noteHandOver(real);
+  const trail = noteHandOver(real, args);
   // Called by a path, the tool gets its own path: some find their files by it.
-  exec(real, [process.argv0.includes("/") ? real : tool, ...args], variables);
+  exec(real, [process.argv0.includes("/") ? real : tool, ...args], trail ? { ...variables, ...trail } : variables);
   return quit(
     CANNOT_EXECUTE,
     `${real} could not be started: check that it and its interpreter are programs for this machine`,

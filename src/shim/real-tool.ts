@@ -3,7 +3,7 @@
 import { has } from "../os/abilities";
 import { leaveExecNote, readExecNote } from "../os/exec-note";
 import { isAbsolute, nameOf, parentOf, searchDirectories, workingDirectory } from "../os/paths";
-import { canonical, firstBytes, isPresent, linkTarget, programAt } from "../os/quick-files";
+import { canonical, firstBytes, hasProcFileSystem, isPresent, linkTarget, programAt } from "../os/quick-files";
 import { realWorld } from "../recognise/real-world";
 import type { World } from "../recognise/vocabulary";
 import { MANIFEST } from "../state/home";
@@ -16,6 +16,7 @@ export const DASHED_PUSHES: readonly string[] = ["git-push", "git-send-pack", "g
 
 /** A tool may exec itself through PATH with good reason, as make does after it has rebuilt its makefile. */
 const MAX_EXECS = 20;
+const SHEBANG_BYTES = 256;
 
 /** Without symlinks a shim is a hard link, whose name does not give it away. */
 export function isTollgate(real: string): boolean {
@@ -62,11 +63,28 @@ function isScript(path: string): boolean {
   return start[0] === 35 && start[1] === 33;
 }
 
-/** A wrapper that starts the tool as its child is still running, with these very arguments or a few more. */
-function isWaitingAbove(path: string, args: readonly string[]): boolean {
-  const { lineage } = require("../os/processes") as typeof import("../os/processes");
-  const running = lineage().filter((info, index) => index > 0 && `${info.command} `.includes(` ${path} `));
-  return running.length >= MAX_EXECS || running.some((info) => info.command.endsWith([path, ...args].join(" ")));
+function isNodeScript(path: string): boolean {
+  return (
+    String.fromCharCode(...firstBytes(path, SHEBANG_BYTES))
+      .split("\n")[0]
+      ?.endsWith("node") ?? false
+  );
+}
+
+const wrappers = (): typeof import("./wrappers") => require("./wrappers");
+
+/** The scripts that were looked for above this process. The shims below them will look too. */
+const suspects: string[] = [];
+
+/**
+ * A script may also call itself with good reason, so the last one on PATH is given up only after many rounds. Without
+ * /proc the look starts `ps`, which a program for node is spared: it is the tool itself.
+ */
+function isLooping(path: string, args: readonly string[], isLast: boolean): boolean {
+  if (isLast && !hasProcFileSystem() && isNodeScript(path)) return false;
+  suspects.push(path);
+  const runs = wrappers().runsAbove(path, args);
+  return runs.length >= MAX_EXECS || (!isLast && runs.includes(true));
 }
 
 /**
@@ -82,15 +100,16 @@ export function findRealTool(tool: string, args: readonly string[]): string | un
     if (!isScript(path)) return true;
     const isLast = index === all.length - 1;
     if (index === tried && !isLast) return false;
-    // Without /proc a look at the process table starts `ps`, which is worth it only if there is another tool to turn to.
-    return (isLast && !isPresent("/proc/self")) || !isWaitingAbove(path, args);
+    return !isLooping(path, args, isLast);
   });
 }
 
 /** The machine, with the real git behind it. */
 export const world: World = realWorld(() => findRealTool("git", []));
 
-export function noteHandOver(path: string): void {
+/** Lets a shim that `path` finds again know of it. Gives the variables that this takes, which are usually none. */
+export function noteHandOver(path: string, args: readonly string[]): Record<string, string> | undefined {
   const { subject, count } = readExecNote();
   leaveExecNote({ subject: subjectOf(path), count: subject === subjectOf(path) ? count + 1 : 1 });
+  return suspects.includes(path) ? wrappers().trailThrough(path, args) : undefined;
 }

@@ -1,5 +1,6 @@
-/** Who is behind this process: whether an agent is, and which shell session it belongs to. Pure. */
+/** Who is behind this process: whether an agent is, and which shell session it belongs to. */
 
+import { splitPath } from "../os/command-line";
 import type { ProcessInfo } from "../os/processes";
 import type { Agent } from "./known-agents";
 import { AGENTS } from "./known-agents";
@@ -10,14 +11,16 @@ type Env = Readonly<Record<string, string | undefined>>;
 export const RUN_VARIABLE = "TOLLGATE_RUN";
 export const MARKERS: readonly string[] = [RUN_VARIABLE, ...AGENTS.flatMap((agent) => agent.markers)];
 
-const INTERPRETER = /(^|\/)(node|bun|deno|python[\d.]*|(ba|z|da)?sh)$/;
+const INTERPRETER = /(^|\/)(node|bun|deno|python[\d.]*|(ba|z|da)?sh)$/i;
+/** What adopts a process whose parent has ended, beside the first process: a user's systemd, and WSL's init. */
+const ADOPTER = /^\S*\/(systemd|init)( |$)/;
+const MULTIPLEXER = /^(\S*\/)?(tmux|screen|zellij)\b/i;
 
 export interface Surroundings {
   env: Env;
   /** This process first. */
   lineage: readonly ProcessInfo[];
-  /** The lineage reaches the machine's first process, not the top of a sandbox. */
-  inView: boolean;
+  startingVariables(pid: number): (name: string) => string | undefined;
   /** The pids of this home's live `tollgate run` processes. */
   runs: readonly number[];
 }
@@ -30,21 +33,45 @@ export interface Session {
 
 /** The agent that a command line belongs to, judged by its program or by the script that an interpreter runs. */
 export function agentOfCommand(command: string): Agent | undefined {
-  const [program = "", ...rest] = command.split(" ");
+  const [program, rest] = splitPath(command.split(" "));
   const inline = rest[0] !== undefined && /^-\w*c$/.test(rest[0]);
-  const script = INTERPRETER.test(program) && !inline ? rest.find((word) => !word.startsWith("-")) : undefined;
-  return AGENTS.find((agent) => agent.program.test(script ?? program));
+  const start = INTERPRETER.test(program) && !inline ? rest.findIndex((word) => !word.startsWith("-")) : -1;
+  const [own] = start < 0 ? [program] : splitPath(rest.slice(start));
+  return AGENTS.find((agent) => agent.program.test(own));
+}
+
+/** Whether a person has the terminal of `self`, given `first`, the outermost process that has a marker, and its parent. */
+function isPersons(self: ProcessInfo, first: ProcessInfo, giver: ProcessInfo, maker: ProcessInfo | undefined): boolean {
+  // A person's shell puts each command in a process group of its own; a program or a script does not.
+  const underShell = self.group !== self.session;
+  const giverIsGone = giver.pid === 1 || ADOPTER.test(giver.command);
+  // The terminal was made by a process with the marker: by the agent, or by an editor or tmux that it once started.
+  if (first.session !== self.session) return giverIsGone && (underShell || MULTIPLEXER.test(maker?.command ?? ""));
+  return giverIsGone || (giver.session === self.session ? first.group !== giver.group : underShell);
+}
+
+/** Whether the markers are leftovers in a person's terminal, and not the doing of an agent whose name is unknown. */
+function areLeftOver({ env, lineage, startingVariables }: Surroundings): boolean {
+  const [self] = lineage;
+  if (!self?.terminal || lineage.at(-1)?.pid !== 1) return false;
+  const maker = lineage.find((info) => info.session !== self.session);
+  const variables = lineage.map((info) => (info === self ? (name: string) => env[name] : startingVariables(info.pid)));
+  return MARKERS.filter((marker) => env[marker]).every((marker) => {
+    const [first, giver] = lineage.slice(variables.findLastIndex((lookUp) => lookUp(marker) === env[marker]));
+    // The first process has a marker only in a sandbox, which the agent started.
+    return first && giver && isPersons(self, first, giver, maker);
+  });
 }
 
 /** The name of the agent that this process runs under, if it does. */
-export function recogniseAgent({ env, lineage, inView, runs }: Surroundings): string | undefined {
+export function recogniseAgent(surroundings: Surroundings): string | undefined {
+  const { env, lineage, runs } = surroundings;
   const marked = AGENTS.find((agent) => agent.markers.some((marker) => env[marker]));
   const ancestors = lineage.slice(1);
   const underRun = ancestors.some((info) => runs.includes(info.pid));
   if (!marked && !env[RUN_VARIABLE] && !underRun) return undefined;
   const above = ancestors.map((info) => agentOfCommand(info.command)).find(Boolean);
-  const leftOver = lineage[0]?.terminal && inView && !above && !underRun;
-  return leftOver ? undefined : ((marked ?? above)?.name ?? "run");
+  return !above && !underRun && areLeftOver(surroundings) ? undefined : ((marked ?? above)?.name ?? "run");
 }
 
 /** How far up the lineage the terminals are made by `tollgate run` or by the agent. */
@@ -61,7 +88,7 @@ function ledBy(pid: number, started: string): Session {
   return { id: `${pid}@${started}`, leader: { pid, started } };
 }
 
-/** Undefined if the process table cannot be read: then nothing is inherited. */
+/** Undefined if the process table cannot be read and no variable names a session: then nothing is inherited. */
 export function recogniseSession(
   surroundings: Surroundings,
   insideAgent: boolean,
@@ -69,8 +96,6 @@ export function recogniseSession(
 ): Session | undefined {
   const { env, lineage } = surroundings;
   if (env.TOLLGATE_SESSION) return { id: `name:${env.TOLLGATE_SESSION}` };
-  const [self] = lineage;
-  if (!self) return undefined;
 
   // By session id and not by parent, so that a job whose parent has ended still belongs to its terminal.
   const leaders = lineage.slice(personsSide(surroundings, insideAgent)).map((info) => lookUp(info.session));
@@ -79,6 +104,8 @@ export function recogniseSession(
 
   const marker = AGENTS.flatMap((agent) => agent.sessionMarkers).find((name) => env[name]);
   if (marker) return { id: `agent:${env[marker]}` };
+  const [self] = lineage;
+  if (!self) return env[RUN_VARIABLE] ? { id: `agent:run-${env[RUN_VARIABLE]}` } : undefined;
   // A leader may have ended, or be outside the container: then the session's oldest member in view stands for it.
   const own = lookUp(self.session) ?? lineage.findLast((info) => info.session === self.session);
   return own && ledBy(own.pid, own.started);

@@ -1,6 +1,6 @@
 import { Fault } from "../os/errors";
-import { lineage, type ProcessInfo, processInfo, wasStartedWith } from "../os/processes";
-import { MARKERS, RUN_VARIABLE, recogniseAgent, recogniseSession, type Session } from "./ancestry";
+import { lineage, type ProcessInfo, processInfo, startingVariables } from "../os/processes";
+import { RUN_VARIABLE, recogniseAgent, recogniseSession, type Session } from "./ancestry";
 import { present } from "./presence";
 
 export interface Caller {
@@ -13,18 +13,13 @@ export interface Caller {
   run?: string;
 }
 
-/** The first process of a sandbox was started by the agent, and so carries its marker. */
-function reachesInit(chain: readonly ProcessInfo[]): boolean {
-  return chain.at(-1)?.pid === 1 && !MARKERS.some((marker) => wasStartedWith(1, marker));
-}
-
 export function identifyCaller(): Caller {
   const chain = lineage();
   const runs = present("run");
   const surroundings = {
     env: process.env,
     lineage: chain,
-    inView: reachesInit(chain),
+    startingVariables,
     runs: runs.map((run) => run.pid),
   };
   const agent = recogniseAgent(surroundings);
