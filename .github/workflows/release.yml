@@ -25,8 +25,11 @@ jobs:
         run: test "$GITHUB_REF_NAME" = "v$(jq -r .version package.json)"
       - uses: actions/download-artifact@v4
         with:
-          name: release
+          pattern: tollgate-*
+          merge-multiple: true
           path: dist/release
+      - run: sha256sum tollgate-* >SHA256SUMS
+        working-directory: dist/release
       - name: Give install.sh this release's address
         run: sed "s|^\(address=.*:-\)|\1$TOLLGATE_DOWNLOAD_URL|" scripts/install.sh >dist/release/install.sh
       - run: npm pack --pack-destination dist/release

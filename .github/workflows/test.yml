@@ -35,19 +35,8 @@ jobs:
           fetch-depth: 0
       - run: scripts/test-packages
 
+  # Bun makes machine code only for the platform that it runs on.
   build:
-    runs-on: ubuntu-24.04
-    steps:
-      - uses: actions/checkout@v4
-      - run: scripts/release
-      - run: scripts/test test/project/release.test.ts
-      - uses: actions/upload-artifact@v4
-        with:
-          name: release
-          path: dist/release
-
-  binary:
-    needs: build
     strategy:
       fail-fast: false
       matrix:
@@ -58,26 +47,54 @@ jobs:
           - { platform: linux-arm64-musl, runner: ubuntu-24.04-arm }
           - { platform: darwin-arm64, runner: macos-15 }
           - { platform: darwin-x64, runner: macos-15-intel }
-          - { platform: windows-x64.exe, runner: windows-2025 }
     runs-on: ${{ matrix.runner }}
     env:
+      PLATFORM: ${{ matrix.platform }}
       TOLLGATE_TEST_BINARY: ${{ github.workspace }}/dist/release/tollgate-${{ matrix.platform }}
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0
+      - if: ${{ !endsWith(matrix.platform, 'musl') }}
+        run: |
+          scripts/release "$PLATFORM" | tee "$RUNNER_TEMP/built"
+          scripts/test-binary "$TOLLGATE_TEST_BINARY"
+      - if: endsWith(matrix.platform, 'musl')
+        run: |
+          docker run --rm -v "$PWD:$PWD" -w "$PWD" alpine:3 sh -ec "
+            apk add -q git gcc npm libstdc++
+            scripts/release $PLATFORM
+            scripts/test-binary $TOLLGATE_TEST_BINARY" | tee "$RUNNER_TEMP/built"
+      - run: grep -q "machine code" "$RUNNER_TEMP/built"
+      - if: runner.os == 'macOS'
+        run: |
+          codesign --verify --strict --verbose "$TOLLGATE_TEST_BINARY"
+          scripts/test
+      - if: runner.os == 'Linux' && !endsWith(matrix.platform, 'musl')
+        run: scripts/test ./test/shim ./test/gate ./test/project/release.test.ts
+      - uses: actions/upload-artifact@v4
+        with:
+          name: tollgate-${{ matrix.platform }}
+          path: dist/release/tollgate-*
+
+  build-windows:
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: actions/checkout@v4
+      - run: scripts/release windows-x64
+      - uses: actions/upload-artifact@v4
+        with:
+          name: tollgate-windows-x64
+          path: dist/release/tollgate-*
+
+  windows:
+    needs: build-windows
+    runs-on: windows-2025
     steps:
       # A script with CRLF line ends does not run.
       - run: git config --global core.autocrlf false
       - uses: actions/checkout@v4
       - uses: actions/download-artifact@v4
         with:
-          name: release
-          path: dist/release
-      - run: chmod +x "$TOLLGATE_TEST_BINARY"
-      - if: runner.os == 'macOS'
-        run: codesign --verify --strict --verbose "$TOLLGATE_TEST_BINARY"
-      - if: ${{ !endsWith(matrix.platform, 'musl') }}
-        run: scripts/test-binary "$TOLLGATE_TEST_BINARY"
-      - if: endsWith(matrix.platform, 'musl')
-        run: >-
-          docker run --rm -v "$PWD:$PWD" -w "$PWD" alpine:3
-          sh -c "apk add -q git libstdc++ && scripts/test-binary $TOLLGATE_TEST_BINARY"
-      - if: runner.os == 'macOS'
-        run: scripts/test test/gate/gate.test.ts test/project/release.test.ts
+          name: tollgate-windows-x64
+      - run: scripts/test-binary tollgate-windows-x64.exe
