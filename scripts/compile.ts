@@ -1,7 +1,9 @@
 /** How every tollgate binary, and the benchmark's floor, is compiled. */
-import { existsSync, mkdtempSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { errorText, Fault } from "../src/os/errors";
+import { withPrelude } from "./prelude";
 import { renewSignature } from "./signature";
 
 /** Another platform than this one: Bun's name for it, and the path of its `bun`. */
@@ -72,7 +74,26 @@ async function deafen(path: string, names: readonly string[]): Promise<void> {
   await Bun.write(path, bytes);
 }
 
-export async function compile(entry: string, outfile: string, foreign?: Foreign): Promise<void> {
+/** Without a C compiler a build is slower to pass a command through, and otherwise the same. */
+function addPrelude(path: string, isRequired: boolean): void {
+  try {
+    writeFileSync(path, withPrelude(readFileSync(path)));
+  } catch (error) {
+    if (isRequired) {
+      rmSync(path);
+      throw new Fault(`the prelude could not be built: ${errorText(error)}`);
+    }
+    console.error(`tollgate: built without the fast lane for git, which needs a C compiler: ${errorText(error)}`);
+  }
+}
+
+interface Choices {
+  foreign?: Foreign;
+  /** For Linux only. */
+  prelude?: "required" | "if possible";
+}
+
+export async function compile(entry: string, outfile: string, { foreign, prelude }: Choices = {}): Promise<void> {
   // Bun would add .exe to any other name of a Windows program.
   const draft = `${outfile}.${process.pid}.exe`;
   if (foreign) await build(entry, draft, foreignOptions(foreign));
@@ -83,7 +104,11 @@ export async function compile(entry: string, outfile: string, foreign?: Foreign)
     rmSync(scratch, { recursive: true });
   }
   await deafen(draft, [...RUNTIME_VARIABLES, ...(foreign ? BYTECODE_VARIABLES : [])]);
+  if (prelude) addPrelude(draft, prelude === "required");
   renameSync(draft, outfile);
 }
 
-if (import.meta.main) await compile("src/main.ts", process.argv[2] ?? "dist/tollgate");
+if (import.meta.main) {
+  const isWanted = process.platform === "linux" && process.env.TOLLGATE_PRELUDE !== "off";
+  await compile("src/main.ts", process.argv[2] ?? "dist/tollgate", { prelude: isWanted ? "if possible" : undefined });
+}

@@ -2,6 +2,7 @@
 import { existsSync, mkdirSync, renameSync, rmSync } from "node:fs";
 import { $ } from "bun";
 import { packages } from "../package-lock.json";
+import { Fault } from "../src/os/errors";
 import { compile } from "./compile";
 
 const PLATFORMS: readonly string[] = [
@@ -44,10 +45,13 @@ async function release(platform: string): Promise<string> {
   const target = `bun-${platform.replace("arm64", "aarch64")}`;
   const foreign =
     platform === hostPlatform() ? undefined : { target, runtime: await fetchRuntime(target, `bun${suffix}`) };
-  await compile("src/main.ts", `${OUT}/${name}`, foreign);
+  await compile("src/main.ts", `${OUT}/${name}`, {
+    foreign,
+    prelude: platform.startsWith("linux") ? "required" : undefined,
+  });
   const bytes = await Bun.file(`${OUT}/${name}`).bytes();
   const [size, zipped] = [bytes, Bun.gzipSync(bytes)].map(({ length }) => (length / 1e6).toFixed(1));
-  console.log(`${name.padEnd(26)} ${size} MB, ${zipped} MB gzipped`);
+  console.log(`${name.padEnd(26)} ${size} MB, ${zipped} MB gzipped, ${foreign ? "bytecode" : "machine code"}`);
   return `${Bun.CryptoHasher.hash("sha256", bytes, "hex")}  ${name}\n`;
 }
 
@@ -60,5 +64,11 @@ if (unknown !== undefined) {
 rmSync(OUT, { recursive: true, force: true });
 for (const directory of [OUT, RUNTIMES]) mkdirSync(directory, { recursive: true });
 let sums = "";
-for (const platform of chosen.length > 0 ? chosen : PLATFORMS) sums += await release(platform);
+for (const platform of chosen.length > 0 ? chosen : PLATFORMS) {
+  sums += await release(platform).catch((error: unknown) => {
+    if (!(error instanceof Fault)) throw error;
+    console.error(`scripts/release: ${platform}: ${error.message}`);
+    return process.exit(1);
+  });
+}
 await Bun.write(`${OUT}/SHA256SUMS`, sums);

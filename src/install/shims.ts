@@ -8,6 +8,7 @@ import { programName, searchDirectories } from "../os/paths";
 import { copyProgram, isLinkTo, linkProgram, removeProgram } from "../os/programs";
 import { isPresent, isProgram } from "../os/quick-files";
 import { execPathsDirectory, prepareExecPath } from "../shim/exec-path";
+import { removeFastLane } from "../shim/fast-lane";
 import { inHome, MANIFEST } from "../state/home";
 import {
   BINARY,
@@ -83,6 +84,7 @@ export function removeShims(): string[] {
   const own = isPresent(inHome("bin", MANIFEST)) ? [BINARY] : [];
   for (const name of [...tools, ...own]) removeProgram(inBin(name));
   remove(inHome("bin", MANIFEST));
+  removeFastLane();
   sweepDrafts(inHome());
   return tools;
 }

@@ -5,17 +5,16 @@
 
 import { attempt } from "../os/errors";
 import { workingDirectory } from "../os/paths";
-import { shortText } from "../os/quick-files";
-import { isInert } from "../recognise/tools/git/commands";
+import { hasPrelude } from "../os/prelude";
+import { isBuiltIn, isInert } from "../recognise/tools/git/commands";
 import { parseInvocation } from "../recognise/tools/git/invocation";
 import type { Call, Reading, World } from "../recognise/vocabulary";
-import { watchFiles } from "../state/home";
 import { isOffByVariable } from "../state/switch";
 import { handOver, quit } from "./hand-over";
+import { isNamedInConfig } from "./listed";
 import { DASHED_PUSHES, findRealTool, world } from "./real-tool";
 
 const NOT_FOUND = 127;
-const USUAL_CONFIG_BYTES = 16_000;
 
 /** Undefined for a tool that only the config can have an opinion on. */
 export function read(call: Call, world: World): Reading | undefined {
@@ -29,8 +28,7 @@ export function read(call: Call, world: World): Reading | undefined {
 }
 
 function mayBeListed(call: Call): boolean {
-  const names = (file: string): boolean => shortText(file, USUAL_CONFIG_BYTES)?.includes(`"${call.tool}"`) ?? true;
-  if (watchFiles().some(names)) return true;
+  if (isNamedInConfig(call.tool)) return true;
   if (call.tool === "git") return false;
   const { PACKS } = require("../recognise/tools/packs") as typeof import("../recognise/tools/packs");
   const { matchWatchlist } = require("../recognise/tools/watchlist") as typeof import("../recognise/tools/watchlist");
@@ -40,6 +38,12 @@ function mayBeListed(call: Call): boolean {
 /** Errs towards yes. */
 export function mayBeWatched(call: Call, reading: Reading | undefined): boolean {
   return !!(reading?.operations?.length || reading?.calls?.length || reading?.scripts?.length) || mayBeListed(call);
+}
+
+/** The prelude could have passed such a command, so its table probably lacks the answer. */
+function teachPrelude({ tool, args }: Call): void {
+  if (tool === "git" && isBuiltIn(parseInvocation(args)?.command ?? "version") && hasPrelude())
+    (require("./fast-lane") as typeof import("./fast-lane")).rememberForPrelude();
 }
 
 export function shim(name: string, given: readonly string[]): void {
@@ -55,6 +59,9 @@ export function shim(name: string, given: readonly string[]): void {
   const reading = attempt(() => read(call, world));
   if (!reading || mayBeWatched(call, reading)) {
     void (require("./watched") as typeof import("./watched")).runWatched(call, real, reading);
-  } else if (!reading.startsCommands) handOver(call, real);
+    return;
+  }
+  teachPrelude(call);
+  if (!reading.startsCommands) handOver(call, real);
   else handOver(call, real, (require("./exec-path") as typeof import("./exec-path")).gatedExecPath(real, call));
 }

@@ -4,6 +4,7 @@ import { command, JSON_FLAG } from "../command";
 import { checkHooks, checkRunningAgents } from "../doctor/agents";
 import { askTestQuestion, checkChannels } from "../doctor/channels";
 import { checkEditors } from "../doctor/editors";
+import { checkFastLane } from "../doctor/fast-lane";
 import type { Finding } from "../doctor/finding";
 import { checkGit } from "../doctor/git";
 import { checkConfig, checkPermissions, checkShims } from "../doctor/home";
@@ -31,6 +32,7 @@ export default command({
     const findings = [
       ...checkSwitches(settings),
       ...checkShims(settings),
+      ...checkFastLane(),
       ...checkGit(),
       ...checkThisShell(settings),
       ...(await checkLoginShells(settings)),

@@ -12,6 +12,7 @@ import { watchedTools } from "../../policy/patterns";
 import { PRESETS } from "../../policy/presets";
 import { tryConfig } from "../../settings/config";
 import { settingsFor } from "../../settings/settings";
+import { prepareFastLane } from "../../shim/fast-lane";
 import { configFile, inHome } from "../../state/home";
 import { newerSource } from "../../state/installation";
 import { command, DRY_RUN_FLAG, UsageError } from "../command";
@@ -69,6 +70,7 @@ export default command({
       if (preset) editConfig(preset.edits);
       if (blocks) addBlocks(blocks);
       if (hooks) addHooks(hooks);
+      prepareFastLane();
     }
     out.log(`${dryRun ? "Would install" : "Installed"} in ${inHome("bin")}: ${tools.join(", ")}`);
     for (const line of preset?.lines ?? []) out.log(`${dryRun ? "Would add" : "Added"} to ${configFile()}: ${line}`);

@@ -6,6 +6,7 @@ import { watchedTools } from "../../policy/patterns";
 import { proxy } from "../../run/proxy";
 import { describeSwitch, gateState } from "../../settings/gate-state";
 import type { Settings } from "../../settings/settings";
+import { prepareFastLane } from "../../shim/fast-lane";
 import { RUN_VARIABLE } from "../../state/ancestry";
 import { identifyCaller } from "../../state/caller";
 import { outdatedShims } from "../../state/installation";
@@ -18,6 +19,7 @@ function provideShims(settings: Settings): void {
   const tools = toolsToLink(watchedTools(settings));
   if (areShimsCurrent(tools)) return;
   installShims(tools);
+  prepareFastLane();
 }
 
 export default command({

@@ -1,0 +1,127 @@
+/** The prelude and the engine get the same commands, while the files that they depend on keep changing. */
+import { expect, test } from "bun:test";
+import { existsSync, renameSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import fc from "fast-check";
+import { usualCommands } from "../../src/recognise/tools/git/commands";
+import { addProbe, HAS_LANE, tookLane, withProbe } from "../support/fast-lane";
+
+const SEED = Number(process.env.PRELUDE_SEED ?? 1);
+const ROUNDS = Number(process.env.PRELUDE_RUNS ?? 1500) / 25;
+
+const watching = (...names: string[]) => names.map((name) => ({ id: name, tool: "git", command: [name] }));
+const WATCHING = JSON.stringify({ default_action: "deny", watch: watching("status", "add", "log", "commit") });
+const SILENT = '{"default_action":"deny"}'.padEnd(WATCHING.length);
+const inPlace = (file: string, text: string) =>
+  `touch -r ${file} was; printf %s '${text}' 1<>${file}; touch -r was ${file}`;
+
+/** Each runs in HOME, and is undone by the line beside it. */
+const CHANGES = [
+  [inPlace(".tollgate/config.json", WATCHING), inPlace(".tollgate/config.json", SILENT)],
+  [`echo '${WATCHING}' >other/config.json`, "rm other/config.json"],
+  [
+    `echo '${WATCHING}' >linked; mv .tollgate/config.json kept; ln -s ~/linked .tollgate/config.json`,
+    "mv kept .tollgate/config.json",
+  ],
+  ...["watched", "project-tools"].map((name) => [
+    `echo '["git"]' >.tollgate/${name}.json`,
+    `rm -f .tollgate/${name}.json`,
+  ]),
+  ["chmod -x first/bin/git", "chmod +x first/bin/git"],
+  ["mv first/bin/git first/bin/gone", "mv first/bin/gone first/bin/git"],
+  ["ln -s ~/second/bin/git tools/git", "rm tools/git"],
+  ["ln -s ~/second/bin/git work/git", "rm work/git"],
+  ["printf '#!/bin/sh\\necho wrapper' >tools/git; chmod +x tools/git", "rm tools/git"],
+  ["mkdir tools/git", "rmdir tools/git"],
+  [`cp first/bin/git kept; ${inPlace("first/bin/git", "#!/bin/sh\necho wrapper; exit\n")}`, "cp kept first/bin/git"],
+  ["ln -sfn second/bin chosen", "ln -sfn first/bin chosen"],
+  ["ln -sfn second/libexec/git-core exec", "ln -sfn first/libexec/git-core exec"],
+  ["touch first/libexec/git-core/git-new", "rm first/libexec/git-core/git-new"],
+  ["rm -r .tollgate/git", ":"],
+];
+
+const option = fc.constantFrom(
+  ..."-C .|-C push|-c a.b=push|--no-pager|-p|--git-dir=x|--git-dir status|--no-optional-locks|--new".split("|"),
+);
+const command = fc.oneof(
+  { weight: 6, arbitrary: fc.constantFrom("status", "add", "log", "commit") },
+  { weight: 3, arbitrary: fc.constantFrom(...usualCommands()) },
+  fc.constantFrom("push", "st", "--version", "maintenance start", "add --help", "subtree push -P x a b"),
+);
+const words = fc
+  .tuple(
+    fc.array(option, { maxLength: 2 }),
+    command,
+    fc.array(fc.constantFrom("push", "", "é\n", "-f"), { maxLength: 2 }),
+  )
+  .map(([options, name, rest]) => [...[...options, name].join(" ").split(" "), ...rest]);
+
+/** `~` is HOME, and `@` the gated exec path. */
+const directories = (...names: string[]) => fc.shuffledSubarray(names, { maxLength: 2 });
+const round = fc.record({
+  before: directories("~/tools", "~/second/bin", "~/nowhere", "", "@"),
+  shim: fc.constantFrom(["~/.tollgate/bin"], ["~/.tollgate/bin"], ["~/.tollgate/bin/", "~/.tollgate/bin"], []),
+  after: directories("~/tools", "~/chosen", ".", "../second/bin", "~/first/bin"),
+  variables: fc.oneof(
+    fc.constant({}),
+    fc.constantFrom(
+      ...["@", "~/exec", ""].map((GIT_EXEC_PATH) => ({ GIT_EXEC_PATH })),
+      ...["~/other", "../other"].map((TOLLGATE_HOME) => ({ TOLLGATE_HOME })),
+      { TOLLGATE: "off" },
+      { HOME: "~/work" },
+    ),
+  ),
+  argv0: fc.constantFrom("git", "/some/where/git"),
+  lines: fc.array(words, { minLength: 3, maxLength: 3 }),
+});
+
+test.skipIf(!HAS_LANE)(
+  "whatever the prelude starts, the engine would have started just so (needs a build with the prelude)",
+  async () => {
+    const { box, table } = await withProbe();
+    addProbe(join(box.root, "second"));
+    box.write(".tollgate/config.json", SILENT);
+    box.write("other/config.json", SILENT);
+    symlinkSync("first/bin", join(box.root, "chosen"));
+    symlinkSync("first/libexec/git-core", join(box.root, "exec"));
+    const gated = (await box.sh("git commit")).out.match(/GIT_EXEC_PATH=(.*)/)[1];
+    const change = (line: string) =>
+      expect(
+        Bun.spawnSync(["/bin/sh", "-ec", line], { cwd: box.root, env: { HOME: box.root } }).stderr.toString(),
+      ).toBe("");
+
+    let onLane = 0;
+    for (const [index, each] of fc.sample(round, { seed: SEED, numRuns: ROUNDS }).entries()) {
+      const PATH = [...each.before, ...each.shim, ...each.after, "~/first/bin", "~/second/bin"].join(":");
+      const expand = (text: string) => text.replaceAll("~", box.root).replaceAll("@", gated);
+      const given = Object.entries({ HOME: "~", PATH, ...each.variables });
+      const env = Object.fromEntries(given.map(([name, value]) => [name, expand(value)]));
+      const run = (args: string[]) => {
+        const { exitCode, stdout } = Bun.spawnSync([join(box.bin, "git"), ...args], {
+          argv0: each.argv0,
+          cwd: box.work,
+          env,
+          detached: true,
+          timeout: 20_000,
+        });
+        return { code: exitCode, out: stdout.toString() };
+      };
+      const seen = ({ code, out }) => [code, out.replace(/^(timer|open files|ignored|blocked):.*\n/gm, "")];
+      const [made, undone] = CHANGES[index % CHANGES.length];
+      run(["status"]);
+      for (const [step, args] of each.lines.entries()) {
+        if (step > 0) change(step === 1 ? made : undone);
+        const result = run(args);
+        if (!tookLane(result)) continue;
+        onLane++;
+        renameSync(table, `${table}.kept`);
+        const engine = run(args);
+        expect(tookLane(engine)).toBe(false);
+        expect({ env, args, made, step, seen: seen(result) }).toEqual({ env, args, made, step, seen: seen(engine) });
+        if (!existsSync(table) || step === 0) renameSync(`${table}.kept`, table);
+      }
+    }
+    expect(onLane).toBeGreaterThan(ROUNDS / 2);
+  },
+  ROUNDS * 2000,
+);
