@@ -1,4 +1,4 @@
-/** What the hook costs for a line that is not watched, beside the shim's pass-through. */
+/** What the hook costs for a line that is not watched, beside a pass-through that starts the engine. */
 import { join } from "node:path";
 import { cleanUp } from "../test/support/cleanup";
 import { PAYLOADS } from "../test/support/hook";
@@ -10,7 +10,12 @@ const LINES = ["ls -la", "git status", "cd src && grep -rn TODO . | head -20", '
 
 const box = await installed();
 const place = { env: box.env, cwd: box.work };
-const shim = { name: "shim: git --version", command: [join(box.bin, "git"), "--version"], ...place };
+const shim = {
+  name: "shim: git --version",
+  command: [join(box.bin, "git"), "--version"],
+  ...place,
+  env: { ...box.env, TOLLGATE: "off" },
+};
 const hooks = LINES.map((line) => ({
   name: `hook: ${line.replace("|", "\\|")}`,
   command: [join(box.bin, "tollgate"), "hook", "claude"],
