@@ -1,24 +1,41 @@
 /** The grammars' view of this machine. The pass-through loads this, so each part loads what it needs on first use. */
 import { workingDirectory } from "../os/paths";
-import type { World } from "./vocabulary";
+import type { Env, World } from "./vocabulary";
 
-const GIT_TIMEOUT_MS = 5000;
+const TIMEOUT_MS = 5000;
 const TOOL_FILE_MEGABYTES = 16;
 
 const files = (): typeof import("../os/files") => require("../os/files");
 
-/** `realGit` is called only when a grammar has a question for git. */
-export function realWorld(realGit: () => string | undefined): World {
+/** A look-up uses local data only, where a partial clone would fetch what it lacks. */
+const GIT_ENV: Env = { GIT_NO_LAZY_FETCH: "1" };
+/** Plain output and no prompt. A wrapper that looks gh up again, and gh's own git, pass the shims untouched. */
+const GH_ENV: Env = {
+  GH_PROMPT_DISABLED: "1",
+  GH_NO_UPDATE_NOTIFIER: "1",
+  GH_FORCE_TTY: "",
+  CLICOLOR_FORCE: "0",
+  TOLLGATE: "off",
+};
+
+type Find = () => string | undefined;
+
+function runner(find: Find, own: Env): World["git"] {
+  return (args, call, timeoutMs = TIMEOUT_MS) => {
+    const { capture } = require("../os/spawn") as typeof import("../os/spawn");
+    const program = find();
+    // This process's own directory is inherited, since it may be deleted or have a name that is not UTF-8.
+    const cwd = call.cwd === workingDirectory() ? undefined : call.cwd;
+    const env = { ...call.env, ...own };
+    return program === undefined ? undefined : capture([program, ...args], { cwd, env, input: call.input }, timeoutMs);
+  };
+}
+
+/** A tool is looked for only when a grammar has a question for it. */
+export function realWorld(realGit: Find, realGh?: Find): World {
   return {
-    git(args, call, timeoutMs = GIT_TIMEOUT_MS) {
-      const { capture } = require("../os/spawn") as typeof import("../os/spawn");
-      const git = realGit();
-      // This process's own directory is inherited, since it may be deleted or have a name that is not UTF-8.
-      const cwd = call.cwd === workingDirectory() ? undefined : call.cwd;
-      // A look-up uses local data only, where a partial clone would fetch what it lacks.
-      const env = { ...call.env, GIT_NO_LAZY_FETCH: "1" };
-      return git === undefined ? undefined : capture([git, ...args], { cwd, env, input: call.input }, timeoutMs);
-    },
+    git: runner(realGit, GIT_ENV),
+    gh: realGh && runner(realGh, GH_ENV),
     gitProgram: realGit,
     readFile: (path) => files().readText(path, TOOL_FILE_MEGABYTES),
     list: (directory) => files().list(directory),

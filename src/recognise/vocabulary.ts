@@ -139,6 +139,8 @@ export interface World {
     call: Pick<Call, "cwd" | "env"> & { input?: string | Uint8Array },
     timeoutMs?: number,
   ): { status: number; stdout: string } | undefined;
+  /** Runs the real gh without prompts, for a question only. Absent where nobody is asked. */
+  gh?: World["git"];
   /** Where the real git is. */
   gitProgram(): string | undefined;
   /** A text file's content. Undefined if it does not exist; throws if it exists and cannot be read. */

@@ -4,7 +4,7 @@ import { isOn, parseArguments, takeCommand } from "./gh/arguments";
 import { groupName, isBuiltIn, isGroup } from "./gh/builtins";
 import { COMMANDS } from "./gh/commands";
 import { type Effect, unknown } from "./gh/effect";
-import { GH_PATTERNS } from "./gh/patterns";
+import { GH_PATTERNS, isOnByDefault } from "./gh/patterns";
 import { findRemote } from "./gh/repository";
 
 /** As in `repo autolink create`; an alias can stand at any of these levels. */
@@ -49,22 +49,35 @@ function readAlias(expansion: string, call: Call, world: World, depth: number): 
   const args = expandAlias(expansion, call.args);
   if (!args) return {};
   const reading = read({ ...call, args }, world, depth + 1);
-  // What the grammar lets pass may still be on the user's watchlist.
-  return Object.keys(reading).length > 0 ? reading : { calls: [{ ...call, args }] };
+  // What may pass the grammar may still be on the user's watchlist.
+  const isSettled = reading.scripts || reading.calls || reading.operations?.some(isOnByDefault);
+  return isSettled ? reading : { calls: [{ ...call, args }] };
 }
 
 function toReading(effects: readonly Effect[], call: Call, world: World): Reading {
-  const operations = effects.map(({ repository, ...effect }): Operation => {
-    let remote: Remote | undefined;
-    return {
-      ...effect,
-      directory: call.cwd,
-      // Looked up on first use, so that a pattern which no rule has switched on starts no git.
-      get remote(): Remote {
-        remote ??= findRemote(repository, call, world);
-        return remote;
-      },
-    };
-  });
-  return operations.length > 0 ? { operations } : {};
+  return effects.length > 0 ? { operations: effects.map((effect) => toOperation(effect, call, world)) } : {};
+}
+
+function toOperation(
+  { repository, number, subject, merge, creation, ...effect }: Effect,
+  call: Call,
+  world: World,
+): Operation {
+  const details = (): typeof import("./gh/describe") => require("./gh/describe");
+  let found: Remote | undefined;
+  // Looked up on first use, so that a pattern which is off starts no git.
+  const remote = (): Remote => (found ??= findRemote(repository, call, world));
+  return {
+    ...effect,
+    directory: call.cwd,
+    get remote(): Remote {
+      return remote();
+    },
+    get subject(): string | undefined {
+      const name = (): string | undefined => remote().urls[0]?.split("/").slice(-2).join("/");
+      return number ? `${name() ?? ""}#${number}` : (subject ?? name());
+    },
+    ...(merge && { describe: (world, online) => details().describeMerge(merge, call, world, online) }),
+    ...(creation && { describe: (world) => details().describeCreation(creation, call, remote().name, world) }),
+  };
 }

@@ -1,12 +1,10 @@
 /** Runs the real gh against a loopback stand-in for GitHub, and compares the requests it sent with the pattern. */
 import { describe, expect, test } from "bun:test";
-import { cpSync } from "node:fs";
+import { gh } from "../../../src/recognise/tools/gh";
 import { COMMANDS } from "../../../src/recognise/tools/gh/commands";
-import { onCleanUp } from "../../support/cleanup";
-import { preparedHome, REAL_GIT, Sandbox } from "../../support/sandbox";
-import { CASES, FILES } from "./gh-cases";
-
-const GH = Bun.which("gh") as string;
+import { names } from "../../../src/recognise/tools/options";
+import { CASES } from "./gh-cases";
+import { checkout, GH, startGitHub } from "./gh-stand-in";
 
 /** What a request does on GitHub, the most severe first. Kept apart from the grammar's own tables on purpose. */
 const EFFECTS: [string, RegExp][] = [
@@ -23,67 +21,42 @@ const EFFECTS: [string, RegExp][] = [
   ["git-push", /^(POST|PATCH|PUT) \S+\/(git\/refs|contents|merge-upstream)|"query":"mutation.*updateRef/],
 ];
 
-const OWNER = { id: "U_1", login: "acme" };
-
-function pullRequest(number: number) {
-  const state = number === 8 ? "MERGED" : "OPEN";
-  const head = { headRefName: "feat", headRefOid: "abc123", headRepositoryOwner: OWNER };
-  return { id: "PR_1", number, state, baseRefName: "main", mergeStateStatus: "CLEAN", ...head };
-}
-
-/** Just enough for each command to reach its write. gh rejects fields that a typed query did not ask for. */
-function graphqlData({ query = "", variables = {} as Record<string, number> }) {
-  const repository = { id: "R_1", name: "shop", owner: OWNER, defaultBranchRef: { name: "main" } };
-  if (query.includes("PullRequestByNumber")) return { repository: { pullRequest: pullRequest(variables.pr_number) } };
-  if (query.includes("RepositoryInfo")) return { repository: { ...repository, viewerPermission: "WRITE" } };
-  if (query.includes("FindParent")) return { repository: { parent: { name: "shop", owner: { login: "up" } } } };
-  if (query.includes("ComparePullRequest")) {
-    return { repository: { pullRequest: { baseRef: { compare: { behindBy: 1 } } } } };
-  }
-  if (query.includes("createRepository")) return { createRepository: { repository } };
-  return {};
-}
-
-function startGitHub() {
-  const requests: string[] = [];
-  const server = Bun.serve({
-    hostname: "127.0.0.1",
-    port: 0,
-    async fetch(request) {
-      const path = decodeURIComponent(new URL(request.url).pathname);
-      const body = JSON.parse((await request.text()) || "{}");
-      requests.push(`${request.method} ${path} ${JSON.stringify({ ...body, query: body.query?.trim() })}`);
-      if (path === "/graphql") return Response.json({ data: graphqlData(body) });
-      if (body.branch === "diverged") return Response.json({ message: "Merge conflict" }, { status: 409 });
-      return Response.json({ id: 1, tag_name: "v1", url: "http://api.github.localhost/repos/acme/shop/releases/1" });
-    },
-  });
-  onCleanUp(() => server.stop(true));
-  return { requests, proxy: server.url.origin };
-}
-
-const featureBranch = preparedHome(`
-  git init -q --template= -b main work
-  cd work
-  git commit --allow-empty -qm "Start the shop"
-  git remote add origin http://github.localhost/acme/shop.git
-  git update-ref refs/remotes/origin/main HEAD
-  git switch -qc feat
-  git commit --allow-empty -qm "Fix the VAT table"
-  git update-ref refs/remotes/origin/feat HEAD`);
-
-function checkout(proxy: string, aliases = {}) {
-  const box = new Sandbox();
-  cpSync(featureBranch(), box.root, { recursive: true });
-  for (const [name, text] of Object.entries(FILES)) box.write(`work/${name}`, text);
-  box.write(".config/gh/config.yml", Bun.YAML.stringify({ version: "1", aliases }, null, 2));
-  box.script("gh", `exec "${GH}" "$@"`);
-  box.script("git", `[[ " $* " == *" push "* ]] || exec "${REAL_GIT}" "$@"`);
-  // gh speaks plain HTTP to this one host name, and the proxy keeps every request on the stand-in.
-  Object.assign(box.env, { GH_HOST: "github.localhost", GH_TOKEN: "test", HTTP_PROXY: proxy, HTTPS_PROXY: proxy });
-  Object.assign(box.env, { GH_NO_UPDATE_NOTIFIER: "1", DO_NOT_TRACK: "1", GIT_ALLOW_PROTOCOL: "file" });
-  return box;
-}
+/** They read, or change only this machine. A codespace's own commands run where tollgate is not. */
+const HARMLESS = Object.entries({
+  "": "browse co completion copilot licenses status",
+  "agent-task": "list view",
+  alias: "delete import list set",
+  attestation: "download trusted-root verify",
+  auth: "login logout refresh setup-git status switch token",
+  cache: "list",
+  codespace: "code cp jupyter list logs ssh stop view",
+  "codespace ports": "forward",
+  config: "clear-cache get list set",
+  discussion: "list view",
+  extension: "browse create exec install list remove search upgrade",
+  gist: "clone list view",
+  "gpg-key": "list",
+  issue: "list status view",
+  label: "list",
+  org: "list",
+  pr: "checkout checks diff list status view",
+  preview: "prompter",
+  project: "field-list item-list list view",
+  release: "download list verify verify-asset view",
+  repo: "clone list read-dir read-file set-default view",
+  "repo autolink": "list view",
+  "repo deploy-key": "list",
+  "repo gitignore": "list view",
+  "repo license": "list view",
+  ruleset: "check list view",
+  run: "download list view watch",
+  search: "code commits issues prs repos",
+  secret: "list",
+  skill: "install list preview search update",
+  "ssh-key": "list",
+  variable: "get list",
+  workflow: "list view",
+}).flatMap(([group, commands]) => names(commands).map((command) => `${group} ${command}`.trim()));
 
 describe.skipIf(!GH)("the real gh (skipped unless it is on PATH)", () => {
   for (const { args, pattern, gh_aliases } of CASES) {
@@ -95,12 +68,87 @@ describe.skipIf(!GH)("the real gh (skipped unless it is on PATH)", () => {
     });
   }
 
-  for (const { paths, valued } of COMMANDS) {
-    test(`the flags of gh ${paths[0]} that take a value are the ones in its help`, async () => {
-      const { out } = await checkout(startGitHub().proxy).run([GH, ...paths[0].split(" "), "--help"]);
-      const names = [...out.matchAll(/^ +(?:-(\w), )?--([\w-]+) \S+ {2}/gm)].flatMap((match) => match.slice(1));
-      expect(out).toContain(`gh ${paths[0]}`);
-      expect(valued.split(" ").filter(Boolean).sort()).toEqual(names.filter(Boolean).sort());
+  /** The commands that are no groups, with their aliases and flags. */
+  function commandTree() {
+    const env = { HOME: "/nonexistent", GH_NO_UPDATE_NOTIFIER: "1", DO_NOT_TRACK: "1" };
+    const sections = Bun.spawnSync([GH, "help", "reference"], { env })
+      .stdout.toString()
+      .split(/^#{2,} gh /m)
+      .slice(1);
+    const commands = sections.map((section) => {
+      const flags = [...section.matchAll(/^ +(?:-(\w), )?--([\w-]+)( \w\S*)? {2}/gm)];
+      const named = (hasValue) =>
+        flags.filter((flag) => Boolean(flag[3]) === hasValue).flatMap((flag) => flag.slice(1, 3).filter(Boolean));
+      const path = section.match(/^[a-z][a-z-]*( [a-z][a-z-]*)*/)[0];
+      const aliases =
+        section
+          .match(/^Aliases\s+(gh .*)/m)?.[1]
+          .split(", ")
+          .map((alias) => alias.slice(3)) ?? [];
+      return { path, aliases, valued: named(true), switches: named(false) };
     });
+    return commands.filter(({ path }) => !commands.some((other) => other.path.startsWith(`${path} `)));
   }
+
+  test("each of its commands is either watched or known to be harmless", () => {
+    const watched = COMMANDS.flatMap(({ paths }) => paths);
+    const paths = commandTree().map(({ path }) => path);
+    expect(paths.length).toBeGreaterThan(150);
+    expect(paths.filter((path) => watched.includes(path) === HARMLESS.includes(path))).toEqual([]);
+    expect([...HARMLESS, ...COMMANDS.map(({ paths }) => paths[0])].filter((path) => !paths.includes(path))).toEqual([]);
+  });
+
+  test("a watched command is watched under its aliases, and the flags that take a value are those of its help", () => {
+    for (const { path, aliases, valued, switches } of commandTree()) {
+      const command = COMMANDS.find(({ paths }) => paths.includes(path));
+      if (!command) continue;
+      expect(command.paths, path).toEqual(expect.arrayContaining(aliases));
+      expect(names(command.valued), path).toEqual(expect.arrayContaining(valued));
+      expect(
+        switches.filter((flag) => names(command.valued).includes(flag)),
+        path,
+      ).toEqual([]);
+    }
+  });
+
+  test.each([
+    "pr comment 7 -b Done",
+    "pr review 7 -c -b Done",
+    "pr review 7 --approve",
+    "pr review 7 -r -b No",
+    "pr edit 7 -t VAT",
+    "pr ready 7 --undo",
+    "pr close 7",
+    "pr merge 7 --disable-auto",
+    "pr update-branch 7",
+    "issue create -t Typo -b Text",
+    "issue comment 4 -b Done",
+    "issue close 4",
+    "issue delete 4 --yes",
+    "label create bug",
+    "gist create body.json",
+    "release edit v1 --draft=false",
+    "repo edit -d Shop",
+    "repo rename store --yes",
+    "repo fork acme/shop",
+    "repo autolink delete 1 --yes",
+    "repo deploy-key delete 1",
+    "variable set REGION -b eu",
+    "run delete 1",
+    "cache delete 1",
+  ])("what gh %s sends gets the same pattern through gh api", async (line) => {
+    const { requests, proxy } = startGitHub();
+    const box = checkout(proxy);
+    const { err } = await box.run([GH, ...line.split(" ")]);
+    const patternsOf = (args: string[], body?: string) => {
+      const { operations = [] } = gh.read({ tool: "gh", args, cwd: "/", env: {} }, { readFile: () => body });
+      return operations.filter(({ onlyByRule }) => !onlyByRule).map(({ pattern }) => pattern);
+    };
+    const replayed = requests.flatMap((request) => {
+      const [, method, path, body] = request.match(/^(\S+) (\S+) (.*)/s);
+      return patternsOf(["api", "-X", method, path, "--input", "request.json"], body);
+    });
+    expect(replayed, `${requests.join("\n")}\n${err}`).not.toBeEmpty();
+    expect([...new Set(replayed)]).toEqual(patternsOf(line.split(" ")));
+  });
 });

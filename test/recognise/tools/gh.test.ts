@@ -21,7 +21,9 @@ function read(line: string | string[], files: Record<string, string> = {}, env =
 }
 
 function patterns(...call: Parameters<typeof read>) {
-  return read(...call).operations?.map(({ pattern }) => pattern) ?? [];
+  const { operations = [], calls = [] } = read(...call);
+  const handedOn = calls.flatMap(({ args }) => read([...args]).operations ?? []);
+  return [...operations, ...handedOn].map(({ pattern }) => pattern);
 }
 
 function aliases(map = {}) {
@@ -42,22 +44,57 @@ describe("patterns", () => {
     ["skills publish --tag v1", ["gh-release-create"]],
     ["skill publish --dry-run", []],
     ["repo sync --force", []],
-    ["repo edit --description visibility", []],
-    ["repo edit", ["gh-repo-visibility"]],
+    ["repo edit --description visibility", ["gh-repo-settings"]],
+    ["repo edit", ["gh-repo-visibility", "gh-repo-settings"]],
+    ["repo edit --visibility private --accept-visibility-change-consequences", ["gh-repo-visibility"]],
+    ["pr close 7 -d", ["git-push-delete", "gh-pr-close"]],
+    ["pr review 7", ["gh-pr-review"]],
+    ["issue create --web", []],
+    ["issue create -t --web", ["gh-issue"]],
+    ["issue develop 4 --list", []],
+    ["gist new --web notes.txt", ["gh-gist"]],
+    ["cs ports visibility 80:public", ["gh-codespace"]],
+    ["api markdown -f text=Hi", ["gh-api-write"]],
+    ["api -X PATCH repos/acme/shop/pulls/7 -f state=closed", ["gh-pr-close", "gh-api-write"]],
+    ["api -X PATCH repos/acme/shop/pulls/7 --input -", ["gh-pr-close", "gh-api-write"]],
+    ["api repos/acme/shop/pulls/7/reviews --input -", ["gh-pr-review", "gh-api-write"]],
+    ["api -X DELETE repos/acme/shop/labels/comments", ["gh-label", "gh-api-write"]],
+    ["api -X PUT orgs/acme/rulesets/1", ["gh-repo-protection", "gh-api-write"]],
+    ["api -X PUT repos/acme/shop/branches/release/1.x/protection", ["gh-repo-protection", "gh-api-write"]],
+    ["api repos/acme/shop/transfer -f new_owner=ada", ["gh-access", "gh-api-write"]],
+    [
+      "api graphql -f 'query=mutation { resolveReviewThread(input:$a) { comments(first:1) { id } } }'",
+      ["gh-comment", "gh-api-write"],
+    ],
+    [
+      "api graphql -f 'query=mutation { updatePullRequest(input:{state:CLOSED}) { a } }'",
+      ["gh-pr-close", "gh-api-write"],
+    ],
+    [
+      "api graphql -f 'query=mutation { createPullRequest(input:$a) { a } addStar(input:$b) { a } }'",
+      ["gh-pr-create", "gh-api-write"],
+    ],
+    [
+      "api graphql -f 'query=mutation { deleteBranchProtectionRule(input:$a) { a } }'",
+      ["gh-repo-protection", "gh-api-write"],
+    ],
     ["secret set KEY --no-store", []],
     ["secret -R acme/shop remove KEY", ["gh-secret"]],
     ["release delete v1 --cleanup-tag", ["git-push-delete", "gh-release-delete"]],
     ["api -X DELETE repos/acme/shop/releases/1", ["gh-release-delete", "gh-api-write"]],
     ["api -X PATCH repos/acme/shop -F archived=true", ["gh-repo-archive", "gh-api-write"]],
     ["api -X PATCH repos/acme/shop -F private=false", ["gh-repo-visibility", "gh-api-write"]],
-    ["api -X PATCH repos/acme/shop -f description=Shop", ["gh-api-write"]],
+    ["api -X PATCH repos/acme/shop -f description=Shop", ["gh-repo-settings", "gh-api-write"]],
     ["api -X PUT orgs/acme/actions/secrets/KEY", ["gh-secret", "gh-api-write"]],
     ["api repos/acme/shop/actions/workflows/ci.yml/dispatches -f ref=main", ["gh-workflow-run", "gh-api-write"]],
     ["api -X DELETE https://git.acme.test/api/v3/repos/acme/x/../shop", ["gh-repo-delete"]],
     ["api -X PATCH repos/acme/shop/git/refs/heads/main --input -", ["git-push-force"]],
-    ["api repos/acme/shop/issues --input -", ["gh-api-write"]],
+    ["api repos/acme/shop/issues --input -", ["gh-issue", "gh-api-write"]],
     ["api graphql -f 'query=query($mutation:ID!) { node(id:$mutation) { id } }'", []],
-    [`api graphql -f 'query=mutation { addComment(input:{body:"""a " deleteRef(b)"""}) { id } }'`, ["gh-api-write"]],
+    [
+      `api graphql -f 'query=mutation { addComment(input:{body:"""a " deleteRef(b)"""}) { id } }'`,
+      ["gh-comment", "gh-api-write"],
+    ],
     [`api graphql -f 'query=mutation { a(b:"#") { c } deleteRef,(d:1) { c } }'`, ["git-push-delete"]],
     [
       "api graphql -f 'query=mutation { createRef(a:1) { b } mergePullRequest(a:1) { b } }'",
@@ -151,7 +188,7 @@ describe("aliases", () => {
     expect(patterns("a", aliases({ a: "b x", b: "a y" }))).toEqual(["gh-unknown"]);
   });
 
-  test("an expansion that no pattern covers is handed on for the watchlist", () => {
+  test("an expansion that no default pattern covers is handed on for the watchlist", () => {
     const { calls } = read("drop 7", aliases({ drop: "issue delete" }));
     expect(calls).toMatchObject([{ tool: "gh", args: ["issue", "delete", "7"] }]);
   });
@@ -182,6 +219,17 @@ describe("where it lands", () => {
     ["api repos/acme/template/generate -f name=shop", {}, []],
   ])("gh %s with %j acts on %j", (line, env, urls) => {
     expect(read(line, {}, env).operations?.[0].remote).toEqual({ urls });
+  });
+
+  test.each([
+    ["pr merge 7 -R acme/shop", "acme/shop#7"],
+    ["pr merge '#7' -R acme/shop", "acme/shop#7"],
+    ["pr comment https://github.com/acme/shop/pull/7/files -R acme/other", "acme/shop#7"],
+    ["api -X PUT repos/acme/shop/pulls/7/merge", "acme/shop#7"],
+    ["pr merge 7-vat -R acme/shop", "7-vat"],
+    ["issue create -R acme/shop -t Typo", "acme/shop"],
+  ])("the subject of gh %s is %s", (line, subject) => {
+    expect(read(line).operations?.[0].subject).toBe(subject);
   });
 
   test("the only host that gh is logged in to is the default", () => {

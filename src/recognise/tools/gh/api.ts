@@ -1,10 +1,10 @@
 /** `gh api`: works out the request, and gives it the pattern of the command that does the same. */
 import type { Call, World } from "../../vocabulary";
 import { last, type Parsed } from "../options";
-import { type Effect, UNKNOWN_REPOSITORY, unknown } from "./effect";
+import { ANY_WRITE, type Effect, UNKNOWN_REPOSITORY, unknown } from "./effect";
 import { readGraphql } from "./graphql";
 import { requestParameters } from "./parameters";
-import { GH_PATTERNS } from "./patterns";
+import { isOnByDefault } from "./patterns";
 import { readRest } from "./rest";
 
 export function readApi(args: Parsed, call: Call, world: World): Effect[] {
@@ -22,11 +22,15 @@ export function readApi(args: Parsed, call: Call, world: World): Effect[] {
   const effects = /^graphql$/i.test(path) ? readGraphql(parameters) : readRest(method, path, parameters);
   if (!effects) return [];
 
-  const watchedByDefault = effects.some(({ pattern }) => !GH_PATTERNS.find(({ id }) => id === pattern)?.optional);
+  // A rule on `gh-api-write` covers every write that no default pattern does, also one with a closer name.
+  const isCovered = effects.some((effect) => effect === ANY_WRITE || isOnByDefault(effect));
   const repository = repositoryIn(path, absolute ? url.hostname : last(args, "hostname"), call);
-  return [...effects, ...(watchedByDefault ? [] : [{ pattern: "gh-api-write" }])].map((effect) => ({
+  const number = /^repos\/[^/]+\/[^/]+\/(?:pulls|issues)\/(\d+)(?:\/|$)/i.exec(path)?.[1];
+  return [...effects, ...(isCovered ? [] : [{ ...ANY_WRITE, onlyByRule: true }])].map((effect) => ({
     repository,
+    number,
     subject: `${method} ${path}`,
+    ...(number && effect.pattern === "gh-pr-merge" && { merge: { selector: number, repository } }),
     ...effect,
   }));
 }

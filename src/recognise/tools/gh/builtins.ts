@@ -6,7 +6,7 @@ const BUILT_IN: Readonly<Record<string, string>> = {
   "": "api browse completion help status version",
   alias: "delete list set",
   auth: "login logout refresh setup-git status token git-credential",
-  codespace: "code cp create delete edit jupyter list logs ports rebuild ssh stop",
+  codespace: "code cp create delete edit jupyter list logs rebuild ssh stop",
   config: "get list set",
   extension: "browse create exec install list remove search upgrade",
   gist: "clone create delete edit list view",

@@ -1,10 +1,19 @@
 import type { Operation } from "../../vocabulary";
+import type { Parsed } from "../options";
+import type { Merge } from "./describe";
 
 /** An operation before its repository has been looked up. */
 export interface Effect extends Omit<Operation, "directory" | "remote"> {
   /** As gh takes it: `[HOST/]OWNER/REPO` or a URL. Absent for the checkout's own; anything else is unknown. */
   repository?: string;
+  /** The issue or pull request in it. */
+  number?: string;
+  /** What there is to describe: a merge, or the arguments that open a pull request. */
+  merge?: Merge;
+  creation?: Parsed;
 }
+
+export const ANY_WRITE: Effect = { pattern: "gh-api-write" };
 
 export const UNKNOWN_REPOSITORY = "?";
 

@@ -1,0 +1,98 @@
+/** What a person is told about a pull request before it is opened or merged. Only a question loads this. */
+import * as v from "valibot";
+import { attempt } from "../../../os/errors";
+import { counted } from "../../../os/text";
+import type { Call, World } from "../../vocabulary";
+import { last, type Parsed } from "../options";
+import { isOn } from "./arguments";
+
+/** As gh takes them. Both are absent for the pull request of the current branch. */
+export interface Merge {
+  selector?: string;
+  repository?: string;
+  asAdmin?: boolean;
+}
+
+interface Description {
+  harms?: string[];
+  lines: string[];
+}
+
+/** With the time to start and end gh, this stays within three seconds. */
+const GH_TIMEOUT_MS = 2500;
+const GIT_TIMEOUT_MS = 500;
+const NAMED_CHECKS = 3;
+
+const Text = v.nullish(v.string(), "");
+/** A check run has a name and a conclusion, and a commit status has a context and a state. */
+const Check = v.object({ name: Text, conclusion: Text, context: Text, state: Text });
+const PullRequest = v.object({
+  number: v.number(),
+  title: Text,
+  baseRefName: Text,
+  headRefName: Text,
+  statusCheckRollup: v.nullish(v.array(Check), []),
+});
+
+export function describeMerge(merge: Merge, call: Call, world: World, online: boolean): Description {
+  const admin = merge.asAdmin ? ["--admin merges past required reviews and checks"] : [];
+  if (!online) return { harms: admin, lines: [] };
+  const found = lookUp(merge, call, world);
+  if (!found) return { harms: admin, lines: ["its title, base and checks could not be looked up"] };
+
+  const { failing = [], pending = [], passed = [] } = Object.groupBy(found.statusCheckRollup, resultOf);
+  const counts = Object.entries({ failing, pending, passed }).filter(([, checks]) => checks.length > 0);
+  const checks = counts.map(([result, { length }]) => `${length} ${result}`).join(", ") || "none";
+  const names = failing.slice(0, NAMED_CHECKS).map(({ name, context }) => name || context);
+  const more = failing.length > NAMED_CHECKS ? ` and ${failing.length - NAMED_CHECKS} more` : "";
+  const failures = names.length > 0 ? [`${counted(failing.length, "failing check")}: ${names.join(", ")}${more}`] : [];
+  return {
+    harms: [...failures, ...admin],
+    lines: [`#${found.number} ${found.title}`, `${found.headRefName} into ${found.baseRefName}, checks: ${checks}`],
+  };
+}
+
+function lookUp(
+  { selector, repository }: Merge,
+  call: Call,
+  world: World,
+): v.InferOutput<typeof PullRequest> | undefined {
+  const fields = Object.keys(PullRequest.entries).join();
+  const which = [...(repository ? [`--repo=${repository}`] : []), ...(selector ? ["--", selector] : [])];
+  const output = world.gh?.(["pr", "view", "--json", fields, ...which], call, GH_TIMEOUT_MS);
+  return attempt(() => v.parse(PullRequest, JSON.parse(output?.stdout ?? "")));
+}
+
+function resultOf({ conclusion, state }: v.InferOutput<typeof Check>): "failing" | "pending" | "passed" {
+  const result = conclusion || state;
+  if (/^(SUCCESS|NEUTRAL|SKIPPED)$/.test(result)) return "passed";
+  return /^(|PENDING|EXPECTED|STALE)$/.test(result) ? "pending" : "failing";
+}
+
+/** What the flags leave open is filled in from the checkout, as gh would. */
+export function describeCreation(args: Parsed, call: Call, remote: string | undefined, world: World): Description {
+  const git = (...words: string[]): string => world.git(words, call, GIT_TIMEOUT_MS)?.stdout.trim() ?? "";
+  const head = last(args, "H head") || git("branch", "--show-current");
+  const base =
+    last(args, "B base") ||
+    git("config", `branch.${head}.gh-merge-base`) ||
+    (remote && git("symbolic-ref", "--short", `refs/remotes/${remote}/HEAD`).slice(remote.length + 1));
+
+  function filledTitle(): string | undefined {
+    const fromFirst = isOn(args, "fill-first");
+    if (!remote || !base || !(fromFirst || isOn(args, "f fill") || isOn(args, "fill-verbose"))) return undefined;
+    const subjects = git(
+      "log",
+      "--no-show-signature",
+      "--format=%s",
+      "--end-of-options",
+      `${remote}/${base}..${head}`,
+      "--",
+    ).split("\n");
+    return fromFirst || subjects.length === 1 ? subjects.at(-1) : head.replace(/[-_]/g, " ");
+  }
+
+  const title = last(args, "t title") || filledTitle();
+  const branches = `${head || "the current branch"} into ${base || "the default branch"}`;
+  return { lines: [...(title ? [title] : []), isOn(args, "d draft") ? `${branches}, as a draft` : branches] };
+}
