@@ -14,6 +14,7 @@ import {
   runShell,
   scriptNames,
 } from "./packages/actions";
+import { destinationOf } from "./packages/destination";
 import { installed, nearestPackage, type Package, select } from "./packages/workspace";
 
 const RUN_VALUED = `cwd env-file F filter elide-lines shell watch-kill-signal r preload require import cpu-prof-name
@@ -66,7 +67,9 @@ function manage(command: string, line: Parsed, call: Call, world: World): Readin
   }
   if (command !== "publish") return lifecycle("install", installed(cwd, world), line, call.env);
   const sent = published(targets(line, true, call, world), first, cwd, world);
-  const operation = isOn(line, "dry-run") ? {} : publication("bun-publish", sent, cwd);
+  const operation = isOn(line, "dry-run")
+    ? {}
+    : publication("bun-publish", sent, cwd, destinationOf("bun", sent, line, call.env));
   return merge([operation, lifecycle("publish", sent, line, call.env)]);
 }
 

@@ -1,10 +1,12 @@
 import { dirname, join, resolve } from "node:path";
 import { ancestors } from "../../os/directories";
 import { attempt } from "../../os/errors";
+import { maskText } from "../mask";
 import { patterns } from "../pattern-rows";
 import type { Call, Env, Reading, Tool, World } from "../vocabulary";
+import { cratesAt } from "./crates";
 import { after, among, isOn, last, names, type Parsed, readOptions, values } from "./options";
-import { field, readData, release, strings, text } from "./project";
+import { field, release, strings, text } from "./project";
 
 /** No alias can hide one of these. `b`, `c`, `d`, `r`, `t` and `rm` are aliases themselves, so one can. */
 const BUILT_IN = `add bench build check clean config doc fetch fix generate-lockfile help info init install
@@ -36,7 +38,7 @@ function read(call: Call, world: World): Reading {
     const [command] = line.words;
     if (command === undefined || among(command, BUILT_IN) || isOn(line, "h help V version list")) return {};
     if (command === "publish" || command === "yank") {
-      return upload(command, after(line, readOptions(line.rest, VALUED)), directory, world);
+      return upload(command, after(line, readOptions(line.rest, VALUED)), directory, call.env, world);
     }
     // cargo refuses an alias that leads back to itself.
     if (expanded.has(command)) return {};
@@ -49,19 +51,27 @@ function read(call: Call, world: World): Reading {
   }
 }
 
-function upload(command: "publish" | "yank", line: Parsed, cwd: string, world: World): Reading {
+function upload(command: "publish" | "yank", line: Parsed, cwd: string, env: Env, world: World): Reading {
   if (isOn(line, "h help") || (command === "publish" && isOn(line, "n dry-run"))) return {};
   const path = last(line, "manifest-path");
   const directory = path ? dirname(resolve(cwd, path)) : cwd;
-  const manifest = ancestors(directory)
-    .map((each) => readData(join(each, "Cargo.toml"), Bun.TOML.parse, world))
-    .find(Boolean);
-  const crate = field(manifest, "package");
-  const subject =
-    command === "yank"
-      ? [line.words[0] ?? text(crate, "name"), last(line, "version vers")].filter(Boolean).join("@")
-      : values(line, "p package").join(", ") || (isOn(line, "workspace") ? "the whole workspace" : release(crate));
-  return { operations: [{ pattern: `cargo-${command}`, directory, subject: subject || undefined }] };
+  const crates = cratesAt(directory, values(line, "p package"), isOn(line, "workspace"), world);
+  if (command === "yank") {
+    const subject = [line.words[0] ?? crates[0]?.name, last(line, "version vers")].filter(Boolean).join("@");
+    return { operations: [{ pattern: "cargo-yank", directory, subject: subject || undefined }] };
+  }
+  const subject = isOn(line, "workspace") ? "the whole workspace" : crates.map(release).join(", ") || undefined;
+  const describe = (): { lines: string[] } => {
+    const configs = attempt(() => readConfigs(cwd, env, world)) ?? [];
+    const usual =
+      env.CARGO_REGISTRY_DEFAULT ?? configs.map((each) => text(field(each, "registry"), "default")).find(Boolean);
+    const registries = (crates.length > 0 ? crates : [undefined]).map(
+      (crate) => last(line, "registry index") ?? crate?.registry ?? usual ?? "crates-io",
+    );
+    const listed = isOn(line, "workspace") ? [crates.map(release).join(", ")] : [];
+    return { lines: [...listed, `to ${maskText([...new Set(registries)].join(", "))}`] };
+  };
+  return { operations: [{ pattern: "cargo-publish", directory, subject, describe }] };
 }
 
 /** The strongest string wins, but lists are joined, weakest first, and the environment's words are added to a list. */

@@ -1,6 +1,6 @@
 import { join, resolve } from "node:path";
 import { patterns } from "../pattern-rows";
-import type { Call, Env, Reading, Tool, World } from "../vocabulary";
+import type { Call, Env, Operation, Reading, Tool, World } from "../vocabulary";
 import { among, isOn, last, names, type Parsed, values } from "./options";
 import {
   afterFetching,
@@ -13,7 +13,9 @@ import {
   runShell,
   scriptNames,
 } from "./packages/actions";
+import { destinationOf } from "./packages/destination";
 import { npxAsExec, readNpmOptions } from "./packages/npm-options";
+import { REGISTRY_PATTERNS, registryChange } from "./packages/registry";
 import { installed, nearestPackage, type Package, packageAt, select } from "./packages/workspace";
 
 /** The commands that publish or run something, with their spellings. A spelling may end anywhere after its `|`. */
@@ -34,6 +36,9 @@ const COMMANDS = {
   version: "vers|ion veri|son",
 };
 
+/** Each costs a copy of the words; no real line has this many before its command. */
+const MAX_UNKNOWN_OPTIONS = 8;
+
 export const npm: Tool = {
   names: ["npm", "npx"],
   patterns: patterns({
@@ -48,7 +53,7 @@ export const npm: Tool = {
       "npm unpublish shop@1.0.0",
       "pnpm unpublish shop@1.0.0",
     ],
-  }),
+  }).concat(REGISTRY_PATTERNS),
   read,
 };
 
@@ -57,7 +62,9 @@ function read(call: Call, world: World): Reading {
   if (["usage", "version", "versions"].some((option) => isOn(typed, option))) return {};
   const at = typed.words.slice(0, typed.maybeValues + 1).findIndex(commandOf);
   const [word, ...words] = at < 0 ? [] : typed.words.slice(at);
-  if (word === undefined) return {};
+  const starts = Array.from({ length: Math.min(typed.maybeValues, MAX_UNKNOWN_OPTIONS) + 1 }, (_, start) => start);
+  const change = merge(starts.map((start) => registryChange("npm", typed.words.slice(start), call.cwd)));
+  if (word === undefined) return change;
 
   const line: Parsed = { options: [...settings(call.env), ...typed.options], words, rest: [] };
   const prefix = last(typed, "prefix")?.replace(/^~(?=\/)/, () => call.env.HOME ?? "~");
@@ -68,7 +75,10 @@ function read(call: Call, world: World): Reading {
     selectors.length > 0 || isOn(line, "workspaces")
       ? [...select(local.directory, selectors, withRoot, world), ...(withRoot && selectors.length > 0 ? [local] : [])]
       : undefined;
-  return act(commandOf(word), line, local, selected, { ...call, env: passOnDryRun(typed, call.env) }, world);
+  return merge([
+    act(commandOf(word), line, local, selected, { ...call, env: passOnDryRun(typed, call.env) }, world),
+    change,
+  ]);
 }
 
 function act(
@@ -88,18 +98,21 @@ function act(
   const runAll = (name: string, args: string[]): Reading => merge(targets.map((target) => run(name, args, target)));
   const install = (): Reading =>
     first === undefined ? lifecycle("install", selected ?? installed(local.directory, world), line, env) : {};
-  const upload = (pattern: string, sent: Package[], subject?: string): Reading =>
-    isOn(line, "dry-run") ? {} : publication(pattern, sent, local.directory, subject ? { subject } : {});
+  const upload = (pattern: string, sent: Package[], more: Partial<Operation>): Reading =>
+    isOn(line, "dry-run") ? {} : publication(pattern, sent, local.directory, more);
   const publish = (spec: string | undefined): Reading => {
     const sent = selected ?? published(targets, spec, cwd, world);
-    return merge([upload("npm-publish", sent), lifecycle("publish", sent, line, env)]);
+    return merge([
+      upload("npm-publish", sent, destinationOf("npm", sent, line, env)),
+      lifecycle("publish", sent, line, env),
+    ]);
   };
 
   switch (command) {
     case "publish":
       return publish(first);
     case "unpublish":
-      return upload("npm-unpublish", targets, first);
+      return upload("npm-unpublish", targets, first ? { subject: first } : {});
     case "stage":
       if (first === "approve") return publication("npm-publish", targets, cwd, { subject: others[0] });
       return first === "publish" ? publish(others[0]) : {};

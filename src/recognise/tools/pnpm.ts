@@ -15,7 +15,9 @@ import {
   runShell,
   scriptNames,
 } from "./packages/actions";
+import { destinationOf } from "./packages/destination";
 import { readNpmOptions } from "./packages/npm-options";
+import { registryChange } from "./packages/registry";
 import { installed, nearestPackage, type Package, select, workspace } from "./packages/workspace";
 
 const VALUED = `C dir prefix F filter filter-prod env-file store-dir state-dir npmrc-auth-file userconfig
@@ -53,7 +55,9 @@ function read(outer: Parsed, call: Call, world: World, prefixes: number): Readin
     if (command === "pm") return read(line, call, world, prefixes + 1);
     if (command === "with") return read(after(line, readOptions(line.rest, VALUED, 1)), call, world, prefixes + 1);
     if (among(command, RECURSIVE)) return read(after({ options: [["r", "true"]] }, line), call, world, prefixes + 1);
-    return act(command, line, call, world);
+    const all = readOptions(line.rest, VALUED);
+    const change = isOn(all, "h help") ? {} : registryChange("pnpm", [command, ...all.words], call.cwd);
+    return merge([change, act(command, line, call, world)]);
   });
   return merge(readings);
 }
@@ -96,7 +100,12 @@ function upload(command: string, line: Parsed, call: Call, world: World): Readin
   const overridden = line.options.some(([name]) => name.startsWith("config.dry"));
   const dry = isOn(line, "dry-run") && !overridden && isOn(byNpm, "dry-run");
   const sent = isRecursive(line) ? selected : published(selected, spec, cwd, world);
-  const operation = dry ? {} : publication("pnpm-publish", sent, cwd, { includes: ["npm-publish"] });
+  const operation = dry
+    ? {}
+    : publication("pnpm-publish", sent, cwd, {
+        includes: ["npm-publish"],
+        ...destinationOf("pnpm", sent, line, call.env),
+      });
   return merge([operation, lifecycle("publish", sent, line, call.env)]);
 }
 

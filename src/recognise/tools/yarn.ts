@@ -16,6 +16,8 @@ import {
   runShell,
   scriptNames,
 } from "./packages/actions";
+import { destinationOf } from "./packages/destination";
+import { registryChange } from "./packages/registry";
 import { installed, nearestPackage, type Package, select, workspace } from "./packages/workspace";
 import { field, keys } from "./project";
 
@@ -77,7 +79,7 @@ function act(line: Parsed, scope: Scope, world: World): Reading {
       const all = more(PUBLISH_VALUED);
       const sent = published(targets(all), all.words[0], where(all), world);
       const scripts = [lifecycle("version", sent, all, env), lifecycle("publish", sent, all, env)];
-      return merge([publication("yarn-publish", sent, cwd), ...scripts]);
+      return merge([publication("yarn-publish", sent, cwd, destinationOf("yarn", sent, all, env)), ...scripts]);
     }
     case "npm": {
       const all = more(PUBLISH_VALUED);
@@ -85,7 +87,8 @@ function act(line: Parsed, scope: Scope, world: World): Reading {
       if (isOn(all, "h help")) return {};
       if (action === "stage" && stage === "approve") return publication("yarn-publish", [], cwd, { subject: id });
       if (action !== "publish") break;
-      const operation = isOn(all, "n dry-run") ? {} : publication("yarn-publish", targets(all), cwd);
+      const destination = destinationOf("yarn npm", targets(all), all, env);
+      const operation = isOn(all, "n dry-run") ? {} : publication("yarn-publish", targets(all), cwd, destination);
       return merge([operation, lifecycle("publish", targets(all), all, env)]);
     }
     case "workspace": {
@@ -125,7 +128,9 @@ function act(line: Parsed, scope: Scope, world: World): Reading {
   }
   // From Yarn 2 on, a path in place of the command is the directory to work in.
   const isPath = /^\.\.?$|\//.test(command) && line.rest.length > 0;
+  const all = more(GLOBAL_VALUED);
   return merge([
+    isOn(all, "h help") ? {} : registryChange("yarn", command === "npm" ? all.words : [command, ...all.words], cwd),
     run(line, targets(line), env, world),
     isPath ? nested(line.rest, undefined, resolve(cwd, command)) : {},
   ]);

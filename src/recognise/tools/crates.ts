@@ -1,0 +1,43 @@
+/** The crates that a cargo command picks, from the manifests of their workspace. */
+import { join } from "node:path";
+import { ancestors } from "../../os/directories";
+import type { World } from "../vocabulary";
+import { field, readData, strings, text } from "./project";
+
+interface Crate {
+  name?: string;
+  version?: string;
+  /** The only one that it may be published to, which cargo then takes unasked. */
+  registry?: string;
+}
+
+/** Those that are named, all that may be published, or else the nearest. */
+export function cratesAt(directory: string, named: readonly string[], all: boolean, world: World): Crate[] {
+  const manifestIn = (place: string): unknown => readData(join(place, "Cargo.toml"), Bun.TOML.parse, world);
+  const above = ancestors(directory)
+    .map((place) => ({ place, manifest: manifestIn(place) }))
+    .filter(({ manifest }) => manifest);
+  const root = above.find(({ manifest }) => field(manifest, "workspace"));
+  const workspace = field(root?.manifest, "workspace");
+
+  function setting(manifest: unknown, key: string): unknown {
+    const own = field(field(manifest, "package"), key);
+    return field(own, "workspace") === true ? field(field(workspace, "package"), key) : own;
+  }
+
+  function crateOf(manifest: unknown): Crate[] {
+    const name = text(field(manifest, "package"), "name");
+    const [version] = strings([setting(manifest, "version")]);
+    const registries = strings(setting(manifest, "publish"));
+    return name ? [{ name, version, registry: registries.length === 1 ? registries[0] : undefined }] : [];
+  }
+
+  if (named.length === 0 && !all) return crateOf(above[0]?.manifest);
+  const members = strings(field(workspace, "members")).flatMap((member) => {
+    const path = join(root?.place ?? directory, member.replace(/\/?\*$/, ""));
+    return member.endsWith("*") ? world.list(path).map((name) => join(path, name)) : [path];
+  });
+  const manifests = [(root ?? above[0])?.manifest, ...members.filter((path) => path !== root?.place).map(manifestIn)];
+  const crates = manifests.filter((manifest) => setting(manifest, "publish") !== false).flatMap(crateOf);
+  return all ? crates : named.map((name) => crates.find((crate) => crate.name === name) ?? { name });
+}

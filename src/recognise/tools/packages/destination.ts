@@ -1,0 +1,113 @@
+/** Where a publish goes and under which tag, for the question. Each tool keeps these settings in places of its own. */
+import { join, resolve } from "node:path";
+import { ancestors } from "../../../os/directories";
+import { maskText } from "../../mask";
+import type { Env, Operation, World } from "../../vocabulary";
+import { last, type Parsed } from "../options";
+import { field, readData, text } from "../project";
+import type { Package } from "./workspace";
+
+/** `yarn` is Yarn 1, and `yarn npm` its successors. */
+type Publisher = "npm" | "pnpm" | "yarn" | "yarn npm" | "bun";
+type Options = Pick<Parsed, "options">;
+/** One source of settings, by npm's names for them. */
+type Layer = (key: string) => string | undefined;
+
+interface Place {
+  directory: string;
+  env: Env;
+  world: World;
+}
+
+export function destinationOf(
+  publisher: Publisher,
+  sent: readonly Package[],
+  line: Options,
+  env: Env,
+): Pick<Operation, "describe"> {
+  return {
+    describe(world) {
+      const published = sent.filter(({ manifest }) => sent.length === 1 || field(manifest, "private") !== true);
+      const groups = Map.groupBy(published, (each) => describeOne(publisher, each, line, { ...each, env, world }));
+      const lines = [...groups].map(([where, packages]) =>
+        groups.size === 1 ? where : `${packages.map(({ manifest }) => text(manifest, "name")).join(", ")} ${where}`,
+      );
+      const version = last(line, "new-version");
+      return { lines: [...(version ? [`as version ${version}`] : []), ...lines].map(maskText) };
+    },
+  };
+}
+
+function describeOne(publisher: Publisher, { manifest }: Package, line: Options, place: Place): string {
+  const scope = /^@[^/]+/.exec(text(manifest, "name") ?? "")?.[0];
+  const own: Layer[] = [(key) => last(line, key), (key) => text(field(manifest, "publishConfig"), key)];
+  const layers = [...own, ...configured(publisher, scope, line, place)];
+  const setting = (key: string): string | undefined => layers.map((layer) => layer(key)).find(Boolean);
+  // npm lets a scope's registry win over everything, even `--registry`.
+  const registry = (scope && setting(`${scope}:registry`)) || setting("registry");
+  const access = setting("access");
+  return `to ${registry ?? "npm's default registry"}, tag ${setting("tag") ?? "latest"}${access ? `, ${access}` : ""}`;
+}
+
+/** Strongest first. */
+function configured(publisher: Publisher, scope: string | undefined, line: Options, place: Place): Layer[] {
+  const { env, directory, world } = place;
+  const files = (name: string, parse: (text: string) => unknown, user = join(env.HOME ?? "/", name)): unknown[] =>
+    [
+      ...ancestors(directory)
+        .filter((each) => each !== env.HOME)
+        .map((each) => join(each, name)),
+      user,
+    ].map((path) => readData(path, parse, world));
+  const registry = (...found: unknown[]): Layer => {
+    const url = found.map((each) => text(each, "url") ?? each).find((each) => typeof each === "string");
+    return (key) => (key === "registry" ? url : undefined);
+  };
+  const variable: Layer = (key) =>
+    Object.entries(env).find(([name]) => name.toLowerCase() === `npm_config_${key}`)?.[1];
+  const layerOf =
+    (data: unknown): Layer =>
+    (key) =>
+      text(data, key)?.replace(/^\$\{(\w+)}$/, (all, name) => env[name] ?? all);
+
+  if (publisher === "yarn npm") {
+    const configs = files(".yarnrc.yml", Bun.YAML.parse);
+    const scoped = configs.map((config) => field(field(config, "npmScopes"), scope?.slice(1) ?? ""));
+    const all = (key: string, fromEnv?: string): unknown[] => [
+      ...scoped.map((each) => field(each, key)),
+      fromEnv,
+      ...configs.map((each) => field(each, key)),
+    ];
+    return [
+      registry(
+        ...all("npmPublishRegistry", env.YARN_NPM_PUBLISH_REGISTRY),
+        ...all("npmRegistryServer", env.YARN_NPM_REGISTRY_SERVER),
+      ),
+    ];
+  }
+  const userFile = last(line, "userconfig") ?? variable("userconfig");
+  const npmrc = files(".npmrc", parseSettings, userFile && resolve(directory, userFile)).map(layerOf);
+  if (publisher === "yarn")
+    return [registry(env.YARN_REGISTRY), variable, ...npmrc, ...files(".yarnrc", parseSettings).map(layerOf)];
+  if (publisher !== "bun") return [variable, ...npmrc];
+  const installs = files(
+    "bunfig.toml",
+    Bun.TOML.parse,
+    join(env.XDG_CONFIG_HOME ?? env.HOME ?? "/", ".bunfig.toml"),
+  ).map((each) => field(each, "install"));
+  const scoped = installs.flatMap((each) =>
+    (scope ? [scope, scope.slice(1)] : []).map((name) => field(field(each, "scopes"), name)),
+  );
+  return [
+    registry(...scoped, env.BUN_CONFIG_REGISTRY),
+    variable,
+    registry(...installs.map((each) => field(each, "registry"))),
+    ...npmrc,
+  ];
+}
+
+/** The `key = value` lines of .npmrc, and the `key "value"` lines of .yarnrc. */
+function parseSettings(content: string): Record<string, string> {
+  const lines = content.matchAll(/^[ \t\ufeff]*"?([^\s=";#]+)"?[ \t=]+["']?([^\s"';#]+)/gm);
+  return Object.fromEntries([...lines].map(([, key, value]) => [key, value]));
+}
