@@ -1,6 +1,7 @@
 import { commandText } from "../../ask/question";
 import { type Assessment, assess, intentOf, operationsIn } from "../../gate/assess";
 import { shownAs } from "../../gate/intent";
+import { linkedTools } from "../../install/shims";
 import { programName, workingDirectory } from "../../os/paths";
 import { actionOf } from "../../policy/decide";
 import { remoteIdentity } from "../../policy/remote";
@@ -8,6 +9,7 @@ import { locateRule } from "../../policy/rules";
 import { maskText } from "../../recognise/mask";
 import { findOperations } from "../../recognise/operations";
 import { recordsOf } from "../../recognise/record";
+import type { Operation } from "../../recognise/vocabulary";
 import { examineAsLastFetched } from "../../remote/examine";
 import { tryConfig } from "../../settings/config";
 import { watchIn } from "../../settings/settings";
@@ -26,6 +28,16 @@ function why({ verdict, ruling, state, approval }: Assessment): string {
     return approval ? `request ${approval.id} was approved` : "an approved command includes it";
   if (ruling?.withheld) return "it may lose work that is not yours, which neither a lease rule nor the preset covers";
   return ruling?.rule ? locateRule(ruling.rule) : `default_action (${configFile()})`;
+}
+
+function missingShim(tool: string): string | undefined {
+  if (linkedTools().includes(tool)) return undefined;
+  return `${tool} has no shim, so it would run unasked: run \`tollgate install\` where it is on PATH`;
+}
+
+function patternsOff(operations: readonly Operation[]): string | undefined {
+  const [first] = operations.filter(({ onlyByRule }) => !onlyByRule);
+  return first && `${first.pattern} is off: name it in a rule, or run \`tollgate install --preset recommended\``;
 }
 
 export default command({
@@ -55,6 +67,8 @@ export default command({
       urls: operation?.remote?.urls.map(remoteIdentity),
       destinations: operation?.destinations,
       untrusted: state?.ignoredFiles,
+      warning: assessment && !switchedOff ? missingShim(call.tool) : undefined,
+      hint: assessment || switchedOff ? undefined : patternsOff(found.operations),
     };
     const records = assessment ? recordsOf(operationsIn(assessment)) : [];
     if (json) return printJson({ ...result, rule: rule ?? null, operations: records });
