@@ -1,4 +1,6 @@
 /** Hides credentials in arguments before they are shown or stored. */
+import { basename } from "node:path";
+import { names } from "./tools/options";
 
 const MASK = "***";
 const SECRET_WORD = "(?:token|otp|passw(?:or)?d|secret|api[-_]?key|_auth|authorization|credentials?)";
@@ -10,20 +12,45 @@ const IN_TEXT: readonly (readonly [RegExp, string])[] = [
   [/((?:authorization|cookie|[-_]token|api[-_]?key)\s{0,9}:\s{0,9}).+/gi, `$1${MASK}`],
   [new RegExp(`([?&][\\w-]{0,40}${SECRET_WORD}=)[^&\\s]+`, "gi"), `$1${MASK}`],
   [new RegExp(`^([^?\\s]{0,200}?${SECRET_WORD}(?:[_-]\\w{1,20})?=).+`, "is"), `$1${MASK}`],
-  [/\b(?:gh[pousr]_|github_pat_|glpat-|npm_(?=[a-zA-Z\d]{30})|pypi-)[\w-]{16,}/g, MASK],
+  [/\b(?:gh[pousr]_|github_pat_|glpat-|npm_(?=[a-zA-Z\d]{30})|pypi-|sbp_|sb_secret_|nf[pc]_|fo1_)[\w-]{16,}/g, MASK],
+  // The fields of `gh api` that set a secret.
+  [/^((?:-[fF]|--(?:raw-)?field=)?(?:encrypted_value|\w{1,40}\[(?:secret|token)])=).+/s, `$1${MASK}`],
 ];
 
-/** Options whose value is a secret for this tool only. `NAME=value` keeps its name. */
-function secretOptions(tool: string, args: readonly string[]): readonly string[] {
-  if (args.some(isVercel) || isVercel(tool)) return ["-t", "--value", "-e", "--env", "-b", "--build-env"];
-  if (tool === "gh" && args.includes("secret")) return ["-b", "--body"];
-  if (tool === "twine" || tool === "uv") return ["-p", "-t"];
-  if (tool === "kubectl") return ["--from-literal"];
-  return [];
+/** What is a secret for one tool only. */
+interface Secrets {
+  /** With the names of its packages. */
+  tools: string;
+  /** Options whose value is one. `NAME=value` keeps its name. */
+  options: string;
+  /** A command that takes a name, and then one. */
+  valueAfter?: RegExp;
+  /** Any `NAME=value` may hold one. */
+  assignments?: boolean;
 }
 
-function isVercel(word: string): boolean {
-  return /^(vercel|vc)(@|$)/.test(word);
+const BY_TOOL: readonly Secrets[] = [
+  // Older versions took the value among the words of `env add NAME [environment [branch]]`.
+  { tools: "vercel vc", options: "-t --value -e --env -b --build-env", valueAfter: /^env (add|update|set)$/ },
+  { tools: "netlify ntl netlify-cli", options: "--auth --data", valueAfter: / (env|blobs?):set$/ },
+  { tools: "firebase firebase-tools", options: "--hash-key --salt-separator", assignments: true },
+  { tools: "wrangler", options: "--var --value --connection-string" },
+  { tools: "fly flyctl", options: "-t -e --env --build-arg", assignments: true },
+  { tools: "supabase", options: "-p", assignments: true },
+  { tools: "twine uv", options: "-p -t" },
+  { tools: "kubectl", options: "--from-literal" },
+];
+
+const ASSIGNMENT = /^[\w.][\w.-]*=(?=[^=])/;
+
+function secretsOf(tool: string, args: readonly string[]): Secrets[] {
+  if (tool === "gh" && (args.includes("secret") || args.includes("variable")))
+    return [{ tools: tool, options: "-b --body" }];
+  // A runner names the tool among its arguments, maybe with a path or a version.
+  const programs = new Set(
+    [tool, ...(tool === "git" || tool === "gh" ? [] : args)].map((word) => basename(word).replace(/@.*/s, "")),
+  );
+  return BY_TOOL.filter(({ tools }) => names(tools).some((name) => programs.has(name)));
 }
 
 export function maskText(text: string): string {
@@ -31,27 +58,26 @@ export function maskText(text: string): string {
 }
 
 function maskValue(option: string, value: string): string {
-  const named = /^(-e|-b|--env|--build-env|--from-literal)$/.test(option) && /^[\w.-]+=(?=[^=])/.exec(value);
+  const named = /^(-e|-b|--env|--build-(env|arg)|--from-literal)$/.test(option) && ASSIGNMENT.exec(value);
   return named ? `${named[0]}${MASK}` : MASK;
 }
 
-/** `vercel env add NAME [environment [branch]]`: older versions took the value among these words. */
-function envValueStart(tool: string, args: readonly string[]): number {
-  const env = args.indexOf("env");
-  const writes = env >= 0 && /^(add|update|set)$/.test(args[env + 1] ?? "");
-  return writes && (isVercel(tool) || args.some(isVercel)) ? env + 3 : args.length;
-}
-
 export function maskArguments(tool: string, args: readonly string[]): string[] {
-  const own = secretOptions(tool, args);
-  const isSecret = (option: string): boolean => own.includes(option) || SECRET_FLAG.test(option);
-  const valuesFrom = envValueStart(tool, args);
+  const own = secretsOf(tool, args);
+  const options = own.flatMap((each) => names(each.options));
+  const isSecret = (option: string): boolean => options.includes(option) || SECRET_FLAG.test(option);
+  const command = args.findIndex((arg, index) =>
+    own.some((each) => each.valueAfter?.test(`${args[index - 1] ?? ""} ${arg}`)),
+  );
+  const valuesFrom = command < 0 ? args.length : command + 2;
+  const hasAssignments = own.some((each) => each.assignments);
   return args.map((arg, index) => {
     const previous = args[index - 1] ?? "";
     if (isSecret(previous)) return maskValue(previous, arg);
     const [joined = "", option = ""] = /^(--[^=]+)=/.exec(arg) ?? /^(-\w)=?(?=.)/.exec(arg) ?? [];
     if (isSecret(option)) return joined + maskValue(option, arg.slice(joined.length));
-    if (index >= valuesFrom && !/^(-|(production|preview|development)$)/.test(arg)) return MASK;
-    return maskText(arg);
+    if (index >= valuesFrom && !/^(--?[a-z-]*|--[a-z-]+=.*|production|preview|development)$/.test(arg)) return MASK;
+    const name = hasAssignments && ASSIGNMENT.exec(arg);
+    return name ? name[0] + MASK : maskText(arg);
   });
 }

@@ -1,8 +1,9 @@
 /** Ready-made watchlist entries, each off until a rule names its id. */
 import { patterns } from "../pattern-rows";
 import type { Pattern } from "../vocabulary";
+import { DEPLOY_PATTERNS, DEPLOY_ROWS } from "./deploy-packs";
 import { names } from "./options";
-import type { WatchEntry } from "./watchlist";
+import type { PackRow, WatchEntry } from "./watchlist";
 
 const DRY_RUN = { unless: ["--dry-run"] };
 /** What turns a kubectl write into a read. */
@@ -11,10 +12,7 @@ const READS = ["--dry-run", "--local", "--list", "view-last-applied"];
 const KUBECTL = names("-A --all --force --overwrite --prune -R --recursive --server-side --ignore-daemonsets");
 const HELM = names("--atomic --create-namespace --debug -i --install --reuse-values --wait");
 
-/** Commas separate the commands. */
-type Row = [id: string, tool: string, commands: string, more?: Pick<WatchEntry, "unless" | "switches">];
-
-const ROWS: readonly Row[] = [
+const ROWS: readonly PackRow[] = [
   ["docker-push", "docker", "push, image push, manifest push, plugin push"],
   ["docker-push", "docker", "build --push, image build --push, buildx --push, builder --push, bake --push"],
   ["docker-push", "docker", "compose push, compose publish, compose build --push, buildx imagetools create", DRY_RUN],
@@ -41,10 +39,13 @@ const ROWS: readonly Row[] = [
   // gem takes any unambiguous start of a command's name.
   ["gem-push", "gem", "push, pus, pu"],
   ["gem-yank", "gem", "yank, yan, ya, y"],
+  ...DEPLOY_ROWS,
 ];
 
-export const PACKS: readonly WatchEntry[] = ROWS.flatMap(([id, tool, commands, more]) =>
-  commands.split(",").map((command) => ({ id, tool, command: names(command), ...more })),
+export const PACKS: readonly WatchEntry[] = ROWS.flatMap(([id, tools, commands, more]) =>
+  names(tools).flatMap((tool) =>
+    commands.split(",").map((command) => ({ id, tool, command: names(command), ...more })),
+  ),
 );
 
 export const PACK_PATTERNS: readonly Pattern[] = patterns(
@@ -65,4 +66,4 @@ export const PACK_PATTERNS: readonly Pattern[] = patterns(
     "gem-push": ["publishing a gem", "gem push shop-1.2.0.gem"],
     "gem-yank": ["withdrawing a gem", "gem yank shop -v 1.2.0"],
   },
-);
+).concat(DEPLOY_PATTERNS);

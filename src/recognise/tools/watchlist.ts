@@ -4,7 +4,10 @@ import type { Call, Operation } from "../vocabulary";
 export interface WatchEntry {
   id: string;
   tool: string;
-  /** The subcommand's words, in order. One that starts with `-` is a flag that must be present, anywhere. */
+  /**
+   * The subcommand's words, in order. One that starts with `-` is a flag that must be present, anywhere. `rm|delete`
+   * stands for either.
+   */
   command: readonly string[];
   /** Flags or words that make the command harmless. */
   unless?: readonly string[];
@@ -13,7 +16,17 @@ export interface WatchEntry {
   anywhere?: boolean;
   /** Flags known to take no value. Right after any other flag, an `unless` flag may be its value and does not count. */
   switches?: readonly string[];
+  /** For a pack whose command is harmless with some operands. */
+  when?(args: readonly string[]): boolean;
 }
+
+/** Entries in short: spaces separate the tools, and commas the commands. */
+export type PackRow = [
+  id: string,
+  tools: string,
+  commands: string,
+  more?: Pick<WatchEntry, "unless" | "switches" | "when">,
+];
 
 const TASK_RUNNERS = "make gmake bmake just task rake mage ninja ant mvn gradle sbt invoke fab grunt gulp turbo";
 const SWITCHED_OFF = /^(|false|f|0|no|n|none|off)$/i;
@@ -33,22 +46,28 @@ function fits(args: readonly string[], entry: WatchEntry): boolean {
   const own = args.includes("--") ? args.slice(0, args.indexOf("--")) : args;
   return (
     hasWords(args, words, entry) &&
-    flags.every((flag) => hasFlag(args, flag)) &&
+    flags.every((flag) => spellings(flag).some((each) => hasFlag(args, each))) &&
+    entry.when?.(args) !== false &&
     !entry.unless?.some((flag) => isOn(own, flag, entry)) &&
     !asksForHelp(own, words, entry)
   );
 }
 
+function spellings(word: string): string[] {
+  return [word, ...word.split("|")];
+}
+
 /** Follows every reading at once: a word after an option may be its value or the next word of the command. */
 function hasWords(args: readonly string[], words: readonly string[], entry: WatchEntry): boolean {
   const anywhere = entry.anywhere ?? TASK_RUNNERS.split(" ").includes(entry.tool);
+  const choices = words.map(spellings);
   let matched = new Set([0]);
   for (const [index, arg] of args.entries()) {
     const skippable = anywhere || /^[-+]/.test(arg) || mayTakeValue(args[index - 1], entry);
     const next = new Set(skippable ? matched : []);
     for (const count of matched) {
       if (count === words.length) return true;
-      if (words[count] === arg) next.add(count + 1);
+      if (choices[count]?.includes(arg)) next.add(count + 1);
     }
     matched = next;
   }
