@@ -34,6 +34,14 @@ export function readLast(parts: readonly Part[], query: Query, limit: number, re
   reader.entries(found);
 }
 
+export function lastEntry(query: Query): Logged | undefined {
+  const parts = openParts();
+  const found: Logged[] = [];
+  readLast(parts, query, 1, { entries: (batch) => found.push(...batch), damaged() {} });
+  closeParts(parts);
+  return found[0];
+}
+
 /** Reads what is added after `parts`, for ever. A part is known by its inode, which rotation does not change. */
 export async function follow(parts: readonly Part[], query: Query, reader: Reader): Promise<never> {
   for (let known = parts; ; ) {

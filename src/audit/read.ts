@@ -1,8 +1,11 @@
 /** Reading the audit log a chunk at a time, so that a part of any size fits in memory. */
+
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
 import { StringDecoder } from "node:string_decoder";
 import * as v from "valibot";
 import { attempt, errorCode, Fault } from "../os/errors";
+import type { OperationRecord } from "../recognise/record";
+import { RecordSchema } from "../recognise/record";
 import { auditFiles, withAuditLock } from "./write";
 
 const optionalText = v.fallback(v.optional(v.string()), undefined);
@@ -15,9 +18,20 @@ const LoggedSchema = v.looseObject({
   time: optionalText,
   cwd: optionalText,
   directory: optionalText,
+  id: optionalText,
+  agent: optionalText,
 });
 
 export type Logged = v.InferOutput<typeof LoggedSchema>;
+
+/** None for a line of the first release. Checked only here, so that `log --json` prints a line as it is stored. */
+export function operationsOfEntry(entry: Logged): OperationRecord[] {
+  return v.parse(v.fallback(v.array(RecordSchema), []), entry.operations);
+}
+
+export function hasRun({ decision }: Logged): boolean {
+  return decision.startsWith("allowed");
+}
 
 export interface Part {
   fd: number;

@@ -1,12 +1,11 @@
 /** The options of `tollgate log` as a query. */
 
 import type { Query } from "../audit/query";
-import { ancestors } from "../os/directories";
 import { workingDirectory } from "../os/paths";
-import { isPresent } from "../os/quick-files";
 import { oneOf } from "../os/text";
 import { DECISIONS } from "../policy/decide";
 import { matchesGlob } from "../policy/glob";
+import { repositoryOf } from "../state/worktrees";
 import { UsageError } from "./command";
 
 const UNIT_SECONDS: Readonly<Record<string, number>> = { s: 1, m: 60, h: 3600, d: 86_400, w: 604_800 };
@@ -37,10 +36,17 @@ function bySince(text: string): Query {
   return ({ time = "" }) => Date.parse(time) >= since;
 }
 
+/** A worktree that has been removed is still known by the repository in its entry. */
 function here(): Query {
-  const cwd = workingDirectory();
-  const top = ancestors(cwd).find((directory) => isPresent(`${directory}/.git`)) ?? cwd;
-  return (entry) => `${entry.directory ?? entry.cwd}/`.startsWith(top.replace(/\/?$/, "/"));
+  const repository = repositoryOf(workingDirectory());
+  const known = new Map<string, boolean>();
+  const isHere = (directory: string): boolean =>
+    `${directory}/`.startsWith(repository.replace(/\/?$/, "/")) || repositoryOf(directory) === repository;
+  return (entry) => {
+    const directory = entry.directory ?? entry.cwd;
+    if (directory !== undefined && known.getOrInsertComputed(directory, isHere)) return true;
+    return Array.isArray(entry.operations) && entry.operations.some((each) => each?.repository === repository);
+  };
 }
 
 export function queryFor(options: { since?: string; pattern?: string; decision?: string; here?: boolean }): Query {

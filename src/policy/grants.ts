@@ -1,4 +1,5 @@
 /** What `a` and `b` grant. */
+import { withTilde } from "../os/paths";
 import { HEADS, shortName } from "../recognise/tools/git/refs";
 import type { Operation } from "../recognise/vocabulary";
 import type { Grant } from "../state/sessions";
@@ -24,4 +25,11 @@ export function grantedPattern({ pattern, lease }: Grant): string {
 
 export function grantedBranches({ refs = [] }: Grant): string[] {
   return refs.map(shortName);
+}
+
+/** `git-push to vat on github.com/acme/shop, from ~/shop` */
+export function describeGrant(grant: Grant): string {
+  const { remotes = [], repository = "" } = grant;
+  if (!grant.refs) return `every ${grantedPattern(grant)}`;
+  return `${grantedPattern(grant)} to ${grantedBranches(grant).join(", ")} on ${remotes.map(withTilde).join(", ")}, from ${withTilde(repository)}`;
 }

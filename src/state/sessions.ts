@@ -1,5 +1,7 @@
 /** What holds for one shell session: a pause, and what was answered with `a` or `b`. */
+
 import * as v from "valibot";
+import { attempt } from "../os/errors";
 import { remove } from "../os/files";
 import { withLock } from "../os/lock";
 import { hasEnded, pidSpace } from "../os/processes";
@@ -55,7 +57,7 @@ export function sessionState(session: Session | undefined): SessionState {
   return { paused, grants: [...grants.map((pattern) => ({ pattern, also: ["*"] })), ...scoped] };
 }
 
-export function dropEndedSessions(): void {
+function dropEndedSessions(): void {
   for (const [path, { session, pids, changed, paused }] of readRecords(StateSchema, inHome("sessions"))) {
     const abandoned = session.id.startsWith("agent:") && !paused && Date.now() - changed > AGENT_SESSION_MS;
     if (abandoned || (session.leader && hasEnded(session.leader, pids))) remove(path);
@@ -84,4 +86,26 @@ export function grant(session: Session, added: readonly Grant[]): void {
 export function resume(session: Session): void {
   remove(fileOf(session));
   dropEndedSessions();
+}
+
+/** The live sessions that have a grant. */
+export function sessionsWithGrants(): { session: Session; grants: Grant[] }[] {
+  attempt(dropEndedSessions);
+  const all = readRecords(StateSchema, inHome("sessions")).map(([, { session }]) => ({
+    session,
+    ...sessionState(session),
+  }));
+  return all.filter(({ grants }) => grants.length > 0);
+}
+
+/** Pauses stay. Gives how many there were. */
+export function revokeGrants(): number {
+  return withLock(inHome("locks", "sessions"), () => {
+    dropEndedSessions();
+    return readRecords(StateSchema, inHome("sessions")).reduce((count, [path, record]) => {
+      if (record.paused) writeRecord(path, { ...record, grants: [], scoped: [] });
+      else remove(path);
+      return count + record.grants.length + record.scoped.length;
+    }, 0);
+  });
 }

@@ -1,26 +1,12 @@
 import { follow, type Reader, readLast } from "../../audit/query";
-import { type Logged, openParts } from "../../audit/read";
-import { withTilde } from "../../os/paths";
-import { counted, jsonLine, printable } from "../../os/text";
+import { openParts } from "../../audit/read";
+import { counted, jsonLine } from "../../os/text";
 import { command, JSON_FLAG, UsageError } from "../command";
 import { queryFor } from "../log-filter";
+import { logTable } from "../log-table";
 import { out, write } from "../output";
 
 const TABLE_ROWS = 50;
-
-function row(time: string, decision: string, pattern: string, directory: string, line: string): string {
-  return printable([time.padEnd(19), decision.padEnd(15), pattern.padEnd(18), directory.padEnd(20), line].join("  "));
-}
-
-function localTime(time: string | undefined): string {
-  const date = new Date(time ?? Number.NaN);
-  if (Number.isNaN(date.getTime())) return "-";
-  return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 19).replace("T", " ");
-}
-
-function tableRow({ time, decision, pattern, cwd, directory, binary, args }: Logged): string {
-  return row(localTime(time), decision, pattern, withTilde(directory ?? cwd ?? "-"), [binary, ...args].join(" "));
-}
 
 function parseLimit(text: string): number {
   if (!/^\d+$/.test(text)) throw new UsageError("--limit takes a whole number, as in --limit 20");
@@ -39,20 +25,23 @@ export default command({
     since: { type: "string", description: "An age (30m, 2h, 7d) or a date" },
     pattern: { type: "string", description: "A pattern id or a glob" },
     decision: { type: "string", description: "A decision or a glob" },
-    here: { type: "boolean", description: "Only this repository, or outside one this directory and below" },
+    here: {
+      type: "boolean",
+      description: "Only this repository with its worktrees, or outside one this directory and below",
+    },
     follow: { type: "boolean", alias: "f", description: "Go on printing new entries" },
     ...JSON_FLAG,
   },
   async run(args) {
     const query = queryFor(args);
     const limit = args.limit !== undefined ? parseLimit(args.limit) : args.json ? Number.POSITIVE_INFINITY : TABLE_ROWS;
+    const table = logTable(args.follow === true);
     let [shown, damaged] = [0, 0];
     const reader: Reader = {
       entries(batch) {
         if (batch.length === 0) return;
-        if (shown === 0 && !args.json) out.log(row("TIME", "DECISION", "PATTERN", "DIRECTORY", "COMMAND"));
         shown += batch.length;
-        write(`${batch.map(args.json ? jsonLine : tableRow).join("\n")}\n`);
+        write(`${(args.json ? batch.map(jsonLine) : table(batch)).join("\n")}\n`);
       },
       damaged: () => damaged++,
     };

@@ -1,0 +1,121 @@
+import { contextLines, painted } from "../../ask/layout";
+import { findRequest, isAwaited, pendingRequests, type Request } from "../../ask/requests";
+import { lastEntry } from "../../audit/query";
+import { type Logged, operationsOfEntry } from "../../audit/read";
+import { shortRef } from "../../gate/preview";
+import { Fault } from "../../os/errors";
+import { withTilde } from "../../os/paths";
+import { isTerminal } from "../../os/terminal";
+import { printable, shellWord } from "../../os/text";
+import { maskText } from "../../recognise/mask";
+import type { OperationRecord } from "../../recognise/record";
+import { linesOf, rangeOf } from "../../remote/git";
+import { restoreObjects } from "../../remote/keep";
+import { changesOf, gitOfRecord } from "../../remote/logged-push";
+import { world } from "../../shim/real-tool";
+import { command } from "../command";
+import { write } from "../output";
+
+function describeRef({ ref, old, new: sent }: NonNullable<OperationRecord["refs"]>[number]): string {
+  if (sent === undefined) return `  ${ref}`;
+  return `  ${ref}  ${old === undefined ? "unknown" : (old ?? "nothing")} → ${sent ?? "deleted"}`;
+}
+
+/** What it sends, with the files of each commit. A new branch is measured against the remote's other branches. */
+function commitsOf(record: OperationRecord): string[] {
+  const changes = changesOf(record);
+  const tips = changes.flatMap((change) => change.new ?? []);
+  if (tips.length === 0) return [];
+  const git = gitOfRecord(record, world);
+  restoreObjects(record.kept, git);
+  const own = changes.map(({ ref }) => `--exclude=${record.remote}/${shortRef(ref)}`).slice(0, 100);
+  const others = changes.every(({ old }) => old) ? [] : ["--not", ...own, `--remotes=${record.remote ?? "*"}`];
+  const ids = git(
+    ["rev-list", "--ignore-missing", "--stdin", ...others],
+    rangeOf(
+      tips,
+      changes.flatMap(({ old }) => old ?? []),
+    ),
+  );
+  if (ids === undefined) return ["  its commits cannot be listed, as the repository is gone"];
+  const listing = git(
+    ["diff-tree", "--stdin", "-r", "--root", "--always", "--name-status", "--format=%x00%h %an: %s"],
+    ids,
+  );
+  const lines = linesOf(listing).map((line) =>
+    line.startsWith("\0") ? `    ${line.slice(1)}` : `      ${line.replace("\t", " ")}`,
+  );
+  return lines.length > 0 ? ["  sends:", ...lines.map(maskText)] : [];
+}
+
+function describeRecord(record: OperationRecord): string[] {
+  const { pattern, subject, remote, url, refs = [], lost = [], as_of: asOf } = record;
+  const place = [remote, url && withTilde(url)].filter(Boolean).join(" ");
+  return [
+    "",
+    [pattern, subject, place && `→ ${place}`].filter(Boolean).join("  "),
+    ...refs.map(describeRef),
+    ...(asOf === "last-fetch" ? ["  the old tips are as of the last fetch"] : []),
+    ...(lost.length > 0 ? ["  discards:"] : []),
+    ...lost.map(({ id, author, subject, ref }) => `    ${id.slice(0, 7)} ${author}: ${subject} (${shortRef(ref)})`),
+    ...commitsOf(record),
+  ];
+}
+
+function describe(
+  item: Request | Logged,
+  facts: Record<string, unknown>,
+  records: readonly OperationRecord[],
+): string[] {
+  const rows = Object.entries({
+    time: item.time,
+    directory: item.cwd && withTilde(item.cwd),
+    agent: item.agent,
+    ...facts,
+  });
+  const lines = rows.flatMap(([name, value]) => (typeof value === "string" ? [`  ${name}: ${value}`] : []));
+  return [
+    `${item.id ?? "-"}  ${[item.binary, ...item.args].map(shellWord).join(" ")}`,
+    ...lines,
+    ...records.flatMap(describeRecord),
+  ].map(printable);
+}
+
+function describeRequest(request: Request): string[] {
+  const state = request.answer
+    ? `answered (${request.answer.choice})`
+    : isAwaited(request.id)
+      ? "waiting"
+      : "stopped waiting";
+  const asked = contextLines(request).map((line) => ({ ...line, text: printable(line.text) }));
+  const question = asked.map((line) => (isTerminal(1) ? painted(line) : line.text));
+  return [...describe(request, { state }, request.operations ?? []), "", "The question:", ...question];
+}
+
+function describeEntry(entry: Logged): string[] {
+  const { decision, channel, rule, reason } = entry;
+  return describe(entry, { decision, channel, rule, reason }, operationsOfEntry(entry));
+}
+
+export default command({
+  description: "Show all that a request or a log entry does, uncut",
+  examples: ["tollgate show", "tollgate show c41d07"],
+  args: {
+    id: {
+      type: "positional",
+      required: false,
+      description: "Default: the newest request that waits, or else the last log entry",
+    },
+  },
+  run({ id }) {
+    const pending = id === undefined ? pendingRequests() : [];
+    const request = id === undefined ? pending.findLast((each) => isAwaited(each.id)) : findRequest(id);
+    const entry = request ? undefined : lastEntry((each) => id === undefined || each.id === id);
+    const lines = request ? describeRequest(request) : entry && describeEntry(entry);
+    if (!lines)
+      throw new Fault(
+        `there is no request or log entry${id ? ` ${id}` : ""}; \`tollgate pending\` and \`tollgate log\` list the ids`,
+      );
+    write(`${lines.join("\n")}\n`);
+  },
+});
