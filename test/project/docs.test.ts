@@ -48,14 +48,14 @@ test("the page of commands lists every one", async () => {
 test("the manual's tollgate lines run as written", async () => {
   const box = await installed();
   const lines = PAGES.flatMap((page) => blocks(page, "sh").flatMap((block) => block.split("\n")));
-  // The others need an agent, a request of that id or a person.
-  const runnable = lines.filter((line) => /^tollgate (?!run|approve|doctor|uninstall)/.test(line));
+  // The others need an agent, a request of that id or a person, and `phone` would call the public server.
+  const runnable = lines.filter((line) => /^tollgate (?!run|phone|approve|doctor|uninstall)/.test(line));
   expect(runnable.length).toBeGreaterThan(8);
   for (const line of runnable) expect({ line, ...(await box.sh(line)) }).toMatchObject({ line, code: 0 });
 });
 
 test.skipIf(!Bun.which("jq") || !Bun.which("curl"))(
-  "the recipe for a phone sends the question (needs jq and curl)",
+  "the recipe for a notifier sends the question (needs jq and curl)",
   async () => {
     const box = await installed();
     let sent = "";
