@@ -1,4 +1,4 @@
-/** What is on the phone: a note for each request, apart from the queue so that nothing prints its secrets. */
+/** What is on the phone: a note for each request, apart from the request so that nothing prints its secrets. */
 import * as v from "valibot";
 import { attempt } from "../../os/errors";
 import { list, remove } from "../../os/files";
@@ -22,8 +22,13 @@ const NoteSchema = v.object({
 
 type Note = v.InferOutput<typeof NoteSchema>;
 
+/** Inside the queue's directory, which a sandbox that may ask can write to. */
+function directory(): string {
+  return inHome("requests", "phone");
+}
+
 function fileOf(id: string): string {
-  return inHome("phone", `${id}.json`);
+  return `${directory()}/${id}.json`;
 }
 
 function locked<T>(action: () => T): T {
@@ -35,7 +40,7 @@ export function isOnPhone(id: string): boolean {
 }
 
 export function idsOnPhone(): string[] {
-  return list(inHome("phone")).flatMap((name) => name.match(/^\w+(?=\.json$)/) ?? []);
+  return list(directory()).flatMap((name) => name.match(/^\w+(?=\.json$)/) ?? []);
 }
 
 /** Every command that waits for one request gets the same note. */

@@ -76,7 +76,10 @@ async function* call(ntfy: Ntfy, url: string, request: RequestInit & { signal: A
   } catch (error) {
     if (error instanceof Fault) throw error;
     const cause = request.signal.aborted ? "no answer in time" : (errorCode(error) ?? "no connection");
-    throw new Fault(`${ntfy.server} cannot be reached (${cause}): check the address and the network`);
+    const fix = /CERT|SIGNATURE/.test(cause)
+      ? "renew its certificate, or name your own authority's file in NODE_EXTRA_CA_CERTS"
+      : "check the address and the network";
+    throw new Fault(`${ntfy.server} cannot be reached (${cause}): ${fix}`);
   }
 }
 
