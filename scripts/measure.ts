@@ -52,7 +52,7 @@ export function measure(variants: readonly Variant[], rounds: number): Measured[
   return variants.map((variant, index) => ({
     name: variant.name,
     ms: median(times[index] ?? []),
-    megabytes: median(Array.from({ length: Math.min(rounds, 15) }, () => peakMegabytes(variant))),
+    megabytes: median(Array.from({ length: Math.min(rounds, 41) }, () => peakMegabytes(variant))),
   }));
 }
 

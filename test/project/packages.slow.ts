@@ -48,6 +48,25 @@ for (const from of ["a tarball", "a git URL"]) {
   }
 }
 
+for (const [compiler, level] of [
+  ["cc", "ok"],
+  ["no-such-compiler", "note"],
+]) {
+  test.skipIf(process.platform !== "linux")(
+    `with CC=${compiler} the first call builds a working shim, and doctor's word on the fast lane is "${level}" (needs Linux)`,
+    async () => {
+      const { box, pack, add } = await machine();
+      await add("--global", await pack());
+      const { code, err } = await box.sh(`CC=${compiler} tollgate install`);
+      expect([code, err.includes("without the fast lane")]).toEqual([0, level === "note"]);
+      const { findings } = JSON.parse((await box.sh("tollgate doctor --json")).out);
+      expect(findings).toContainEqual(expect.objectContaining({ check: "fast lane", level }));
+      expect([(await box.sh("git status")).code, (await box.sh("git push")).code]).toEqual([0, 75]);
+    },
+    SLOW,
+  );
+}
+
 test(
   "a package that was installed for another platform says so",
   async () => {

@@ -1,8 +1,9 @@
 import { describe, expect, test } from "bun:test";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
-import { resolve } from "node:path";
+import { join, resolve } from "node:path";
 import { renewSignature } from "../../scripts/signature";
 import { onCleanUp } from "../support/cleanup";
+import { addProbe, tookLane } from "../support/fast-lane";
 import { BINARY, Sandbox } from "../support/sandbox";
 import { Terminal } from "../support/terminal";
 
@@ -104,12 +105,16 @@ describe("what scripts/release wrote (skipped until it has run)", () => {
     const qemu = Bun.which(emulator);
     const lacking = !qemu || !existsSync(root) || !existsSync(fileOf(platform));
     test.skipIf(lacking)(
-      `${platform} gates a real push on a ${cpu} (needs ${emulator} and its libraries)`,
+      `${platform} takes the fast lane and gates a real push on a ${cpu} (needs ${emulator} and its libraries)`,
       async () => {
         const box = new Sandbox().withRepository();
         const emulated = `${qemu} -cpu ${cpu} -L ${root}`;
-        expect(await box.sh(`${emulated} ${fileOf(platform)} install`)).toMatchObject({ code: 0 });
-        // git starts further gits through the shim, and the kernel cannot run a foreign one by itself.
+        // install's proof and git itself start further shims, and the kernel cannot run a foreign one by itself.
+        expect(await box.sh(`PATH= ${emulated} ${fileOf(platform)} install`)).toMatchObject({ code: 0 });
+        const probed = `PATH=${box.bin}:${addProbe(join(box.root, "probe"))} ${emulated} -0 git ${box.bin}/tollgate add`;
+        const [first, second] = [await box.sh(probed), await box.sh(probed)];
+        expect([first.code, tookLane(first), tookLane(second)]).toEqual([0, false, true]);
+        expect(second.out).toContain(`GIT_EXEC_PATH=${box.home}/git/`);
         await box.install();
         const git = `${emulated} -0 git ${fileOf(platform)}`;
         expect((await box.sh(`${git} hash-object <(echo a)`)).out).toStartWith("7898192");
@@ -123,6 +128,7 @@ describe("what scripts/release wrote (skipped until it has run)", () => {
         expect([await terminal.answer(`${git} push`, "n\r"), box.pushed()]).toEqual([77, false]);
         expect([await terminal.answer(`${git} push`, "y\r"), box.pushed()]).toEqual([0, true]);
       },
+      300_000,
     );
   }
 });
