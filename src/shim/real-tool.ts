@@ -104,8 +104,11 @@ export function findRealTool(tool: string, args: readonly string[]): string | un
   });
 }
 
-/** The machine, with the real git behind it. */
-export const world: World = realWorld(() => findRealTool("git", []));
+/** The machine, with the real git and gh behind it. */
+export const world: World = realWorld(
+  () => findRealTool("git", []),
+  () => findRealTool("gh", []),
+);
 
 /** Lets a shim that `path` finds again know of it. Gives the variables that this takes, which are usually none. */
 export function noteHandOver(path: string, args: readonly string[]): Record<string, string> | undefined {
