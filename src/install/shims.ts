@@ -35,11 +35,16 @@ export function linkedTools(): string[] {
   return list(inHome("bin")).map(programName).filter(isOurLink).sort();
 }
 
+/** Whether PATH has the tool itself, and not only a shim. */
+export function isInstalled(tool: string): boolean {
+  return searchDirectories(process.env.PATH).some(
+    (each) => isProgram(`${each}/${tool}`) && !isPresent(`${each}/${MANIFEST}`),
+  );
+}
+
 /** git and gh, and those of `watched` that exist: a shim for a missing tool would make scripts believe in it. */
 export function toolsToLink(watched: readonly string[]): string[] {
-  const directories = searchDirectories(process.env.PATH).filter((each) => !isPresent(`${each}/${MANIFEST}`));
-  const exists = (tool: string): boolean => directories.some((directory) => isProgram(`${directory}/${tool}`));
-  return [...new Set([...ALWAYS_LINKED, ...watched.filter(exists)])];
+  return [...new Set([...ALWAYS_LINKED, ...watched.filter(isInstalled)])];
 }
 
 /** Shims that are current can speak for this binary, unless it is they that are damaged. */

@@ -10,6 +10,7 @@ import { checkGit } from "../doctor/git";
 import { checkConfig, checkPermissions, checkShims } from "../doctor/home";
 import { checkLoginShells } from "../doctor/login";
 import { checkThisShell, resolveTools } from "../doctor/path";
+import { checkPatterns } from "../doctor/patterns";
 import { checkSwitches } from "../doctor/switches";
 import { columns, printJson, printLines } from "../output";
 
@@ -37,6 +38,7 @@ export default command({
       ...checkThisShell(settings),
       ...(await checkLoginShells(settings)),
       ...checkConfig(settings),
+      ...checkPatterns(settings),
       ...checkPermissions(),
       ...checkHooks(),
       ...checkRunningAgents(settings),

@@ -1,0 +1,26 @@
+import { isInstalled } from "../../install/shims";
+import { activePatterns, watchedTools } from "../../policy/patterns";
+import { TOOLS } from "../../recognise/tools/all-tools";
+import { PACKS } from "../../recognise/tools/packs";
+import type { Settings } from "../../settings/settings";
+import type { Finding } from "./finding";
+
+/** Names the tools on PATH that have built-in patterns which nothing has switched on. */
+export function checkPatterns(settings: Settings): Finding[] {
+  const active = new Set(activePatterns(settings).map(({ id }) => id));
+  const owners = [
+    ...TOOLS.flatMap(({ names: [tool = ""], patterns }) => patterns.map(({ id }) => ({ id, tool }))),
+    ...PACKS,
+  ];
+  const withOff = new Set(owners.filter(({ id }) => !active.has(id)).map(({ tool }) => tool));
+  const installed = [...withOff].filter(isInstalled);
+  if (installed.length === 0) return [];
+  const watched = watchedTools(settings);
+  const groups = Map.groupBy(installed, (tool) => (watched.includes(tool) ? "some are off for" : "all are off for"));
+  const message = [...groups]
+    .map(([which, tools]) => `${which} ${tools.join(", ")}`)
+    .sort()
+    .join("; ");
+  const fix = "to watch them, run `tollgate install --preset recommended`, or name their patterns in rules";
+  return [{ check: "patterns", level: "note", message, fix }];
+}
