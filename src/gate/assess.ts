@@ -56,8 +56,8 @@ function isIncluded(pattern: string, passes: readonly Pass[]): boolean {
 
 /** Looks at nothing but its pattern, since the rest of an operation may cost a call of git. */
 export function isWatched({ pattern, onlyByRule }: Operation, settings: Settings): boolean {
-  if (onlyByRule && !settings.fault) return settings.rules.some((rule) => matchesGlob(rule.pattern, pattern));
-  return pattern === UNKNOWN_PATTERN || activePatterns(settings).some(({ id }) => id === pattern);
+  const named = onlyByRule && !settings.fault ? settings.rules.map((rule) => rule.pattern) : settings.named;
+  return pattern === UNKNOWN_PATTERN || activePatterns({ ...settings, named }).some(({ id }) => id === pattern);
 }
 
 function watchedOf(operations: readonly Operation[], { loaded, caller }: Context): [Operation, GateState][] {

@@ -29,6 +29,8 @@ export type PackRow = [
 ];
 
 const TASK_RUNNERS = "make gmake bmake just task rake mage ninja ant mvn gradle sbt invoke fab grunt gulp turbo";
+/** A Mac's disk ignores case, so `git LFS` finds git-lfs. */
+const COMMANDS_ARE_FILES = ["git", "cargo", "kubectl", "docker"];
 const SWITCHED_OFF = /^(|false|f|0|no|n|none|off)$/i;
 
 export function matchWatchlist(call: Call, entries: readonly WatchEntry[]): Operation[] {
@@ -60,6 +62,7 @@ function spellings(word: string): string[] {
 /** Follows every reading at once: a word after an option may be its value or the next word of the command. */
 function hasWords(args: readonly string[], words: readonly string[], entry: WatchEntry): boolean {
   const anywhere = entry.anywhere ?? TASK_RUNNERS.split(" ").includes(entry.tool);
+  const isFile = COMMANDS_ARE_FILES.includes(entry.tool);
   const choices = words.map(spellings);
   let matched = new Set([0]);
   for (const [index, arg] of args.entries()) {
@@ -67,7 +70,12 @@ function hasWords(args: readonly string[], words: readonly string[], entry: Watc
     const next = new Set(skippable ? matched : []);
     for (const count of matched) {
       if (count === words.length) return true;
-      if (choices[count]?.includes(arg)) next.add(count + 1);
+      if (
+        choices[count]?.some(
+          (word) => word === arg || (count === 0 && isFile && word.toLowerCase() === arg.toLowerCase()),
+        )
+      )
+        next.add(count + 1);
     }
     matched = next;
   }
