@@ -8,6 +8,8 @@ export const PATIENCE_MS = 5000;
 /** As long as an approval lasts. The server applies it, so the two clocks need not agree. */
 const TAP_LIFETIME = "1h";
 const LONGEST_REPLY_BYTES = 1_000_000;
+/** A redirect could lead to a server that the user never named, and BUN_CONFIG_VERBOSE_FETCH would print the secrets. */
+const DISCREET = { redirect: "manual", verbose: false } as const;
 
 const EventSchema = v.object({ id: v.string(), event: v.string(), message: v.optional(v.string()) });
 
@@ -69,8 +71,7 @@ export async function* eventsIn(body: AsyncIterable<Uint8Array>, server: string)
 
 async function* call(ntfy: Ntfy, url: string, request: RequestInit & { signal: AbortSignal }): AsyncGenerator<Event> {
   try {
-    // A redirect would take the question to a server that the user never named.
-    const response = await fetch(url, { ...request, headers: authorization(ntfy), redirect: "manual" });
+    const response = await fetch(url, { ...request, ...DISCREET, headers: authorization(ntfy) });
     if (!response.ok || !response.body) throw refusal(ntfy, response.status);
     yield* eventsIn(response.body, ntfy.server);
   } catch (error) {

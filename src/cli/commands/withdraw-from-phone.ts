@@ -7,7 +7,7 @@ const GIVE_UP_MS = 10_000;
 
 export default command({
   description: "Take a settled request's notification off the phone",
-  examples: [],
+  examples: ["tollgate withdraw-from-phone c41d07"],
   hidden: true,
   args: { id: { type: "positional", required: true } },
   async run({ id }) {
