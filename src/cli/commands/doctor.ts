@@ -42,7 +42,7 @@ export default command({
       ...checkPermissions(),
       ...checkHooks(),
       ...checkRunningAgents(settings),
-      ...checkChannels(settings, caller),
+      ...(await checkChannels(settings, caller)),
       ...checkEditors(),
       ...(ask ? [await askTestQuestion(settings, caller)] : []),
     ];

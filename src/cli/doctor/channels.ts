@@ -5,18 +5,23 @@ import { ownCommand, ownQuestion } from "../../gate/question";
 import type { Settings } from "../../settings/settings";
 import type { Caller } from "../../state/caller";
 import type { Finding } from "./finding";
+import { checkPhone } from "./phone";
 
-const ADD_A_CHANNEL = "start agents with `tollgate run`, or keep `tollgate watch` open in another terminal";
+const ADD_A_CHANNEL =
+  "start agents with `tollgate run`, keep `tollgate watch` open in another terminal, or pair a phone: `tollgate phone`";
 
-export function checkChannels({ config }: Settings, caller: Caller): Finding[] {
+export async function checkChannels({ config }: Settings, caller: Caller): Promise<Finding[]> {
   const check = "channels";
   const [notifier] = config.notify.command;
   const lost = notifier !== undefined && !Bun.which(notifier);
-  const notify = lost ? { ...config.notify, command: [] } : config.notify;
+  const phone = config.notify.ntfy && (await checkPhone(config.notify.ntfy));
+  const notify = { ...config.notify, ...(lost && { command: [] }), ...(phone?.level !== "ok" && { ntfy: undefined }) };
   const reach = (asker: Caller, who: string, level: Finding["level"]): Finding => {
-    const names = channelsFor(situationOf(asker, notify)).map(({ channel, delay }) =>
-      delay > 0 ? `${channel.name} (after ${delay / 1000} s)` : channel.name,
-    );
+    const situation = situationOf(asker, notify);
+    const waitMs = 1000 * ((situation.onTerminal ? undefined : config.wait_seconds) ?? Number.POSITIVE_INFINITY);
+    const names = channelsFor(situation)
+      .filter(({ delay }) => delay === 0 || delay < waitMs)
+      .map(({ channel, delay }) => (delay > 0 ? `${channel.name} (after ${delay / 1000} s)` : channel.name));
     return names.length > 0
       ? { check, level: "ok", message: `${who} reaches you by ${names.join(", ")}` }
       : { check, level, message: `${who} is shown nowhere, and waits in \`tollgate pending\``, fix: ADD_A_CHANNEL };
@@ -31,7 +36,7 @@ export function checkChannels({ config }: Settings, caller: Caller): Finding[] {
       message: `notify.command: ${notifier} was not found`,
       fix: "install it, or give its full path",
     });
-  return findings;
+  return phone ? [...findings, phone] : findings;
 }
 
 /** Its key belongs to no command and it cannot be granted, so no answer lets anything run. */
