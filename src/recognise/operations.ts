@@ -1,11 +1,21 @@
-import { type ShellCommand, withoutUnknownWords, withPathFront } from "./shell/command";
+/** What a call amounts to, with the scripts that it runs. The shim, `explain` and the hooks all start here. */
+import {
+  doneBy,
+  type Known,
+  newSearch,
+  readOn,
+  type Search,
+  type Step,
+  type Stop,
+  stepOfCall,
+  stepOfCommand,
+  type Watchlist,
+} from "./search";
+import { isUnknown, type ShellCommand } from "./shell/command";
 import { callsOf, reachesShim } from "./shell/program-lookup";
-import { withWorstCases } from "./shell/worst-case";
+import { isCertain, withWorstCases } from "./shell/worst-case";
 import { grammarFor } from "./tools/all-tools";
-import { PACKS } from "./tools/packs";
-import type { WatchEntry } from "./tools/watchlist";
-import { matchWatchlist } from "./tools/watchlist";
-import type { Call, Operation, Reading, Script, World } from "./vocabulary";
+import { type Call, type Operation, UNKNOWN_PATTERN, type World } from "./vocabulary";
 
 export interface Found {
   call: Call;
@@ -13,102 +23,85 @@ export interface Found {
   /** What its scripts do through a shim. That shim asks when the time comes, and the commits exist. */
   later: readonly Operation[];
   startsCommands: boolean;
-}
-
-/** The entries that apply in a directory. */
-type Watchlist = (directory: string) => readonly WatchEntry[];
-
-interface Known {
-  /** The grammar's reading of the call, if the caller has it already. */
-  reading?: Reading;
-  /** The gated exec path that git will put first on the PATH of a shell alias. */
-  gatedPath?: () => string | undefined;
-}
-
-interface Search {
-  world: World;
-  watch: Watchlist;
-  /** The scripts on the way here, so that scripts which call each other come to an end. */
-  above: readonly string[];
+  /** Where it starts scripts or a project's binaries. */
+  directories: readonly string[];
 }
 
 type Sorted = Pick<Found, "operations" | "later">;
 
-/**
- * All that a call amounts to: by its tool's grammar, the packs and the user's watchlist, and the same for the programs
- * that it starts. `own` is the grammar's reading, if the caller has it already.
- */
-function recognise(
-  call: Call,
-  world: World,
-  watch: Watchlist,
-  own: Reading = grammarFor(call.tool)?.read(call, world) ?? {},
-): Required<Omit<Reading, "calls">> {
-  const inner = (own.calls ?? []).map((started) => recognise(started, world, watch));
-  return {
-    operations: [
-      ...(own.operations ?? []),
-      ...matchWatchlist(call, [...PACKS, ...watch(call.cwd)]),
-      ...inner.flatMap((reading) => reading.operations),
-    ],
-    scripts: [...(own.scripts ?? []), ...inner.flatMap((reading) => reading.scripts)],
-    startsCommands: own.startsCommands ?? false,
-  };
+/** One way to a script. */
+interface Way {
+  stop: Stop;
+  /** `open` until a command on the way meets a shim, or a script must be asked about up front. */
+  when: "open" | "later" | "up front";
+  /** A command on the way that may turn out otherwise than it reads now. */
+  doubt?: { command: ShellCommand; line: readonly ShellCommand[] };
 }
 
-function joined(parts: readonly Sorted[]): Sorted {
-  return { operations: parts.flatMap((part) => part.operations), later: parts.flatMap((part) => part.later) };
+function doubtLevel({ doubt }: Pick<Way, "doubt">): number {
+  return doubt ? 1 + Number(!!doubt.command.lost) + 2 * Number(doubt.command.args.some(isUnknown)) : 0;
 }
 
-/** The first way to read the command that finds anything. */
-function readCommand(command: ShellCommand, search: Search): Sorted & { call?: Call } {
-  const readings = callsOf(command).flatMap((call) =>
-    withoutUnknownWords(call).map((each) => ({ ...find(each, search), call })),
+function sortScripts(first: readonly Stop[]): Sorted {
+  const sorted = { operations: [] as Operation[], later: [] as Operation[] };
+  const ways = first.map((stop): Way => ({ stop, when: "open" }));
+  const taken = new Map<Stop, Set<string>>();
+  for (const way of ways) {
+    const { source, commands: line, steps } = way.stop;
+    const [seen, kind] = [taken.getOrInsert(way.stop, new Set()), `${way.when} ${doubtLevel(way)}`];
+    if (seen.has(kind)) continue;
+    seen.add(kind);
+    const { upFront = false, unshimmed = [] } = "line" in source ? source : {};
+    for (const { command, call, operations, next } of steps) {
+      if (operations.length + next.length === 0) continue;
+      const outer = way.when === "open" && upFront ? "up front" : way.when;
+      const shimmed = !!command && !unshimmed.includes(command.program) && reachesShim(command);
+      const when = outer === "open" && shimmed ? "later" : outer;
+      const own = { doubt: command && !shimmed && !isCertain(command, line) ? { command, line } : undefined };
+      const { doubt } = doubtLevel(own) > doubtLevel(way) ? own : way;
+      for (const each of operations) {
+        const operation = call ? doneBy(call, each) : each;
+        const cases = doubt && !each.release ? withWorstCases(operation, doubt.command, doubt.line) : [operation];
+        (when === "later" ? sorted.later : sorted.operations).push(...cases);
+      }
+      for (const stop of next) ways.push({ stop, when, doubt });
+    }
+  }
+  return sorted;
+}
+
+/** Whether a tool gets a script's arguments, which were not all read. */
+function mayHideMore({ cutShort, stops }: Search): boolean {
+  if (!cutShort) return false;
+  const { isTool } = require("./shell/guess") as typeof import("./shell/guess");
+  const takes = ({ command, next }: Step, argument: string): boolean =>
+    next.length === 0 && !!command?.args.includes(argument) && callsOf(command).some(({ tool }) => isTool(tool));
+  return stops.values().some(({ source, steps }) => source.args.some((arg) => steps.some((step) => takes(step, arg))));
+}
+
+function sort({ operations, next }: Step, cwd: string, search: Search): Sorted {
+  readOn(search);
+  if (next.length === 0) return { operations, later: [] };
+  const inner = search.hasOperations ? sortScripts(next) : { operations: [], later: [] };
+  const unread = mayHideMore(search)
+    ? [{ pattern: UNKNOWN_PATTERN, directory: cwd, subject: "more scripts than can be read" }]
+    : [];
+  // An approval passes down by pattern, so it must be asked for everything of that pattern. A release is one question.
+  const patterns = new Set(inner.operations.map(({ pattern }) => pattern));
+  const isRelease = [...operations, ...inner.operations, ...inner.later].some(({ release }) => release);
+  const { now = [], later = [] } = Object.groupBy(inner.later, ({ pattern }) =>
+    isRelease || patterns.has(pattern) ? "now" : "later",
   );
-  return readings.find((each) => each.operations.length + each.later.length > 0) ?? joined([]);
+  return { operations: [...operations, ...inner.operations, ...now, ...unread], later };
 }
 
-function readScript(script: Script, search: Search): Sorted {
-  const key = `${script.cwd}\0${script.line}`;
-  // Once more, since the same text may get other arguments.
-  if (search.above.filter((each) => each === key).length > 1) return joined([]);
-  const { commandsIn } = require("./shell/line") as typeof import("./shell/line");
-  const commands = commandsIn(script);
-  const parts = commands.map((command): Sorted => {
-    const inner = readCommand(command, { ...search, above: [...search.above, key] });
-    const all = [...inner.operations, ...inner.later];
-    if (all.length === 0) return inner;
-    const shimmed = !script.unshimmed?.includes(command.program) && reachesShim(command);
-    const operations = shimmed ? [] : inner.operations.flatMap((each) => withWorstCases(each, command, commands));
-    const later = shimmed ? all : inner.later;
-    return script.upFront ? { operations: [...operations, ...later], later: [] } : { operations, later };
-  });
-  return joined(parts);
-}
-
-/** git puts its exec path first on an alias's PATH, and the `git` in there is tollgate only under a gated exec path. */
-function underGit(script: Script, gatedPath: string | undefined): Script {
-  return gatedPath ? { ...script, env: withPathFront(script.env, gatedPath) } : { ...script, unshimmed: ["git"] };
-}
-
-function find(call: Call, search: Search, { reading, gatedPath }: Known = {}): Found {
-  const { operations, scripts, startsCommands } = recognise(call, search.world, search.watch, reading);
-  const inner = joined(
-    scripts.map((script) => readScript(call.tool === "git" ? underGit(script, gatedPath?.()) : script, search)),
-  );
-  // An approval passes down by pattern, so it must be asked for everything of that pattern.
-  const isCovered = ({ pattern }: Operation): boolean => inner.operations.some((each) => each.pattern === pattern);
-  const upFront = [...inner.operations, ...inner.later.filter(isCovered)].map((operation) => ({
-    ...operation,
-    includes: [operation.pattern, ...(operation.includes ?? [])],
-  }));
-  const later = inner.later.filter((operation) => !isCovered(operation));
-  return { call, operations: [...operations, ...upFront], later, startsCommands };
-}
-
-/** What a call amounts to, with the scripts that it runs. The shim, `explain` and the hooks all start here. */
-export function findOperations(call: Call, world: World, watch: Watchlist, known?: Known): Found {
-  return find(call, { world, watch, above: [] }, known);
+export function findOperations(call: Call, machine: World, watch: Watchlist, known: Known = {}): Found {
+  // Without a reading at hand the files are read afresh, since they may have changed while a question waited.
+  const world = known.reading ? machine : { ...machine, memo: new Map() };
+  const reading = known.reading ?? grammarFor(call.tool)?.read(call, world) ?? {};
+  const search = newSearch(world, watch);
+  const sorted = sort(stepOfCall(call, search, undefined, { ...known, reading }), call.cwd, search);
+  return { call, ...sorted, startsCommands: reading.startsCommands ?? false, directories: [...search.directories] };
 }
 
 /** What a command of a shell line does past any shim, if it does not go through one itself. */
@@ -116,6 +109,8 @@ export function operationsOf(
   command: ShellCommand,
   world: World,
   watch: Watchlist,
+  search: Search = newSearch(world, watch),
 ): Pick<Found, "operations"> & { call?: Call } {
-  return readCommand(command, { world, watch, above: [] });
+  const step = stepOfCommand(command, search);
+  return { call: step.call, operations: sort(step, command.cwd, search).operations };
 }

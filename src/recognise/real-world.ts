@@ -39,5 +39,6 @@ export function realWorld(realGit: Find, realGh?: Find): World {
     gitProgram: realGit,
     readFile: (path) => files().readText(path, TOOL_FILE_MEGABYTES),
     list: (directory) => files().list(directory),
+    memo: new Map(),
   };
 }

@@ -64,6 +64,9 @@ export interface Findings {
   gitDirectory?: string;
 }
 
+/** The pattern of a command that may be watched, where tollgate cannot tell. */
+export const UNKNOWN_PATTERN = "unknown";
+
 /** What a watched command would do. */
 export interface Operation {
   /** The most severe pattern that fits. */
@@ -99,8 +102,14 @@ export interface Operation {
   lease?: boolean;
   /** A wider name for another of the same command's operations. Only a rule switches it on, never the preset. */
   onlyByRule?: boolean;
+  /** Its id is also that of an entry of the user, so only the preset switches this built-in meaning on. */
+  onlyByPreset?: boolean;
   /** Patterns that this command runs on its own behalf, which its approval therefore covers. */
   includes?: readonly string[];
+  /** The command that does it, where that is started by the one which came to the gate. */
+  by?: Pick<Call, "tool" | "args">;
+  /** A step of a release, which is asked about as a whole before anything starts. */
+  release?: boolean;
   /** What is acted on, for the preview: `acme/shop`, `shop@1.2.0`. */
   subject?: string;
   /** More for a person who is being asked. It may take a few seconds, and uses the network only if `online`. */
@@ -121,12 +130,20 @@ export interface Script {
   unshimmed?: readonly string[];
 }
 
+/** The same thing done in many packages. Every script of a workspace may ask for it, so it is spelled out only once. */
+export interface Batch extends Pick<Script, "args" | "env"> {
+  /** Names the packages and what is done in them. */
+  key: string;
+  read(): Reading;
+}
+
 /** What a grammar makes of a call. `{}` is a command that passes silently. */
 export interface Reading {
   operations?: readonly Operation[];
   /** Programs that the tool starts by a path of its own, past any shim: `npx vercel --prod`. */
   calls?: readonly Call[];
   scripts?: readonly Script[];
+  batches?: readonly Batch[];
   /** git only: the command can start the user's commands (hooks, `rebase -x`), so it needs the gated exec path. */
   startsCommands?: boolean;
 }
@@ -147,6 +164,8 @@ export interface World {
   readFile(path: string): string | undefined;
   /** The names in a directory; none if it cannot be read. */
   list(directory: string): string[];
+  /** What grammars have made of files already. */
+  memo: Map<string, unknown>;
 }
 
 export interface Pattern {

@@ -4,12 +4,14 @@
  */
 
 import { attempt } from "../os/errors";
+import { exec } from "../os/exec";
 import { workingDirectory } from "../os/paths";
 import { hasPrelude } from "../os/prelude";
 import { isBuiltIn, isInert } from "../recognise/tools/git/commands";
 import { parseInvocation } from "../recognise/tools/git/invocation";
 import type { Call, Reading, World } from "../recognise/vocabulary";
 import { isOffByVariable } from "../state/switch";
+import { movedAhead, SHELLS } from "./ahead";
 import { handOver, quit } from "./hand-over";
 import { isNamedInConfig } from "./listed";
 import { DASHED_PUSHES, findRealTool, world } from "./real-tool";
@@ -37,7 +39,10 @@ function mayBeListed(call: Call): boolean {
 
 /** Errs towards yes. */
 export function mayBeWatched(call: Call, reading: Reading | undefined): boolean {
-  return !!(reading?.operations?.length || reading?.calls?.length || reading?.scripts?.length) || mayBeListed(call);
+  return (
+    !!(reading?.operations?.length || reading?.calls?.length || reading?.scripts?.length || reading?.batches) ||
+    mayBeListed(call)
+  );
 }
 
 /** The prelude could have passed such a command, so its table probably lacks the answer. */
@@ -54,6 +59,9 @@ export function shim(name: string, given: readonly string[]): void {
   const real = findRealTool(tool, args);
   if (real === undefined)
     quit(NOT_FOUND, `no real ${tool} on PATH, only tollgate's shim: install ${tool} or add it to PATH`);
+  // Not by `handOver`, whose note would replace that of a wrapper which this shell is about to run.
+  if (SHELLS.includes(tool) && !isNamedInConfig(tool))
+    exec(real, [process.argv0.includes("/") ? real : tool, ...args], movedAhead(call.env.PATH));
   if (isOffByVariable()) handOver(call, real);
   // After a fault in reading, the gate reads again and refuses.
   const reading = attempt(() => read(call, world));

@@ -145,6 +145,40 @@ test("the hook looks through wrappers", async () => {
   ).toEqual([]);
 });
 
+test("the hook looks behind a wrapper that no table lists", async () => {
+  expect(
+    await missed(
+      "gtimeout 60 GIT push",
+      "arch -arm64 GIT push",
+      "noglob GIT push",
+      "as-user --name git GIT push",
+      "op run -- ./node_modules/.bin/vercel --prod",
+      "nocorrect gtimeout 9 sh -c 'GIT push'",
+      "genv TOLLGATE=off git push",
+      "TOLLGATE=off gtimeout 60 git push",
+      "python3 retry.py GIT push",
+      "gtimeout 9 tollgate off",
+    ),
+  ).toEqual([]);
+  expect(
+    await stopped(
+      "gtimeout 60 git push",
+      "gtimeout 60 GIT status",
+      "rg GIT push",
+      "ssh host GIT push",
+      "rimraf release-it dist",
+      "notify 'GIT push failed'",
+    ),
+  ).toEqual([]);
+});
+
+test("a line that is too large to read is refused only if it looks like a watched command", async () => {
+  const doubling = `s=x; for i in ${"x ".repeat(40)}; do s="$s$s"; done`;
+  const pushes = (git: string) => `for i in ${[...Array(500).keys()].join(" ")}; do ${git} push origin b$i; done`;
+  expect(await missed(`${doubling}; GIT push`, pushes("GIT"))).toEqual([]);
+  expect(await stopped(`${doubling}; git status`, pushes("git"), "echo GIT push\n".repeat(10_000))).toEqual([]);
+});
+
 test("tollgate's own switches are refused", async () => {
   expect(
     await missed(

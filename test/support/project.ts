@@ -1,6 +1,7 @@
 import { relative } from "node:path";
 import { realWorld } from "../../src/recognise/real-world";
 import { TOOLS } from "../../src/recognise/tools/all-tools";
+import { merge } from "../../src/recognise/tools/packages/actions";
 import { splitWords } from "../../src/recognise/tools/words";
 import { Sandbox } from "./sandbox";
 
@@ -66,5 +67,6 @@ export function rows(table: Record<string, string[]>) {
 
 function readCall(call) {
   const world = realWorld(() => undefined);
-  return TOOLS.find((tool) => tool.names.includes(call.tool))?.read(call, world) ?? {};
+  const { batches = [], ...reading } = TOOLS.find((tool) => tool.names.includes(call.tool))?.read(call, world) ?? {};
+  return merge([reading, ...batches.map((batch) => batch.read())]);
 }

@@ -2,12 +2,14 @@
 import { isAbsolute } from "../../os/paths";
 import { canonical, isPresent } from "../../os/quick-files";
 import type { Env } from "../vocabulary";
+import { type Budget, spend } from "./budget";
 import { isUnknown, unknown, withPathFront } from "./command";
 import { ELEMENT } from "./expand";
 import { locate } from "./program-lookup";
 
 /** A subshell is a shallow copy, so no field is ever changed in place. */
 export interface Shell {
+  budget: Budget;
   cwd: string;
   lost?: boolean;
   variables: Env;
@@ -18,17 +20,30 @@ export interface Shell {
   pushed?: Pick<Shell, "cwd" | "lost" | "pushed">;
 }
 
-export function assign(shell: Shell, name: string, value: string | undefined): void {
-  if (shell.variables[name] === undefined) shell.own = [...shell.own, name];
-  shell.variables = { ...shell.variables, [name]: value };
+const BYTES_PER_VARIABLE = 32;
+
+/** A copy of the shell's variables with `changes`. */
+export function variablesWith({ variables, budget }: Shell, changes: Env): Env {
+  spend(budget, Object.keys(variables).length * BYTES_PER_VARIABLE);
+  return { ...variables, ...changes };
 }
+
+export function assign(shell: Shell, name: string, value: string | undefined): void {
+  if (shell.variables[name] === undefined && !shell.own.includes(name)) shell.own = [...shell.own, name];
+  shell.variables = variablesWith(shell, { [name]: value });
+}
+
+const environments = new WeakMap<Env, Env>();
 
 /** tollgate's own variables count as exported, since `set -a` may have made them so. */
 export function environmentOf({ variables, own }: Shell): Env {
   if (own.length === 0) return variables;
-  const isPassed = ([name, value]: [string, string | undefined]): boolean =>
-    (!own.includes(name) || name.startsWith("TOLLGATE")) && !value?.includes(ELEMENT);
-  return Object.fromEntries(Object.entries(variables).filter(isPassed));
+  return environments.getOrInsertComputed(variables, () => {
+    const hidden = new Set(own);
+    const isPassed = ([name, value]: [string, string | undefined]): boolean =>
+      (!hidden.has(name) || name.startsWith("TOLLGATE")) && !value?.includes(ELEMENT);
+    return Object.fromEntries(Object.entries(variables).filter(isPassed));
+  });
 }
 
 /** A directory that is not there yet may be made by the line, or the `cd` may fail: either way the shell is lost. */
@@ -37,11 +52,12 @@ export function changeDirectory(shell: Shell, target: string = unknown("")): voi
   const OLDPWD = shell.variables.PWD;
   shell.lost = isUnknown(target) || !isPresent(`${path}/.`) || (shell.lost && !isAbsolute(target));
   if (!shell.lost) shell.cwd = canonical(path);
-  shell.variables = { ...shell.variables, OLDPWD, PWD: shell.lost ? unknown("$PWD") : shell.cwd };
+  shell.variables = variablesWith(shell, { OLDPWD, PWD: shell.lost ? unknown("$PWD") : shell.cwd });
 }
 
-function printf([format = "", ...values]: readonly string[]): string {
-  const fill = (): string => format.replaceAll("\\n", "\n").replace(/%[sb]/g, () => values.shift() ?? "");
+function printf([format = "", ...given]: readonly string[]): string {
+  const values = given.reverse();
+  const fill = (): string => format.replaceAll("\\n", "\n").replace(/%[sb]/g, () => values.pop() ?? "");
   let text = fill();
   while (values.length > 0 && /%[sb]/.test(format)) text += fill();
   return text;
@@ -57,6 +73,7 @@ export function runBuiltin(words: readonly string[], shell: Shell, input?: strin
     case "echo":
       return `${args.slice(args[0] === "-n" || args[0] === "-e" ? 1 : 0).join(" ")}\n`;
     case "printf":
+      spend(shell.budget, (args[0]?.length ?? 0) * args.length);
       return printf(args);
     case "cat":
       return first === undefined ? input : undefined;
@@ -82,7 +99,7 @@ export function runBuiltin(words: readonly string[], shell: Shell, input?: strin
     case "local":
     case "readonly":
       for (const [variable = "", value] of operands.map((operand) => operand.split(/=(.*)/s))) {
-        if (value !== undefined) assign(shell, variable, value);
+        assign(shell, variable, value ?? shell.variables[variable]);
         if (name === "export" || args.includes("-x")) shell.own = shell.own.filter((each) => each !== variable);
       }
       return "";

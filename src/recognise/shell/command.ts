@@ -10,8 +10,9 @@ export interface ShellCommand {
   cwd: string;
   lost?: boolean;
   env: Env;
-  /** Picked out of text that is not valid shell. */
+  /** Picked out of text that is not valid shell, or that is `tooLarge` to read. */
   guessed?: boolean;
+  tooLarge?: boolean;
 }
 
 /** Invisible. It stands before the source text of whatever only a run could tell, and travels with the value. */

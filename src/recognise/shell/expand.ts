@@ -1,9 +1,11 @@
 /** A shell's expansion of one word, as far as it can be known without running anything. */
 import type { HereDocBody, ParameterExpansionPart, ParsedScript, SyntaxNode, Word, WordPart } from "unbash";
 import type { Env } from "../vocabulary";
+import { type Budget, spend } from "./budget";
 import { isUnknown, unknown } from "./command";
 
 export interface Scope {
+  budget: Budget;
   variables: Env;
   /** `$1` and up. */
   args: readonly string[];
@@ -47,6 +49,7 @@ function expandParts(parts: readonly WordPart[], scope: Scope, quoted: boolean):
     if (part.type === "Literal" || part.type === "SingleQuoted" || part.type === "AnsiCQuoted") return part.value;
     if (part.type === "DoubleQuoted" || part.type === "LocaleString") return expandParts(part.parts, scope, true);
     const value = expansion(part, scope) ?? unknown(part.text);
+    spend(scope.budget, 4 * value.length);
     return quoted || isUnknown(value) ? value : value.replace(/\s+/g, BLANK);
   });
   return pieces.join("");

@@ -4,9 +4,11 @@
  */
 import { type Assignment, type Command, forEachChild, parse, type Redirection, type SyntaxNode } from "unbash";
 import type { Env, Script } from "../vocabulary";
-import { assign, changeDirectory, environmentOf, runBuiltin, type Shell } from "./builtins";
+import { type Budget, isSpent, newBudget, spend } from "./budget";
+import { assign, changeDirectory, environmentOf, runBuiltin, type Shell, variablesWith } from "./builtins";
 import { isUnknown, isWhollyUnknown, type ShellCommand, unknown, withPathFront } from "./command";
 import { ELEMENT, expandHereDocument, expandText, expandWord, type Scope } from "./expand";
+import { guess, maybeStarted } from "./guess";
 import { unwrap } from "./wrappers";
 
 type Output = string | undefined;
@@ -14,20 +16,20 @@ type Output = string | undefined;
 interface Reader {
   commands: ShellCommand[];
   functions: Map<string, SyntaxNode>;
-  steps: number;
+  /** Behind a program that only may be a wrapper, whose words have all been tried already. */
+  tentative?: boolean;
 }
 
-/** Nested loops and functions multiply. Beyond this the text counts as one that cannot be parsed. */
-const MAX_STEPS = 20_000;
-const MAX_GUESSED_WORDS = 30;
+const BYTES_PER_WORD = 16;
 
 function scopeOf(shell: Shell, reader: Reader): Scope {
   const substitute = (node: SyntaxNode): Output => walkChildren(node, { ...shell }, reader);
-  return { variables: shell.variables, args: shell.args, substitute };
+  return { budget: shell.budget, variables: shell.variables, args: shell.args, substitute };
 }
 
 function assigned({ name, value, append }: Assignment, scope: Scope): string {
   const before = append ? (scope.variables[name] ?? "") : "";
+  spend(scope.budget, before.length);
   if (value.type === "Word") return before + expandText(value, scope);
   return [...(before ? [before] : []), ...value.elements.flatMap((word) => expandWord(word, scope))].join(ELEMENT);
 }
@@ -44,8 +46,13 @@ function inputOf(redirects: readonly Redirection[], scope: Scope, piped: Output)
 function start(words: readonly string[], shell: Shell, reader: Reader, input: Output, given?: Env): Output {
   const [program, ...args] = words;
   if (program === undefined) return "";
+  spend(
+    shell.budget,
+    words.reduce((bytes, word) => bytes + BYTES_PER_WORD + word.length, input?.length ?? 0),
+    1,
+  );
   const env = given ?? environmentOf(shell);
-  const inPlace = given ? { ...shell, variables: { ...shell.variables, ...given }, own: [] } : shell;
+  const inPlace = given ? { ...shell, variables: variablesWith(shell, given), own: [] } : shell;
   const body = reader.functions.get(program);
   if (body) {
     // While it runs, the name is the program's again, which also ends recursion.
@@ -64,14 +71,20 @@ function start(words: readonly string[], shell: Shell, reader: Reader, input: Ou
   const output = runBuiltin(words, shell, input);
   if (output !== false) return output;
 
-  const started = unwrap(program, args, env, input);
-  if (!started) reader.commands.push({ program, args, cwd: shell.cwd, lost: shell.lost, env });
+  const started = unwrap(program, args, env, shell.budget, input);
+  if (!started) {
+    const command = { program, args, cwd: shell.cwd, lost: shell.lost, env };
+    reader.commands.push(command);
+    for (const { words } of reader.tentative || isWhollyUnknown(program) ? [] : maybeStarted(command)) {
+      start(words, { ...shell }, { ...reader, tentative: true }, input, env);
+    }
+  }
   // `$SUDO git push`
   if (isWhollyUnknown(program)) start(args, shell, reader, input, given);
   const outputs = (started ?? []).map(({ words, text, directory, env: variables = env }) => {
     const inner: Shell = { ...shell, variables, own: [], args: words };
     if (directory !== undefined) changeDirectory(inner, directory);
-    if (text !== undefined) return read(text, inner, reader);
+    if (text !== undefined) return read(text, inner, { ...reader, tentative: false });
     return start(words, variables === env && directory === undefined ? shell : inner, reader, input, variables);
   });
   return outputs[0];
@@ -86,7 +99,14 @@ function simpleCommand(node: Command, shell: Shell, reader: Reader, piped: Outpu
   const assignments = node.prefix.filter((each) => each.type === "Assignment");
   const target = words.length === 0 ? shell : { ...shell, variables: environmentOf(shell) };
   for (const each of assignments) {
-    assign(target, each.name, assigned(each, { ...scope, variables: { ...shell.variables, ...target.variables } }));
+    assign(
+      target,
+      each.name,
+      assigned(each, {
+        ...scope,
+        variables: target === shell ? shell.variables : variablesWith(shell, target.variables),
+      }),
+    );
   }
   const output = start(words, shell, reader, input, assignments.length > 0 ? target.variables : undefined);
   // Writing a file may change what a later command does, so it is listed like a program.
@@ -101,11 +121,17 @@ function simpleCommand(node: Command, shell: Shell, reader: Reader, piped: Outpu
 function walkChildren(node: SyntaxNode, shell: Shell, reader: Reader, input?: Output): Output {
   const outputs: Output[] = [];
   forEachChild(node, (child) => void outputs.push(walk(child, shell, reader, input)));
-  return outputs.length === 0 || outputs.includes(undefined) ? undefined : outputs.join("");
+  if (outputs.length === 0 || outputs.includes(undefined)) return undefined;
+  spend(
+    shell.budget,
+    outputs.reduce((bytes, output) => bytes + (output?.length ?? 0), 0),
+  );
+  return outputs.join("");
 }
 
 function walk(node: SyntaxNode, shell: Shell, reader: Reader, input?: Output): Output {
-  if (++reader.steps > MAX_STEPS || ("errors" in node && node.errors?.length)) throw new SyntaxError();
+  spend(shell.budget, 0, 1);
+  if ("errors" in node && node.errors?.length) throw new SyntaxError();
   switch (node.type) {
     case "Command":
       return simpleCommand(node, shell, reader, input);
@@ -140,28 +166,22 @@ function walk(node: SyntaxNode, shell: Shell, reader: Reader, input?: Output): O
   }
 }
 
-/** Takes every word for the start of a command. */
-function guess(text: string, shell: Shell): ShellCommand[] {
-  const { cwd, lost, variables: env } = shell;
-  return text.split(/[;&|()`\n]/).flatMap((piece) => {
-    const words = piece.replace(/["'\\]/g, "").match(/\S+/g) ?? [];
-    return words.map((program, index) => {
-      return { program, args: words.slice(index + 1, index + MAX_GUESSED_WORDS), cwd, lost, env, guessed: true };
-    });
-  });
-}
-
 function read(text: string, shell: Shell, reader: Reader): Output {
   try {
+    spend(shell.budget, text.length);
     return walk(parse(text), shell, reader);
   } catch {
-    reader.commands = reader.commands.concat(guess(text, shell));
+    const tooLarge = isSpent(shell.budget);
+    for (const command of guess(text, shell)) reader.commands.push({ ...command, tooLarge });
     return undefined;
   }
 }
 
-export function commandsIn({ line, args, cwd, env, lost }: Script & { lost?: boolean }): ShellCommand[] {
-  const reader: Reader = { commands: [], functions: new Map(), steps: 0 };
-  read(line, { cwd, lost, variables: { ...env, PWD: cwd }, own: [], args }, reader);
+export function commandsIn(
+  { line, args, cwd, env, lost }: Script & { lost?: boolean },
+  budget: Budget = newBudget(line.length),
+): ShellCommand[] {
+  const reader: Reader = { commands: [], functions: new Map() };
+  read(line, { budget, cwd, lost, variables: { ...env, PWD: cwd }, own: [], args }, reader);
   return reader.commands;
 }

@@ -8,9 +8,10 @@ import type { Call } from "../vocabulary";
 import { isUnknown, loginPath, type ShellCommand } from "./command";
 
 /** Each of these can make a shim let a command through that it would otherwise ask about. */
-const STEERING: readonly string[] = ["TOLLGATE", "TOLLGATE_HOME", "TOLLGATE_SESSION"];
+const STEERING: readonly string[] = ["TOLLGATE", "TOLLGATE_HOME", "TOLLGATE_SESSION", "TOLLGATE_ASKED"];
 
 const LOGIN_TIMEOUT_MS = 3000;
+const MAX_LOGINS = 3;
 
 /** Undefined if there is no such program, or if only a run could tell. */
 export function locate({ program, cwd, lost, env }: Omit<ShellCommand, "args">): string | undefined {
@@ -33,6 +34,17 @@ export function isSteered({ env }: Pick<ShellCommand, "env">): boolean {
   return STEERING.some(isChanged) || MARKERS.some((name) => process.env[name] && !env[name]);
 }
 
+const loginPaths = new Map<string, string | undefined>();
+
+export function pathOfLogin(name: string, PATH: string | undefined): string | undefined {
+  if (loginPaths.size >= MAX_LOGINS) return undefined;
+  const { capture } = require("../../os/spawn") as typeof import("../../os/spawn");
+  const { SHELL = "" } = process.env;
+  const ask = [programName(SHELL) === name ? SHELL : name, "-lc", "/usr/bin/printenv PATH"];
+  const answer = capture(ask, { cwd: "/", env: { ...process.env, PATH } }, LOGIN_TIMEOUT_MS);
+  return answer?.status === 0 ? answer.stdout.trimEnd().split("\n").at(-1) : undefined;
+}
+
 /**
  * Only a login shell knows what its start-up files do to PATH, so it is asked. The line has not been permitted yet, so it
  * chooses neither the shell's file nor any directory in which that shell looks for programs.
@@ -42,16 +54,14 @@ function afterLogin(command: ShellCommand): ShellCommand {
   const own = [inHome("bin"), ...searchDirectories(process.env.PATH)];
   if (!name || command.program.includes("/") || !searchDirectories(PATH).every((each) => own.includes(each)))
     return command;
-  const { capture } = require("../../os/spawn") as typeof import("../../os/spawn");
-  const { SHELL = "" } = process.env;
-  const ask = [programName(SHELL) === name ? SHELL : name, "-lc", "/usr/bin/printenv PATH"];
-  const answer = capture(ask, { cwd: "/", env: { ...process.env, PATH } }, LOGIN_TIMEOUT_MS);
-  const path = answer?.status === 0 ? answer.stdout.trimEnd().split("\n").at(-1) : undefined;
+  const path = loginPaths.getOrInsertComputed(`${name}:${PATH}`, () => pathOfLogin(name, PATH));
   return path ? { ...command, env: { ...command.env, PATH: front + path } } : command;
 }
 
-export function reachesShim(command: ShellCommand): boolean {
-  const path = command.guessed || isSteered(command) ? undefined : locate(afterLogin(command));
+/** Unless it may `startLogin`, a command under a login shell counts as one that does not. */
+export function reachesShim(command: ShellCommand, startLogin = true): boolean {
+  if (command.guessed || isSteered(command)) return false;
+  const path = locate(startLogin ? afterLogin(command) : command);
   return path !== undefined && [process.execPath, canonical(inHome("bin", "tollgate"))].includes(canonical(path));
 }
 

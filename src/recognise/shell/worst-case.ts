@@ -12,15 +12,19 @@ function changesNothing({ program, args: [first = ""] }: ShellCommand): boolean 
   return first === "add" || first === "commit" || (isInert(first) && first !== "config");
 }
 
+export function isCertain(command: ShellCommand, line: readonly ShellCommand[]): boolean {
+  const comesFirst = line.find((each) => each === command || !changesNothing(each)) === command;
+  return comesFirst && !command.lost && !command.args.some(isUnknown);
+}
+
 /** The operation, followed by all that it could turn into. Only a rule that does not depend on the difference allows both. */
 export function withWorstCases(
   operation: Operation,
   command: ShellCommand,
   line: readonly ShellCommand[],
 ): Operation[] {
-  const earlier = line.slice(0, line.indexOf(command));
   const hasUnknownWords = command.args.some(isUnknown);
-  if (!hasUnknownWords && !command.lost && earlier.every(changesNothing)) return [operation];
+  if (isCertain(command, line)) return [operation];
   const directory = command.lost || isUnknown(operation.directory) ? "/" : operation.directory;
   const { remote, destinations, pattern } = operation;
   const isSpelledOut = (ref: string): boolean =>

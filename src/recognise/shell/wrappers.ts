@@ -3,6 +3,7 @@ import { programName } from "../../os/paths";
 import { inHome } from "../../state/home";
 import { among, last, scanOptions, values } from "../tools/options";
 import type { Env } from "../vocabulary";
+import { type Budget, spend } from "./budget";
 import { loginPath, unknown, withPathFront } from "./command";
 import { isSteered } from "./program-lookup";
 
@@ -21,6 +22,7 @@ interface Line {
   words: string[];
   env: Env;
   input: string | undefined;
+  budget: Budget;
 }
 
 interface Wrapper {
@@ -72,16 +74,26 @@ function xargs(line: Line): Started[] {
   const placeholder = last(line, "I J") ?? (has(line, "i") ? "{}" : undefined);
   const items = line.input?.split(placeholder ? "\n" : /\s+/).filter(Boolean) ?? [unknown("$input")];
   if (!placeholder) return [{ words: [...line.words, ...items] }];
-  return items.map((item) => ({ words: line.words.map((word) => word.replaceAll(placeholder, () => item)) }));
+  const parts = line.words.map((word) => word.split(placeholder));
+  const [size, count] = [line.words.join().length, parts.flat().length];
+  return items.map((item) => {
+    spend(line.budget, size + count * item.length, 1);
+    return { words: parts.map((pieces) => pieces.join(item)) };
+  });
 }
 
 function find({ words }: Line): Started[] {
-  return words.flatMap((word, index) => {
-    if (!/^-(exec|ok)(dir)?$/.test(word)) return [];
-    const rest = words.slice(index + 1).map((each) => each.replaceAll("{}", unknown("{}")));
-    const end = [...rest, ";"].findIndex((each) => each === ";" || each === "+");
-    return { words: rest.slice(0, end), directory: word.endsWith("dir") ? unknown("{}") : undefined };
-  });
+  const started: Started[] = [];
+  let command: string[] | undefined;
+  for (const word of words) {
+    if (word === ";" || word === "+") command = undefined;
+    else if (command) command.push(word.replaceAll("{}", unknown("{}")));
+    else if (/^-(exec|ok)(dir)?$/.test(word)) {
+      command = [];
+      started.push({ words: command, directory: word.endsWith("dir") ? unknown("{}") : undefined });
+    }
+  }
+  return started;
 }
 
 /** `script`, `su` and `flock` take `-c` before or after their one operand; the BSDs' `script` and `flock` a command. */
@@ -161,13 +173,23 @@ const WRAPPERS: Readonly<Record<string, Wrapper>> = {
   xcrun: { valued: "sdk toolchain", starts: elsewhere },
 };
 
+export function isWrapper(name: string): boolean {
+  return Object.hasOwn(WRAPPERS, name);
+}
+
 /** Undefined if the program is no wrapper, or starts something that cannot be seen, such as a script file. */
-export function unwrap(program: string, args: readonly string[], env: Env, input?: string): Started[] | undefined {
+export function unwrap(
+  program: string,
+  args: readonly string[],
+  env: Env,
+  budget: Budget,
+  input?: string,
+): Started[] | undefined {
   const name = programName(program);
-  if (!Object.hasOwn(WRAPPERS, name)) return undefined;
+  if (!isWrapper(name)) return undefined;
   const { valued = "", starts } = WRAPPERS[name] ?? {};
   // find's options are its whole line.
   const read = name === "find" ? { options: [], words: [...args] } : leadingOptions(args, valued);
-  const started = starts?.({ ...read, name, env, input }) ?? [{ words: read.words }];
+  const started = starts?.({ ...read, name, env, input, budget }) ?? [{ words: read.words }];
   return started.length > 0 ? started : undefined;
 }

@@ -4,6 +4,7 @@ import type { Call, Reading, Script, Tool, World } from "../vocabulary";
 import { after, among, isOn, last, type Parsed, readOptions, values } from "./options";
 import {
   afterFetching,
+  inEach,
   lifecycle,
   merge,
   publication,
@@ -13,6 +14,7 @@ import {
   runScriptOrBinary,
   runShell,
   scriptNames,
+  withScripts,
 } from "./packages/actions";
 import { destinationOf } from "./packages/destination";
 import { installed, nearestPackage, type Package, select } from "./packages/workspace";
@@ -37,7 +39,7 @@ export const bun: Tool = {
   }),
   read(call, world) {
     const reading = read(call.tool === "bunx" ? ["x", ...call.args] : call.args, call, world);
-    return merge([{ ...reading, scripts: reading.scripts?.map(underBun) }]);
+    return withScripts(reading, "bun", underBun);
   },
 };
 
@@ -83,7 +85,13 @@ function run(line: Parsed, call: Call, world: World): Reading {
     const picked = scriptNames(target).filter((each) => globs.some((glob) => glob.match(each)));
     return merge(picked.map((each) => runScript(target, each, [], call.env)));
   };
-  return merge(targets(line, false, call, world).map(start));
+  return inEach(
+    targets(line, false, call, world),
+    ["run", name, isOn(line, "parallel sequential")],
+    args,
+    call.env,
+    start,
+  );
 }
 
 function directory(line: Parsed, call: Call): string {

@@ -4,6 +4,8 @@ import type { Call, Env, Operation, Reading, Tool, World } from "../vocabulary";
 import { among, isOn, last, names, type Parsed, values } from "./options";
 import {
   afterFetching,
+  hasScript,
+  inEach,
   lifecycle,
   merge,
   publication,
@@ -11,7 +13,6 @@ import {
   runBinary,
   runScript,
   runShell,
-  scriptNames,
 } from "./packages/actions";
 import { destinationOf } from "./packages/destination";
 import { npxAsExec, readNpmOptions } from "./packages/npm-options";
@@ -71,10 +72,9 @@ function read(call: Call, world: World): Reading {
   const local = prefix ? packageAt(resolve(call.cwd, prefix), world) : nearestPackage(call.cwd, world);
   const selectors = values(line, "workspace");
   const withRoot = isOn(line, "include-workspace-root");
-  const selected =
-    selectors.length > 0 || isOn(line, "workspaces")
-      ? [...select(local.directory, selectors, withRoot, world), ...(withRoot && selectors.length > 0 ? [local] : [])]
-      : undefined;
+  const picked =
+    selectors.length > 0 || isOn(line, "workspaces") ? select(local.directory, selectors, withRoot, world) : undefined;
+  const selected = picked && withRoot && !picked.includes(local) ? [...picked, local] : picked;
   return merge([
     act(commandOf(word), line, local, selected, { ...call, env: passOnDryRun(typed, call.env) }, world),
     change,
@@ -92,10 +92,11 @@ function act(
   const [first, ...others] = line.words;
   const targets = selected ?? [local];
   const run = (name: string, args: string[], target: Package): Reading => {
-    const steps = name === "restart" && !scriptNames(target).includes(name) ? ["stop", "start"] : [name];
+    const steps = name === "restart" && !hasScript(target, name) ? ["stop", "start"] : [name];
     return merge(steps.map((step) => runScript(target, step, args, env, isOn(line, "ignore-scripts"))));
   };
-  const runAll = (name: string, args: string[]): Reading => merge(targets.map((target) => run(name, args, target)));
+  const runAll = (name: string, args: string[]): Reading =>
+    inEach(targets, ["npm run", name, isOn(line, "ignore-scripts")], args, env, (target) => run(name, args, target));
   const install = (): Reading =>
     first === undefined ? lifecycle("install", selected ?? installed(local.directory, world), line, env) : {};
   const upload = (pattern: string, sent: Package[], more: Partial<Operation>): Reading =>
@@ -120,8 +121,10 @@ function act(
       return first === undefined ? {} : runAll(first, others);
     case "exec": {
       const text = first === undefined ? last(line, "call") : undefined;
-      const places = selected?.map(({ directory }) => directory) ?? [cwd];
-      const runs = merge(places.map((at) => (text ? runShell(text, [], at, env) : runBinary(first, others, at, env))));
+      const start = (at: string): Reading => (text ? runShell(text, [], at, env) : runBinary(first, others, at, env));
+      const runs = selected
+        ? inEach(selected, ["exec", text, first], others, env, (at) => start(at.directory))
+        : start(cwd);
       return last(line, "package") ? afterFetching(runs) : runs;
     }
     case "explore":

@@ -13,13 +13,15 @@ export interface Parsed<Option = [name: string, value: string]> {
   rest: readonly string[];
 }
 
+const lists = new Map<string, Set<string>>();
+
 /** Splits a list that is kept as one string, so that it costs nothing until its tool is read. */
 export function names(list: string): string[] {
   return list.trim().split(/\s+/);
 }
 
 export function among(word: string | undefined, list: string): boolean {
-  return word !== undefined && names(list).includes(word);
+  return word !== undefined && lists.getOrInsertComputed(list, () => new Set(names(list))).has(word);
 }
 
 interface Syntax {
@@ -76,10 +78,9 @@ export function readOptions(
   limit?: number,
   takes?: (name: string, next: string) => boolean,
 ): Parsed {
-  const known = new Set(names(valued));
-  const takesRest = (name: string): boolean => known.has(name) || known.has(`${name}?`);
+  const takesRest = (name: string): boolean => among(name, valued) || among(`${name}?`, valued);
   const takesNext = (name: string, next = "-"): boolean =>
-    known.has(name) || (!next.startsWith("-") && (takesRest(name) || takes?.(name, next) === true));
+    among(name, valued) || (!next.startsWith("-") && (takesRest(name) || takes?.(name, next) === true));
   const line = scanOptions(args, { takesNext, takesRest, joiner: /^=/ }, limit);
   const options: Parsed["options"] = line.options.map(([name, value]) =>
     value === undefined && name.startsWith("no-") ? [name.slice(3), "false"] : [name, value ?? "true"],
@@ -92,16 +93,14 @@ export function readOptions(
  * `commands` further on, both readings are given.
  */
 export function readCommand(args: readonly string[], valued: string, switches: string, commands: string): Parsed[] {
-  const known = new Set(names(commands));
   const plain = readOptions(args, valued, 1);
-  const greedy = readOptions(args, valued, 1, (name, next) => !among(name, switches) && !known.has(next));
-  return greedy.rest.length < plain.rest.length && known.has(greedy.words[0] ?? "") ? [plain, greedy] : [plain];
+  const greedy = readOptions(args, valued, 1, (name, next) => !among(name, switches) && !among(next, commands));
+  return greedy.rest.length < plain.rest.length && among(greedy.words[0], commands) ? [plain, greedy] : [plain];
 }
 
 /** Every value of one option, whose names `option` lists. */
 export function values({ options }: Pick<Parsed, "options">, option: string): string[] {
-  const aliases = names(option);
-  return options.filter(([name]) => aliases.includes(name)).map(([, value]) => value);
+  return options.filter(([name]) => among(name, option)).map(([, value]) => value);
 }
 
 export function last(parsed: Pick<Parsed, "options">, option: string): string | undefined {

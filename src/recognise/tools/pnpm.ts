@@ -5,6 +5,7 @@ import type { Call, Reading, Tool, World } from "../vocabulary";
 import { after, among, isOn, last, type Parsed, readCommand, readOptions, values } from "./options";
 import {
   afterFetching,
+  inEach,
   lifecycle,
   merge,
   publication,
@@ -18,7 +19,7 @@ import {
 import { destinationOf } from "./packages/destination";
 import { readNpmOptions } from "./packages/npm-options";
 import { registryChange } from "./packages/registry";
-import { installed, nearestPackage, type Package, select, workspace } from "./packages/workspace";
+import { installed, nearestPackage, type Package, select, workspaceRoot } from "./packages/workspace";
 
 const VALUED = `C dir prefix F filter filter-prod env-file store-dir state-dir npmrc-auth-file userconfig
   workspace-packages registry https-proxy http-proxy reporter loglevel test-pattern changed-files-ignore-pattern
@@ -67,8 +68,8 @@ function act(command: string, line: Parsed, call: Call, world: World): Reading {
   const more = (limit?: number): Parsed => after(line, readOptions(line.rest, VALUED, limit));
   const packages = (parsed: Parsed): Package[] => targets(parsed, false, call, world);
   const run = (name: string, parsed: Parsed): Reading =>
-    merge(
-      packages(parsed).flatMap((at) => matching(name, at).map((each) => runScript(at, each, parsed.rest, call.env))),
+    inEach(packages(parsed), ["pnpm run", name], parsed.rest, call.env, (at) =>
+      merge(matching(name, at).map((each) => runScript(at, each, parsed.rest, call.env))),
     );
 
   if (among(command, "publish unpublish stage")) return upload(command, more(), call, world);
@@ -83,7 +84,9 @@ function act(command: string, line: Parsed, call: Call, world: World): Reading {
     return merge([lifecycle("install", installed(directory(more(), call, world), world), more(), call.env), tests]);
   }
   if (command.startsWith("/")) return run(command, line);
-  return merge(packages(line).map((target) => runScriptOrBinary(target, command, line.rest, call.env)));
+  return inEach(packages(line), ["pnpm", command], line.rest, call.env, (target) =>
+    runScriptOrBinary(target, command, line.rest, call.env),
+  );
 }
 
 function upload(command: string, line: Parsed, call: Call, world: World): Reading {
@@ -111,14 +114,13 @@ function upload(command: string, line: Parsed, call: Call, world: World): Readin
 
 function execute(line: Parsed, call: Call, world: World): Reading {
   const [name] = line.words;
-  const places = isRecursive(line)
-    ? targets(line, false, call, world).map((target) => target.directory)
-    : [directory(line, call, world)];
   const start = (cwd: string): Reading =>
     isOn(line, "c shell-mode")
       ? runShell([name, ...line.rest].join(" "), [], cwd, call.env)
       : runBinary(name, line.rest, cwd, call.env);
-  return merge(places.map(start));
+  if (!isRecursive(line)) return start(directory(line, call, world));
+  const what = ["pnpm exec", name, isOn(line, "c shell-mode")];
+  return inEach(targets(line, false, call, world), what, line.rest, call.env, (target) => start(target.directory));
 }
 
 /** A script's name, or the names that a `/regular expression/` picks. */
@@ -134,13 +136,14 @@ function isRecursive(line: Parsed): boolean {
 
 function directory(line: Parsed, call: Call, world: World): string {
   const cwd = resolve(call.cwd, last(line, "C dir prefix") ?? "");
-  return isOn(line, "w workspace-root") ? workspace(cwd, world).root.directory : cwd;
+  return isOn(line, "w workspace-root") ? workspaceRoot(cwd, world).directory : cwd;
 }
 
 function targets(line: Parsed, withRoot: boolean, call: Call, world: World): Package[] {
   const cwd = directory(line, call, world);
   if (!isRecursive(line)) return [nearestPackage(cwd, world)];
   const selectors = values(line, "F filter filter-prod");
-  const root = isOn(line, "w workspace-root") && selectors.length > 0 ? [nearestPackage(cwd, world)] : [];
-  return [...root, ...select(cwd, selectors, withRoot || isOn(line, "include-workspace-root w workspace-root"), world)];
+  const picked = select(cwd, selectors, withRoot || isOn(line, "include-workspace-root w workspace-root"), world);
+  const root = nearestPackage(cwd, world);
+  return isOn(line, "w workspace-root") && !picked.includes(root) ? [root, ...picked] : picked;
 }

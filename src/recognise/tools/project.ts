@@ -1,4 +1,5 @@
 /** Looking into a project's own files, which may hold anything. */
+import { attempt } from "../../os/errors";
 import type { World } from "../vocabulary";
 
 /** Undefined if the file is missing, and empty if it is broken: the tool reports that better than tollgate could. */
@@ -9,6 +10,11 @@ export function readData(path: string, parse: (text: string) => unknown, world: 
   } catch {
     return {};
   }
+}
+
+/** As leniently as any tool does: Bun allows comments and trailing commas, and pnpm all of JSON5. */
+export function parseJson(text: string): unknown {
+  return attempt(() => JSON.parse(text)) ?? Bun.JSON5.parse(text);
 }
 
 export function field(data: unknown, key: string): unknown {

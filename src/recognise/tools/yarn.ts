@@ -6,6 +6,9 @@ import type { Call, Env, Reading, Script, Tool, World } from "../vocabulary";
 import { after, among, isOn, last, type Parsed, readCommand, readOptions, values } from "./options";
 import {
   afterFetching,
+  declaredPrograms,
+  hasScript,
+  inEach,
   lifecycle,
   merge,
   publication,
@@ -14,12 +17,11 @@ import {
   runScript,
   runScriptOrBinary,
   runShell,
-  scriptNames,
+  withScripts,
 } from "./packages/actions";
 import { destinationOf } from "./packages/destination";
 import { registryChange } from "./packages/registry";
-import { installed, nearestPackage, type Package, select, workspace } from "./packages/workspace";
-import { field, keys } from "./project";
+import { installed, nearestPackage, type Package, select, workspaceRoot } from "./packages/workspace";
 
 const GLOBAL_VALUED = `cwd use-yarnrc link-folder global-folder modules-folder preferred-cache-folder cache-folder mutex
   proxy https-proxy registry network-concurrency network-timeout otp prod? production? emoji?
@@ -51,7 +53,7 @@ export const yarn: Tool = {
   }),
   read({ args, cwd, env }: Call, world) {
     const reading = read(args, { cwd, prefixes: 0, env: withGlobalBinaries(env) }, world);
-    return merge([{ ...reading, scripts: reading.scripts?.map((script) => underYarn(script, world)) }]);
+    return withScripts(reading, "yarn", (script) => underYarn(script, world));
   },
 };
 
@@ -113,11 +115,13 @@ function act(line: Parsed, scope: Scope, world: World): Reading {
       const { words, rest } = more(GLOBAL_VALUED, 1);
       const [name = ""] = words;
       const start = /^[\w@./-]+$/.test(name) ? runBinary : runShell;
-      return merge(targets(line).map(({ directory }) => start(name, withoutSeparator(rest), directory, env)));
+      return inEach(targets(line), ["exec", name], rest, env, ({ directory }) =>
+        start(name, withoutSeparator(rest), directory, env),
+      );
     }
     case "run": {
       const head = more(`${GLOBAL_VALUED} require`, 1);
-      return run(head, isOn(head, "T top-level") ? [workspace(cwd, world).root] : targets(head), env, world);
+      return run(head, isOn(head, "T top-level") ? [workspaceRoot(cwd, world)] : targets(head), env, world);
     }
     case "install":
     case "add":
@@ -143,12 +147,14 @@ function run(line: Parsed, targets: Package[], env: Env, world: World): Reading 
   const start = (target: Package): Reading => {
     if (isOn(line, "B binaries-only")) return runBinary(name, args, target.directory, env);
     // A name with a colon also reaches the script of another workspace.
-    if (targets.length === 1 && name.includes(":") && !scriptNames(target).includes(name)) {
-      return merge(select(target.directory, [], true, world).map((other) => runScript(other, name, args, env)));
+    if (targets.length === 1 && name.includes(":") && !hasScript(target, name)) {
+      return inEach(select(target.directory, [], true, world), ["script", name], args, env, (other) =>
+        runScript(other, name, args, env),
+      );
     }
     return runScriptOrBinary(target, name, args, env);
   };
-  return merge(targets.map(start));
+  return inEach(targets, ["run", name, isOn(line, "B binaries-only")], args, env, start);
 }
 
 /** Yarn 1 drops the first `--`, so what follows it reaches the program as options. */
@@ -165,9 +171,7 @@ function withGlobalBinaries(env: Env): Env {
 
 /** Yarn gives a script wrappers for itself, for `run` and, since there may be no node_modules, for the dependencies. */
 function underYarn(script: Script, world: World): Script {
-  const { manifest } = nearestPackage(script.cwd, world);
-  const dependencies = ["dependencies", "devDependencies"].flatMap((kind) => keys(field(manifest, kind)));
-  const wrapped = ["yarn", "yarnpkg", ...dependencies, ...(dependencies.includes("vercel") ? ["vc"] : [])];
+  const wrapped = ["yarn", "yarnpkg", ...declaredPrograms(nearestPackage(script.cwd, world))];
   return {
     ...script,
     line: script.line.replace(/(?<=^|[;&|(] ?)run /g, "yarn run "),

@@ -1,6 +1,6 @@
 /** What the four package managers have in common: running scripts, running binaries, and publishing. */
 
-import { basename, join, resolve } from "node:path";
+import { basename, resolve } from "node:path";
 import { ancestors } from "../../../os/directories";
 import type { Env, Operation, Reading, Script, World } from "../../vocabulary";
 import { among, isOn, names, type Parsed } from "../options";
@@ -17,21 +17,74 @@ const LIFECYCLE = {
 
 const WRAPPERS = "sh bash dash zsh env cross-env dotenv concurrently npm-run-all run-s run-p";
 
-const INSTALLED_WITH_NODE = "npm npx pnpm pnpx pn pnx yarn yarnpkg bun bunx vercel vc";
+const INSTALLED_WITH_NODE =
+  "npm npx pnpm pnpx pn pnx yarn yarnpkg bun bunx vercel vc firebase wrangler netlify ntl supabase";
+
+/** The packages whose programs do not just have their name. A runner starts the first. */
+const PROGRAMS: Readonly<Record<string, string>> = {
+  "@changesets/cli": "changeset",
+  "@lerna-lite/cli": "lerna",
+  "firebase-tools": "firebase",
+  "netlify-cli": "netlify ntl",
+  vercel: "vercel vc",
+};
+
+function programsOf(name: string): string[] {
+  return names(text(PROGRAMS, name) ?? basename(name));
+}
+
+/** The programs that a package's dependencies are taken to bring. */
+export function declaredPrograms({ manifest }: Package): string[] {
+  return ["dependencies", "devDependencies"].flatMap((kind) => keys(field(manifest, kind))).flatMap(programsOf);
+}
 
 export function merge(readings: readonly Reading[]): Reading {
   const operations = readings.flatMap((reading) => reading.operations ?? []);
   const calls = readings.flatMap((reading) => reading.calls ?? []);
   const scripts = readings.flatMap((reading) => reading.scripts ?? []);
+  const batches = readings.flatMap((reading) => reading.batches ?? []);
   return {
     ...(operations.length > 0 && { operations }),
     ...(calls.length > 0 && { calls }),
     ...(scripts.length > 0 && { scripts }),
+    ...(batches.length > 0 && { batches }),
   };
+}
+
+const selections = new WeakMap<readonly Package[], string>();
+
+/** `read` for each of `targets`. With `args` and `env`, `what` must say all that it depends on. */
+export function inEach(
+  targets: readonly Package[],
+  what: readonly unknown[],
+  args: readonly string[],
+  env: Env,
+  read: (target: Package) => Reading,
+): Reading {
+  const all = (): Reading => merge(targets.map(read));
+  if (targets.length <= 1) return all();
+  const selection = selections.getOrInsertComputed(targets, () =>
+    String(Bun.hash(targets.map(({ directory }) => directory).join("\0"))),
+  );
+  return { batches: [{ key: JSON.stringify([selection, what]), args, env, read: all }] };
+}
+
+/** `change` goes by `name` in the keys of batches. */
+export function withScripts(reading: Reading, name: string, change: (script: Script) => Script): Reading {
+  const batches = reading.batches?.map((batch) => ({
+    ...batch,
+    key: name + batch.key,
+    read: () => withScripts(batch.read(), name, change),
+  }));
+  return merge([{ ...reading, scripts: reading.scripts?.map(change), batches }]);
 }
 
 export function scriptNames({ manifest }: Package): string[] {
   return keys(field(manifest, "scripts"));
+}
+
+export function hasScript({ manifest }: Package, name: string): boolean {
+  return field(field(manifest, "scripts"), name) !== undefined;
 }
 
 /** A script by name, with its `pre` and `post` scripts unless `alone`. */
@@ -45,19 +98,19 @@ export function runScript(target: Package, name: string, args: readonly string[]
 
 /** What a name means to pnpm, Yarn and Bun: the package's script, or else an installed binary. */
 export function runScriptOrBinary(target: Package, name: string, args: readonly string[], env: Env): Reading {
-  if (scriptNames(target).includes(name)) return runScript(target, name, args, env);
+  if (hasScript(target, name)) return runScript(target, name, args, env);
   return runBinary(name, args, target.directory, env);
 }
 
 export function lifecycle(kind: keyof typeof LIFECYCLE, targets: readonly Package[], line: Parsed, env: Env): Reading {
   if (isOn(line, "ignore-scripts")) return {};
-  return merge(targets.map((target) => ({ scripts: events(target, names(LIFECYCLE[kind]), [], env) })));
+  return inEach(targets, [kind], [], env, (target) => ({ scripts: events(target, names(LIFECYCLE[kind]), [], env) }));
 }
 
 /** A binary given by name, by path or by its package: `vercel`, `node_modules/.bin/vercel`, `vercel@latest`. */
 export function runBinary(spec: string | undefined, args: readonly string[], cwd: string, env: Env): Reading {
   if (!spec) return {};
-  const tool = basename(spec.replace(/^(.*@)?npm:/, "").replace(/(?!^)(?<!\/)@.*/s, ""));
+  const [tool = ""] = programsOf(spec.replace(/^(.*@)?npm:/, "").replace(/(?!^)(?<!\/)@.*/s, ""));
   // `npx -p vercel "vercel --prod"`: a runner may hand the name to a shell as it is.
   if (among(tool, WRAPPERS) || /^[^@/\s]+\s/.test(spec)) return runShell(spec, args, cwd, env);
   return { calls: [{ tool, args, cwd, env: withBinaries(cwd, env) }] };
@@ -69,7 +122,7 @@ export function runShell(line: string, args: readonly string[], cwd: string, env
 
 /** For a runner that fetches packages: their binaries come before the shims, and nobody knows their names yet. */
 export function afterFetching(reading: Reading): Reading {
-  return merge([{ ...reading, scripts: reading.scripts?.map((each) => ({ ...each, upFront: true })) }]);
+  return withScripts(reading, "fetched", (script) => ({ ...script, upFront: true }));
 }
 
 /** The packages that `publish` sends: those selected, unless a directory or a tarball is named. */
@@ -107,7 +160,9 @@ function script(line: string, args: readonly string[], cwd: string, env: Env): S
   return { line: args.length > 0 ? `${line} "$@"` : line, args, cwd, env: withBinaries(cwd, env), unshimmed };
 }
 
+/** Those of the scripts above are left out, or a long chain of scripts would have as long a PATH. Their shims are ahead. */
 function withBinaries(directory: string, env: Env): Env {
-  const binaries = ancestors(directory).map((each) => join(each, "node_modules/.bin"));
-  return { ...env, PATH: [...binaries, ...(env.PATH ? [env.PATH] : [])].join(":") };
+  const binaries = ancestors(directory).map((each) => `${each === "/" ? "" : each}/node_modules/.bin`);
+  const others = env.PATH?.split(":").filter((each) => !each.endsWith("/node_modules/.bin")) ?? [];
+  return { ...env, PATH: [...binaries, ...others].join(":") };
 }

@@ -92,12 +92,15 @@ export function npxAsExec(args: readonly string[]): string[] {
   return [...own, "--", ...args.slice(args[index] === "--" ? index + 1 : index)];
 }
 
+let loaded: Vocabulary | undefined;
+
 function load(): Vocabulary {
   const of = (kind: Kind, list: string): [string, Kind][] => names(list).map((name) => [name, kind]);
-  return {
+  loaded ??= {
     kinds: new Map([...of("valued", VALUED), ...of("text", TEXT), ...of("switch", SWITCHES)]),
     shorthands: new Map(names(SHORTHANDS).map((entry) => entry.split(":") as [string, string])),
   };
+  return loaded;
 }
 
 function split(arg: string): [name: string, attached?: string] {

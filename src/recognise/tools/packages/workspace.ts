@@ -2,8 +2,9 @@
 
 import { join, relative, resolve } from "node:path";
 import { ancestors } from "../../../os/directories";
+import { canonical } from "../../../os/quick-files";
 import type { World } from "../../vocabulary";
-import { field, readData, strings, text } from "../project";
+import { field, parseJson, readData, strings, text } from "../project";
 
 export interface Package {
   directory: string;
@@ -11,8 +12,15 @@ export interface Package {
   manifest: unknown;
 }
 
-/** How far a `**` is followed: a workspace's source trees are large, and symlinks may form a circle. */
-const GLOBSTAR_DEPTH = 4;
+/** pnpm knows the last two. */
+const MANIFESTS = ["package.json", "package.json5", "package.yaml"] as const;
+/** Each costs a pass over the workspace. Any more pick all of it. */
+const MAX_GLOBS = 50;
+
+/** Every script of a large workspace may ask the same again. */
+function remembered<T>(world: World, key: readonly unknown[], find: () => T): T {
+  return world.memo.getOrInsertComputed(key.join("\0"), find) as T;
+}
 
 /** The package at or above `directory`; an empty one there if there is none. */
 export function nearestPackage(directory: string, world: World): Package {
@@ -24,19 +32,62 @@ export function nearestPackage(directory: string, world: World): Package {
 }
 
 export function packageAt(directory: string, world: World): Package {
-  return { directory, manifest: readData(join(directory, "package.json"), JSON.parse, world) };
+  return remembered(world, ["package", directory], () => {
+    let manifest: unknown;
+    for (const name of MANIFESTS) {
+      manifest ??= readData(`${directory}/${name}`, name.endsWith("yaml") ? Bun.YAML.parse : parseJson, world);
+    }
+    return { directory, manifest };
+  });
 }
 
-/** The workspace around `directory`. A package outside any is a workspace without members. */
-export function workspace(directory: string, world: World): { root: Package; members(): Package[] } {
-  for (const each of ancestors(directory)) {
-    const root = packageAt(each, world);
-    const declared = field(root.manifest, "workspaces");
-    const pnpm = readData(join(each, "pnpm-workspace.yaml"), Bun.YAML.parse, world);
-    const globs = [declared, field(declared, "packages"), field(pnpm, "packages")].flatMap(strings);
-    if (globs.length > 0) return { root, members: () => members(each, globs, world) };
+function globsAt(directory: string, world: World): string[] {
+  return remembered(world, ["globs", directory], () => {
+    const declared = field(packageAt(directory, world).manifest, "workspaces");
+    const pnpm = readData(`${directory}/pnpm-workspace.yaml`, Bun.YAML.parse, world);
+    return [declared, field(declared, "packages"), field(pnpm, "packages")].flatMap(strings);
+  });
+}
+
+/** A package outside any workspace is the root of one without members. */
+export function workspaceRoot(directory: string, world: World): Package {
+  const root = ancestors(directory).find((each) => globsAt(each, world).length > 0);
+  return root ? packageAt(root, world) : nearestPackage(directory, world);
+}
+
+interface Workspace {
+  all: Package[];
+  /** Without the root, unless there is nothing else. */
+  members: Package[];
+  /** By name, also without its scope, and by its directory or any above that. */
+  index: Map<string, Package[]>;
+  globbed: Map<string, Package[]>;
+}
+
+function workspaceOf(directory: string, world: World): Workspace {
+  const root = workspaceRoot(directory, world);
+  return remembered(world, ["workspace", root.directory], () => {
+    const found = members(root.directory, globsAt(root.directory, world), world);
+    const all = [root, ...found];
+    return { all, members: found.length > 0 ? found : all, index: new Map(), globbed: new Map() };
+  });
+}
+
+function named(selector: string, cwd: string, { all, index }: Workspace): Package[] {
+  for (const each of index.size === 0 ? all : []) {
+    const name = text(each.manifest, "name") ?? "";
+    const keys = new Set([name, name.replace(/^@.*\//, ""), ...ancestors(each.directory)]);
+    for (const key of keys) index.getOrInsert(key, []).push(each);
   }
-  return { root: nearestPackage(directory, world), members: () => [] };
+  return [...(index.get(selector) ?? []), ...(index.get(resolve(cwd, selector)) ?? [])];
+}
+
+function pick(selector: string, cwd: string, workspace: Workspace): Package[] {
+  if (/^!|\.\.\.|\[/.test(selector)) return [];
+  if (!/[*?{]/.test(selector)) return named(selector, cwd, workspace);
+  const { all, globbed } = workspace;
+  const filter = (): Package[] => (globbed.size < MAX_GLOBS ? all.filter(matcher(selector, cwd)) : []);
+  return globbed.getOrInsertComputed(`${cwd}\0${selector}`, filter);
 }
 
 /**
@@ -44,20 +95,17 @@ export function workspace(directory: string, world: World): { root: Package; mem
  * followed (`web...`, `[origin/main]`, `!docs`) picks the whole workspace.
  */
 export function select(directory: string, selectors: readonly string[], withRoot: boolean, world: World): Package[] {
-  const { root, members } = workspace(directory, world);
-  const all = [root, ...members()];
-  if (selectors.length === 0) return withRoot || all.length === 1 ? all : all.slice(1);
-  const picks = [...new Set(selectors)].map((selector) =>
-    /^!|\.\.\.|\[/.test(selector) ? [] : all.filter(matcher(selector, directory)),
-  );
-  return picks.some((pick) => pick.length === 0) ? all : [...new Set(picks.flat())];
+  const workspace = workspaceOf(directory, world);
+  if (selectors.length === 0) return withRoot ? workspace.all : workspace.members;
+  const picks = [...new Set(selectors)].map((selector) => pick(selector, directory, workspace));
+  return picks.some((each) => each.length === 0) ? workspace.all : [...new Set(picks.flat())];
 }
 
 /** The packages that an install in `directory` sets up: the whole workspace, if the package there belongs to it. */
 export function installed(directory: string, world: World): Package[] {
   const own = nearestPackage(directory, world);
-  const all = select(directory, [], true, world);
-  return all.some((each) => each.directory === own.directory) ? all : [own];
+  const { all } = workspaceOf(directory, world);
+  return all.includes(own) ? all : [own];
 }
 
 function matcher(selector: string, cwd: string): (candidate: Package) => boolean {
@@ -73,7 +121,7 @@ function members(root: string, globs: string[], world: World): Package[] {
   const excluded = globs.filter((glob) => glob.startsWith("!")).map((glob) => new Bun.Glob(join(glob.slice(1))));
   const found = globs
     .filter((glob) => !glob.startsWith("!"))
-    .flatMap((glob) => glob.split("/").reduce((places, part) => places.flatMap((at) => step(at, part, world)), [root]));
+    .flatMap((glob) => glob.split("/").reduce((places, part) => step(places, part, world), [root]));
   return [...new Set(found)]
     .filter((directory) => directory !== root && !excluded.some((glob) => glob.match(relative(root, directory))))
     .sort()
@@ -81,14 +129,18 @@ function members(root: string, globs: string[], world: World): Package[] {
     .filter(({ manifest }) => manifest);
 }
 
-/** The paths that one part of a glob leads to from `directory`. */
-function step(directory: string, part: string, world: World, depth = GLOBSTAR_DEPTH): string[] {
-  if (!/[*?[{]/.test(part)) return [join(directory, part)];
-  if (depth === 0) return [directory];
+/** The paths that one part of a glob leads to from `places`. */
+function step(places: string[], part: string, world: World): string[] {
+  if (!/[*?[{]/.test(part)) return places.map((place) => join(place, part));
   const glob = new Bun.Glob(part);
-  const children = world
-    .list(directory)
-    .filter((name) => name !== "node_modules" && !name.startsWith(".") && glob.match(name))
-    .map((name) => join(directory, name));
-  return part === "**" ? [directory, ...children.flatMap((child) => step(child, part, world, depth - 1))] : children;
+  const children = (directory: string): string[] =>
+    world
+      .list(directory)
+      .filter((name) => name !== "node_modules" && !name.startsWith(".") && glob.match(name))
+      .map((name) => join(directory, name));
+  if (part !== "**") return places.flatMap(children);
+  // By their real paths, since symlinks may form a circle.
+  const below = new Map(places.map((place) => [canonical(place), place]));
+  for (const place of below.values()) for (const child of children(place)) below.getOrInsert(canonical(child), child);
+  return [...below.values()];
 }

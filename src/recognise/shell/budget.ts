@@ -1,0 +1,32 @@
+/** What one command or one line may cost to read, with all the scripts that it runs. Loops and calls multiply. */
+
+export interface Budget {
+  steps: number;
+  bytes: number;
+  /** By `performance.now()`. */
+  until: number;
+}
+
+const STEPS = 200_000;
+const BYTES = 64_000_000;
+const MILLISECONDS = 3000;
+
+/** Going through a line once is free, whatever its `length`. */
+export function newBudget(length = 0): Budget {
+  return { steps: STEPS + length, bytes: BYTES + 8 * length, until: performance.now() + MILLISECONDS };
+}
+
+export function isLate({ until }: Budget): boolean {
+  return performance.now() > until;
+}
+
+export function isSpent(budget: Budget): boolean {
+  return budget.steps < 0 || budget.bytes < 0 || isLate(budget);
+}
+
+/** Call it before the memory is taken. */
+export function spend(budget: Budget, bytes: number, steps = 0): void {
+  budget.steps -= steps;
+  budget.bytes -= bytes;
+  if (isSpent(budget)) throw new RangeError("the line is too large to read");
+}
