@@ -7,6 +7,7 @@ import type { Call, Env, Reading, Tool, World } from "../vocabulary";
 import { cratesAt } from "./crates";
 import { after, among, isOn, last, names, type Parsed, readOptions, values } from "./options";
 import { field, release, strings, text } from "./project";
+import { cargoRelease } from "./releases";
 
 /** No alias can hide one of these. `b`, `c`, `d`, `r`, `t` and `rm` are aliases themselves, so one can. */
 const BUILT_IN = `add bench build check clean config doc fetch fix generate-lockfile help info init install
@@ -46,7 +47,8 @@ function read(call: Call, world: World): Reading {
     configs ??= attempt(() => readConfigs(directory, call.env, world));
     if (!configs) return { operations: [{ pattern: "cargo-publish", directory }] };
     const alias = expand(command, configs, call.env);
-    if (alias.length === 0) return {};
+    if (alias.length === 0)
+      return command === "release" ? cargoRelease({ ...call, args: line.rest, cwd: directory }, world) : {};
     line = readOptions([...alias, ...line.rest], GLOBAL_VALUED, 1);
   }
 }

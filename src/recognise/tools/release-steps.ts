@@ -1,0 +1,54 @@
+/** The steps that release tools have in common, as operations. */
+import type { Call, Operation, Reading, World } from "../vocabulary";
+import { git } from "./git";
+import { among, names } from "./options";
+
+/** semantic-release also moves a tag of the registry. */
+const PUBLISHING = "npm-publish pnpm-publish yarn-publish bun-publish npm-dist-tag";
+
+interface Push {
+  remote?: string;
+  /** By default the current one. */
+  branch?: string;
+  tagsOnly?: boolean;
+  tags?: string[];
+  more?: string[];
+  force?: boolean;
+}
+
+/** Always `npm-publish`, and the pattern of another `manager` beside it. */
+export function packagesStep(packages: readonly string[], directory: string, manager?: string): Operation[] {
+  const own = among(manager, "pnpm yarn bun") ? [`${manager}-publish`] : [];
+  const subject = packages.filter(Boolean).join(", ") || undefined;
+  return ["npm-publish", ...own].map((pattern) => ({ pattern, directory, subject, includes: names(PUBLISHING) }));
+}
+
+/** Where the push will go. Its commits do not exist yet. */
+export function pushStep(push: Push, call: Call, world: World): Operation[] {
+  const { remote, branch, tagsOnly, tags = ["refs/tags/*"], more = [], force } = push;
+  const args = remote ? ["push", "--", remote, branch ? `HEAD:refs/heads/${branch}` : "HEAD"] : ["push"];
+  const found = git.read({ ...call, tool: "git", args }, world).operations ?? [];
+  return found.map(({ directory, remote, destinations = [] }) => ({
+    pattern: force ? "git-push-force" : "git-push",
+    directory,
+    remote,
+    destinations: [...(tagsOnly ? [] : branch ? [`refs/heads/${branch}`] : destinations), ...tags, ...more],
+  }));
+}
+
+/** Made through GitHub's API, so there is no later chance to ask. */
+export function gitHubRelease({ cwd }: Call): Operation {
+  return { pattern: "gh-release-create", directory: cwd, subject: "a release on GitHub" };
+}
+
+/** `does` goes on from the tool's name. */
+export function releaseOf(does: string, steps: readonly Operation[], { tool }: Pick<Call, "tool">): Reading {
+  const describe = () => ({ lines: [`${tool} ${does}; one yes covers all its steps`] });
+  const operations = steps.map((step, index) => ({
+    ...step,
+    release: true,
+    includes: step.includes ?? [step.pattern],
+    describe: index === 0 ? describe : undefined,
+  }));
+  return operations.length > 0 ? { operations } : {};
+}
