@@ -55,7 +55,8 @@ function isIncluded(pattern: string, passes: readonly Pass[]): boolean {
 }
 
 /** Looks at nothing but its pattern, since the rest of an operation may cost a call of git. */
-export function isWatched({ pattern, onlyByRule }: Operation, settings: Settings): boolean {
+export function isWatched({ pattern, onlyByRule, onlyByPreset }: Operation, settings: Settings): boolean {
+  if (onlyByPreset && !settings.fault) return Boolean(settings.config.preset);
   const named = onlyByRule && !settings.fault ? settings.rules.map((rule) => rule.pattern) : settings.named;
   return pattern === UNKNOWN_PATTERN || activePatterns({ ...settings, named }).some(({ id }) => id === pattern);
 }

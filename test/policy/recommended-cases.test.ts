@@ -74,7 +74,7 @@ describe("under the preset", () => {
     const env = { TOLLGATE_SESSION: "review" };
     const code = async (line: string) => (await box.sh(line, { env })).code;
     expect(await code("gh api repos/acme/shop/pulls/7/comments/11/replies -f body=Done")).toBe(75);
-    await box.tollgate("approve", "--session");
+    await box.tollgate("approve", "--session", (await box.json("pending"))[0].id);
     const round = [
       "gh api repos/acme/shop/pulls/7/comments/12/replies -f body=Done",
       "gh api graphql -f 'query=mutation { resolveReviewThread(input:{threadId:1}) { clientMutationId } }'",
@@ -121,4 +121,11 @@ test("a watchlist entry is reached through an alias of a command whose own patte
   const box = shop({ watch: [{ id: "drop-issue", tool: "gh", command: ["issue", "delete"] }] });
   box.write(".config/gh/config.yml", "aliases:\n  drop: issue delete\n");
   expect(await box.json("explain", "--", "gh", "drop", "4")).toMatchObject({ pattern: "drop-issue", action: "prompt" });
+});
+
+test("an entry with the id of a deploy pattern keeps its meaning, and the preset adds the rest", async () => {
+  const watch = [{ id: "fly-deploy", tool: "fly", command: ["deploy"], unless: ["--app=staging"] }];
+  const lines = ["fly deploy", "fly deploy --app=staging", "fly scale count 0"];
+  expect(linesWith(await actions(shop({ watch }), lines), "prompt")).toEqual(["fly deploy"]);
+  expect(linesWith(await actions(shop({ ...PRESET, watch }), lines), "prompt")).toEqual(lines);
 });

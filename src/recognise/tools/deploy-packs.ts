@@ -4,8 +4,8 @@
  */
 import { patterns } from "../pattern-rows";
 import type { Pattern } from "../vocabulary";
-import { last, names, readOptions } from "./options";
-import type { PackRow } from "./watchlist";
+import { among, last, names, readOptions } from "./options";
+import type { PackRow, WatchEntry } from "./watchlist";
 
 const DRY_RUN = {
   unless: ["--dry-run"],
@@ -23,28 +23,34 @@ const FLY = "fly flyctl";
 const REMOTE = "--linked|--remote|--db-url|--project-ref";
 const FLY_DESTROY = "destroy|delete|remove|rm";
 
-/** Which branch is production is a setting at Cloudflare, so only a branch with another name than the usual ones passes. */
-function mayBeProductionBranch(args: readonly string[]): boolean {
-  return /^(|main|master|trunk|prod|production|live|stable|release)$|\$/.test(
-    last(readOptions(args, "branch"), "branch") ?? "",
-  );
-}
+/** Which branch is production is a setting at Cloudflare, so the usual names are taken for it. */
+const PRODUCTION_BRANCHES = "main master trunk prod production live stable release";
+
+const PREVIEW_BRANCH: WatchEntry["except"] = {
+  summary: `--branch names none of ${names(PRODUCTION_BRANCHES).join(", ")}`,
+  fits(args) {
+    const branch = last(readOptions(args, "branch"), "branch") ?? "";
+    return /^\w[\w./-]*$/.test(branch) && !among(branch, PRODUCTION_BRANCHES);
+  },
+};
 
 /** `hosting:clone SOURCE TARGET`, where the target is `[PROJECT:]SITE:CHANNEL`. */
-function mayCloneToLive(args: readonly string[]): boolean {
-  const [, , target = ""] = readOptions(args, "P project account token c config").words;
-  return !/:(?!live$)[\w-]+$/i.test(target);
-}
+const PREVIEW_CHANNEL: WatchEntry["except"] = {
+  summary: "the target is not the live channel",
+  fits: (args) => /:(?!live$)[\w-]+$/i.test(readOptions(args, "P project account token c config").words[2] ?? ""),
+};
 
-/** `netlify api` takes the name of an operation, which starts with its verb. */
-function namesNetlifyWrite(args: readonly string[]): boolean {
-  const [, method] = readOptions(args, "d data auth filter").words;
-  return method !== undefined && !/^(get|list|show|search)[A-Z]/.test(method);
-}
+const NETLIFY_READ: WatchEntry["except"] = {
+  summary: "the operation starts with get, list, show or search",
+  fits(args) {
+    const [, operation] = readOptions(args, "d data auth filter").words;
+    return operation === undefined || /^(get|list|show|search)[A-Z]/.test(operation);
+  },
+};
 
 export const DEPLOY_ROWS: readonly PackRow[] = [
   ["firebase-deploy", "firebase", "deploy, apphosting:rollouts:create, ext:install|ext:update|ext:dev:upload", DRY_RUN],
-  ["firebase-deploy", "firebase", "hosting:clone", { when: mayCloneToLive }],
+  ["firebase-deploy", "firebase", "hosting:clone", { except: PREVIEW_CHANNEL }],
   [
     "firebase-delete",
     "firebase",
@@ -69,7 +75,7 @@ export const DEPLOY_ROWS: readonly PackRow[] = [
   ],
 
   ["wrangler-deploy", "wrangler", "deploy|publish, rollback, versions|triggers deploy", DRY_RUN],
-  ["wrangler-deploy", "wrangler", "pages deploy|publish, pages deployment create", { when: mayBeProductionBranch }],
+  ["wrangler-deploy", "wrangler", "pages deploy|publish, pages deployment create", { except: PREVIEW_BRANCH }],
   [
     "wrangler-delete",
     "wrangler",
@@ -104,7 +110,7 @@ export const DEPLOY_ROWS: readonly PackRow[] = [
     NETLIFY,
     "env:set|env:import|env:clone|env:migrate, env:unset|env:delete|env:remove, blobs:set|blob:set",
   ],
-  ["netlify-api-write", NETLIFY, "api", { when: namesNetlifyWrite }],
+  ["netlify-api-write", NETLIFY, "api", { except: NETLIFY_READ }],
 
   [
     "fly-deploy",

@@ -39,7 +39,7 @@ const ROWS: readonly PackRow[] = [
   // gem takes any unambiguous start of a command's name.
   ["gem-push", "gem", "push, pus, pu"],
   ["gem-yank", "gem", "yank, yan, ya, y"],
-  ...DEPLOY_ROWS,
+  ...DEPLOY_ROWS.map(([id, tools, commands, more]): PackRow => [id, tools, commands, { ...more, yields: true }]),
 ];
 
 export const PACKS: readonly WatchEntry[] = ROWS.flatMap(([id, tools, commands, more]) =>

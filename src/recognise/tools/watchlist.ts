@@ -17,7 +17,9 @@ export interface WatchEntry {
   /** Flags known to take no value. Right after any other flag, an `unless` flag may be its value and does not count. */
   switches?: readonly string[];
   /** For a pack whose command is harmless with some operands. */
-  when?(args: readonly string[]): boolean;
+  except?: { summary: string; fits(args: readonly string[]): boolean };
+  /** For a pack whose id people may have chosen for an entry of their own, which then keeps its meaning. */
+  yields?: boolean;
 }
 
 /** Entries in short: spaces separate the tools, and commas the commands. */
@@ -25,7 +27,7 @@ export type PackRow = [
   id: string,
   tools: string,
   commands: string,
-  more?: Pick<WatchEntry, "unless" | "switches" | "when">,
+  more?: Pick<WatchEntry, "unless" | "switches" | "except" | "yields">,
 ];
 
 const TASK_RUNNERS = "make gmake bmake just task rake mage ninja ant mvn gradle sbt invoke fab grunt gulp turbo";
@@ -35,10 +37,13 @@ const SWITCHED_OFF = /^(|false|f|0|no|n|none|off)$/i;
 
 export function matchWatchlist(call: Call, entries: readonly WatchEntry[]): Operation[] {
   const matches = entries.filter((entry) => entry.tool === call.tool && fits(call.args, entry));
-  return [...Map.groupBy(matches, (entry) => entry.id)].map(([pattern, group]) => {
+  return [...Map.groupBy(matches, (entry) => entry.id)].map(([pattern, all]) => {
+    const own = all.filter((entry) => !entry.yields);
+    const group = own.length > 0 ? own : all;
+    const onlyByPreset = own.length === 0 && entries.some((entry) => entry.id === pattern && !entry.yields);
     // Entries that share an id are alternatives, so an approval covers only what all the matching ones include.
     const includes = group[0]?.includes?.filter((id) => group.every((entry) => entry.includes?.includes(id)));
-    return { pattern, directory: call.cwd, ...(includes && { includes }) };
+    return { pattern, directory: call.cwd, ...(includes && { includes }), ...(onlyByPreset && { onlyByPreset }) };
   });
 }
 
@@ -49,7 +54,7 @@ function fits(args: readonly string[], entry: WatchEntry): boolean {
   return (
     hasWords(args, words, entry) &&
     flags.every((flag) => spellings(flag).some((each) => hasFlag(args, each))) &&
-    entry.when?.(args) !== false &&
+    !entry.except?.fits(args) &&
     !entry.unless?.some((flag) => isOn(own, flag, entry)) &&
     !asksForHelp(own, words, entry)
   );

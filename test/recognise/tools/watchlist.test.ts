@@ -27,6 +27,7 @@ function table(entries: readonly WatchEntry[], rows: [line: string, ...patterns:
 }
 
 describe("finding the command", () => {
+  table([{ id: "lfs", tool: "git", command: ["lfs", "push"] }], [["git LFS push", "lfs"], ["git lfs PUSH"]]);
   table(OWN, [
     ["fly deploy", "fly-deploy"],
     ["fly --verbose deploy", "fly-deploy"],

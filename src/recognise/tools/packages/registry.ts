@@ -62,7 +62,7 @@ export function registryChange(
   return changes ? { operations: [{ pattern, directory, subject }] } : {};
 }
 
-/** npm takes the start of a name, and camel case for a dash. */
+/** npm takes camel case for a dash, and the start of a name unless another of its commands starts so too. */
 function unabbreviated(word: string): string | undefined {
   const typed = word.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
   return among(typed, "t te a au d de u un o") ? undefined : complete(typed, names(COMMANDS.npm));
