@@ -77,7 +77,7 @@ export function maskArguments(tool: string, args: readonly string[]): string[] {
     const [joined = "", option = ""] = /^(--[^=]+)=/.exec(arg) ?? /^(-\w)=?(?=.)/.exec(arg) ?? [];
     if (isSecret(option)) return joined + maskValue(option, arg.slice(joined.length));
     if (index >= valuesFrom && !/^(--?[a-z-]*|--[a-z-]+=.*|production|preview|development)$/.test(arg)) return MASK;
-    const name = hasAssignments && ASSIGNMENT.exec(arg);
+    const name = hasAssignments && /^\w[\w.-]*=(?=.)/s.exec(arg);
     return name ? name[0] + MASK : maskText(arg);
   });
 }

@@ -18,6 +18,7 @@ test.each([
   "gh api repos/acme/shop/hooks -f config[secret]=§ -f encrypted_value=§",
   "npm dist-tag add shop@1.0.0 latest --otp §",
   "vercel rm shop -t §",
+  "vercel blob del a.png --rw-token §",
   "vercel env add KEY production §",
 ])("the secrets of %s are hidden, and nothing else", (line) => {
   const [tool, ...args] = line.replaceAll("§", "hunter2").split(" ");

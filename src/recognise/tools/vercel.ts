@@ -71,8 +71,7 @@ function read(call: Call, world: World): Reading {
   const [path = ""] = deploy ? line.words.slice(line.words[0] === "deploy" ? 1 : 0) : [];
   const directory = resolve(call.cwd, last(line, "cwd") ?? "", among(path, "init continue") ? "" : path);
   // These name what they act on, which need not be the linked project.
-  if (among(pattern, "vercel-remove vercel-alias"))
-    return { operations: [{ pattern, directory, subject: line.words.at(-1) }] };
+  if (among(pattern, "vercel-remove vercel-alias")) return { operations: [{ pattern, directory }] };
   const link = readData(join(directory, ".vercel/project.json"), JSON.parse, world);
   const subject = last(line, "project") ?? (call.env.VERCEL_PROJECT_ID || text(link, "projectName"));
   return { operations: [{ pattern, directory, subject }] };

@@ -33,6 +33,7 @@ const LINES = {
   "vercel-deploy-prod": ["vercel --prod rm", "vercel alias --prod"],
   "firebase-deploy": [
     "firebase -P live deploy",
+    "npx firebase-tools@latest deploy",
     "firebase hosting:clone a:next a:live --token b:c",
     "firebase deploy -m --dry-run",
   ],
@@ -56,7 +57,7 @@ const LINES = {
     "wrangler kv:key put a b",
   ],
   "wrangler-config": ["wrangler secret bulk a.json", "wrangler pages secret put A"],
-  "netlify-deploy": ["ntl deploy -p", "netlify deploy --dir dist --prod-if-unlocked"],
+  "netlify-deploy": ["ntl deploy -p", "npx netlify-cli deploy --prod", "netlify deploy --dir dist --prod-if-unlocked"],
   "netlify-api-write": ["netlify api --data {} deleteSite"],
   "fly-deploy": ["flyctl -a shop deploy --remote-only", "fly m stop 1", "fly launch"],
   "fly-delete": ["fly destroy shop", "fly vol rm vol_1", "fly machines destroy 1 --force"],

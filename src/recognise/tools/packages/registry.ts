@@ -58,7 +58,7 @@ export function registryChange(
   const [pattern, actions] = change;
   // An option that is not known here may have left its value before the action.
   const changes = actions ? words.slice(0, 2).some((word) => among(word, actions)) : words.length > 0;
-  const subject = (actions ? words.slice(1).join(" ") : words[0]) || undefined;
+  const subject = among(pattern, "npm-dist-tag npm-deprecate") ? words[actions ? 1 : 0] : undefined;
   return changes ? { operations: [{ pattern, directory, subject }] } : {};
 }
 
