@@ -17,6 +17,7 @@ function read(call: Call, world: World, aliasDepth: number): Reading {
   let path = "";
   let rest = call.args;
   let aliases: Map<string, string> | undefined;
+  const doubts: Effect[] = [];
   for (let level = 0; level < MAX_PATH_WORDS; level++) {
     const next = takeCommand(rest);
     if (!next) break;
@@ -27,18 +28,19 @@ function read(call: Call, world: World, aliasDepth: number): Reading {
     const command = COMMANDS.find(({ paths }) => paths.includes(path));
     if (command) {
       const args = parseArguments(rest, command.valued);
-      return isOn(args, "help") ? {} : toReading(command.read(args, call, world), call, world);
+      return toReading([...doubts, ...(isOn(args, "help") ? [] : command.read(args, call, world))], call, world);
     }
     if (builtIn) break;
     if (isGroup(path)) continue;
 
     aliases ??= readAliases(call, world);
-    if (!aliases) return toReading([unknown("maybe an alias: gh's config.yml cannot be read")], call, world);
+    if (!aliases) doubts.push(unknown("maybe an alias: gh's config.yml cannot be read"));
+    aliases ??= new Map();
     // An older gh lacks some groups, so an alias may bear a name such as `at`.
     const expansion = aliases.get(level === 0 ? next.word : path);
     if (expansion !== undefined) return readAlias(expansion, { ...call, args: rest }, world, aliasDepth);
   }
-  return {};
+  return toReading(doubts, call, world);
 }
 
 function readAlias(expansion: string, call: Call, world: World, depth: number): Reading {

@@ -176,6 +176,7 @@ describe("aliases", () => {
   test("with a broken config a possible alias asks and a built-in command passes", () => {
     const files = { [CONFIG]: "aliases: {land: [" };
     expect(patterns("land", files)).toEqual(["gh-unknown"]);
+    expect(patterns("project delete 1", files)).toEqual(["gh-unknown", "gh-project"]);
     expect(patterns("pr list", files)).toEqual([]);
   });
 
