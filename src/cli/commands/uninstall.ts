@@ -4,6 +4,7 @@ import { planRemoval, removeBlocks } from "../../install/shells/start-up";
 import { removeShims } from "../../install/shims";
 import { remove } from "../../os/files";
 import { execPathsDirectory } from "../../shim/exec-path";
+import { removeShimsAhead } from "../../shim/own-copies";
 import { inHome } from "../../state/home";
 import { command } from "../command";
 import { describeRemoval } from "../edits";
@@ -21,6 +22,7 @@ export default command({
     printLines([...describeRemoval(blocks, "block"), ...describeRemoval(hooks, "hook")]);
     const tools = removeShims();
     remove(execPathsDirectory());
+    removeShimsAhead();
     out.log(tools.length > 0 ? `Removed the shims for ${tools.join(", ")}.` : "There were no shims to remove.");
     out.log(`The config and the audit log stay in ${inHome()}.`);
     out.log("Restart editors and agents that remember git's path; in an open shell, run `hash -r`.");
