@@ -1,7 +1,7 @@
 /** How every tollgate binary, and the benchmark's floor, is compiled. */
 import { existsSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { errorText, Fault } from "../src/os/errors";
 import { withPrelude } from "./prelude";
 import { renewSignature } from "./signature";
@@ -75,14 +75,19 @@ async function deafen(path: string, names: readonly string[]): Promise<void> {
 }
 
 /** Without a C compiler a build is slower to pass a command through, and otherwise the same. */
-function addPrelude(path: string, isRequired: boolean): void {
+function addPrelude(path: string, { foreign, prelude }: Choices): void {
+  const plain = readFileSync(path);
   try {
-    writeFileSync(path, withPrelude(readFileSync(path)));
+    writeFileSync(path, withPrelude(plain));
+    // A package is built by whatever compiler its user has.
+    if (!foreign && !Bun.spawnSync([resolve(path), "--version"], { argv0: "tollgate" }).success)
+      throw new Error("the binary does not start with it");
   } catch (error) {
-    if (isRequired) {
+    if (prelude === "required") {
       rmSync(path);
       throw new Fault(`the prelude could not be built: ${errorText(error)}`);
     }
+    writeFileSync(path, plain);
     console.error(`tollgate: built without the fast lane for git, which needs a C compiler: ${errorText(error)}`);
   }
 }
@@ -104,7 +109,7 @@ export async function compile(entry: string, outfile: string, { foreign, prelude
     rmSync(scratch, { recursive: true });
   }
   await deafen(draft, [...RUNTIME_VARIABLES, ...(foreign ? BYTECODE_VARIABLES : [])]);
-  if (prelude) addPrelude(draft, prelude === "required");
+  if (prelude) addPrelude(draft, { foreign, prelude });
   renameSync(draft, outfile);
 }
 

@@ -67,7 +67,10 @@ function compileFor(bun: Buffer, address: number, headerAt: number): Buffer {
   const scratch = mkdtempSync(join(tmpdir(), "tollgate-prelude-"));
   const [script, out] = [join(scratch, "layout"), join(scratch, "prelude")];
   try {
-    writeFileSync(script, `SECTIONS { .text ${address} : { *(.text*) *(.rodata*) } /DISCARD/ : { *(.note*) } }`);
+    writeFileSync(
+      script,
+      `SECTIONS { .text ${address} : { *(.text*) *(.rodata*) } /DISCARD/ : { *(.note* .eh_frame* .sframe) } }`,
+    );
     const flags = [...FLAGS, ...definitions(), `-DBUN_HEADER_AT=${headerAt}`, "-T", script];
     const { success, stderr } = Bun.spawnSync([program, ...words, ...flags, "-o", out, SOURCE]);
     if (!success) throw new Error(`${compiler} failed\n${stderr}`.trim());

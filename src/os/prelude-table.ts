@@ -3,7 +3,7 @@
  * 16 hex digits, a letter and a subject. The digest (FNV-1a) covers the entry up to there and all that was observed for
  * it, so a changed fact and a damaged byte both end the entry before its answer, which is its last line.
  */
-import { type BigIntStats, lstatSync, statSync } from "node:fs";
+import { accessSync, type BigIntStats, constants, lstatSync, statSync } from "node:fs";
 import { attempt } from "./errors";
 import { firstBytes } from "./quick-files";
 
@@ -71,8 +71,12 @@ export function withEntry(table: string, entry: string): Uint8Array | undefined 
 }
 
 /** Whether this user may keep a table in `directory`. Under sudo, root would leave files that the owner cannot use. */
-export function isOwn(directory: string): boolean {
-  return attempt(() => statSync(directory).uid) === process.geteuid?.();
+export function isOursToWrite(directory: string): boolean {
+  const owner = attempt(() => {
+    accessSync(directory, constants.W_OK);
+    return statSync(directory).uid;
+  });
+  return owner === process.geteuid?.();
 }
 
 /** The same for two copies of a compiled program, whose first page has its layout and build id. A script has none. */

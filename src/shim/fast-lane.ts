@@ -7,7 +7,7 @@ import { attempt } from "../os/errors";
 import { remove, writeAtomically } from "../os/files";
 import { isAbsolute, parentOf, searchDirectories } from "../os/paths";
 import { hasPrelude } from "../os/prelude";
-import { entryOf, isOwn, type Line, line, programIdentity, TABLE_NAME, withEntry } from "../os/prelude-table";
+import { entryOf, isOursToWrite, type Line, line, programIdentity, TABLE_NAME, withEntry } from "../os/prelude-table";
 import { canonical, isPresent } from "../os/quick-files";
 import { inHome, MANIFEST, watchFiles } from "../state/home";
 import { isOffByVariable } from "../state/switch";
@@ -71,7 +71,7 @@ function entryFor(binary: string): Line[] | undefined {
 export function rememberForPrelude(binary: string = process.execPath): void {
   const bin = parentOf(binary);
   attempt(() => {
-    const lines = canonical(inHome("bin")) === bin && isOwn(bin) && entryFor(binary);
+    const lines = canonical(inHome("bin")) === bin && isOursToWrite(bin) && entryFor(binary);
     const table = lines && withEntry(`${bin}/${TABLE_NAME}`, entryOf(lines));
     if (table) writeAtomically(`${bin}/${TABLE_NAME}`, table);
   });
