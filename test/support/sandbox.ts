@@ -11,6 +11,7 @@ export interface Options {
   cwd?: string;
   env?: Record<string, string | undefined>;
   stdin?: string;
+  timeout?: number;
 }
 
 /** Polls until `probe` gives something truthy. */
@@ -86,7 +87,7 @@ export class Sandbox {
       env: { ...this.env, ...options.env },
       stdio: [options.stdin === undefined ? "ignore" : Buffer.from(options.stdin), "pipe", "pipe"],
       detached: true,
-      timeout: 50_000,
+      timeout: options.timeout ?? 50_000,
     });
     onCleanUp(() => child.kill("SIGKILL"));
     const done = Promise.all([child.exited, child.stdout.text(), child.stderr.text()]).then(([code, out, err]) => ({

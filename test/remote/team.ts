@@ -1,0 +1,67 @@
+import { join } from "node:path";
+import { installed, REAL_GIT, type Sandbox, SYSTEM_PATH } from "../support/sandbox";
+
+export const COLLEAGUE = "A Colleague";
+
+/** For `box.sh`, past the shims: `change NAME` commits a new file, and `theirs BRANCH NAME` pushes one as a colleague. */
+const HELPERS = `
+change() { echo "$1" >"$1"; git add "$1"; git commit -qm "Add $1"; }
+theirs() (
+  [ -d ~/theirs ] || git clone -q "$(git remote get-url origin)" ~/theirs
+  cd ~/theirs && git fetch -q && git checkout -q --detach "origin/$1"
+  GIT_AUTHOR_NAME='${COLLEAGUE}' GIT_AUTHOR_EMAIL=colleague@example.invalid change "$2"
+  git push -q origin "HEAD:refs/heads/\${3:-$1}"
+)`;
+
+export async function arrange(box: Sandbox, script: string) {
+  const { code, err } = await box.sh(`set -e\n${HELPERS}\n${script}`, { env: { PATH: SYSTEM_PATH } });
+  if (code !== 0) throw new Error(`${script}: ${err}`);
+}
+
+/** On the pushed branch vat, which has one commit of its own, in a named shell session. */
+export async function onBranch(config: object = {}, script = "") {
+  const box = await installed();
+  box.env.TOLLGATE_SESSION = "one";
+  box.config(config);
+  await arrange(
+    box,
+    `git push -q; git remote set-head origin main; git checkout -qb vat; change rates; git push -qu origin vat\n${script}`,
+  );
+  return box;
+}
+
+export function remoteRefs(box: Sandbox) {
+  return box.git("-C", box.remote, "for-each-ref", "--format=%(refname) %(objectname)");
+}
+
+export async function exitOf(box: Sandbox, line: string) {
+  return (await box.sh(line)).code;
+}
+
+/** The request that a line leaves, as a person would read it. */
+export async function questionOf(box: Sandbox, line: string) {
+  const { code, err } = await box.sh(line);
+  if (code !== 75) throw new Error(`${line} was not asked about (${code}): ${err}`);
+  return (await box.json("pending")).at(-1).context.join("\n") as string;
+}
+
+/** Issues a line, approves it and issues it again. */
+export async function approved(box: Sandbox, line: string, ...flags: string[]) {
+  await questionOf(box, line);
+  await box.tollgate("approve", (await box.json("pending")).at(-1).id, ...flags);
+  return box.sh(line);
+}
+
+/** Lets nothing but refs keep a commit, here and on the remote. */
+export function collectGarbage(box: Sandbox) {
+  for (const directory of [box.work, box.remote]) {
+    box.git("-C", directory, "reflog", "expire", "--expire-unreachable=now", "--all");
+    box.git("-C", directory, "gc", "-q", "--prune=now");
+  }
+}
+
+/** Notes each time that git is run against the remote, in ~/looks. */
+export function countLooks(box: Sandbox) {
+  box.script("git", `case " $* " in *" ls-remote "*) echo >>~/looks; esac; exec ${REAL_GIT} "$@"`);
+  return () => box.read(join(box.root, "looks")).length;
+}
