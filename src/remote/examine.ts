@@ -66,32 +66,25 @@ function unseen(push: Push, source: Findings["source"], world: World): Push {
   return { ...push, findings: { lost, complete, source, safe: false } };
 }
 
-async function look(given: Push, url: string, world: World): Promise<[Push, RemoteRefs?]> {
+async function look(given: Push, url: string, world: World): Promise<Push> {
   const deadline = performance.now() + LOOK_MS;
   const placed = { ...given, remote: { ...given.remote, urls: [url] } };
   const remote = await listRemote(given.git, url, world);
-  if (!remote || !given.against) return [unseen(placed, "failed", world)];
+  if (!remote || !given.against) return unseen(placed, "failed", world);
 
   const push = { ...placed, ...given.against(remote), remote: { ...placed.remote, head: remote.head } } as Push;
   const git = gitIn(push.git, world, LOOK_MS + LOCAL_MS);
-  const fetchMissing = async (refs: readonly [string, string][]): Promise<boolean> => {
-    const missing = missingOf(
-      refs.map(([, id]) => id),
-      git,
-    );
-    const wanted = refs.filter(([, id]) => missing.has(id)).map(([ref]) => ref);
-    if (wanted.length > 0) await fetchObjects(push.git, url, wanted, world, deadline - performance.now());
-    return wanted.length > 0;
-  };
+  const fetchMissing = (refs: [string, string][]): Promise<boolean> =>
+    fetchObjects(push.git, url, refs, world, deadline - performance.now());
   await fetchMissing(overwrites(push.updates).map(({ destination, old }) => [destination, old]));
   let loss = weigh(push, remote, git);
   // A branch that was never fetched may hold what seems lost.
   if (!losesOnlyYours(loss) && (await fetchMissing(holdersIn(remote, push)))) loss = weigh(push, remote, git);
-  return [{ ...push, findings: { ...loss, source: "remote", safe: losesOnlyYours(loss) } }, remote];
+  return { ...push, findings: { ...loss, source: "remote", safe: losesOnlyYours(loss) } };
 }
 
 /** Adds what `undo` needs: the repository, and a copy of the commits that are overwritten. */
-async function prepareUndo(push: Push, seen: RemoteRefs | undefined, world: World): Promise<Push> {
+async function prepareUndo(push: Push, world: World): Promise<Push> {
   const git = gitIn(push.git, world, LOCAL_MS);
   const gitDirectory = git(["rev-parse", "--path-format=absolute", "--git-common-dir"])?.trimEnd().split("\n").at(-1);
   const findings: Findings = {
@@ -105,18 +98,14 @@ async function prepareUndo(push: Push, seen: RemoteRefs | undefined, world: Worl
   const olds = overwrites(push.updates).map(({ old }) => old);
   if (olds.length === 0) return { ...push, findings };
 
-  // Other branches come and go, so they count only where the default one is not known or is itself overwritten.
-  const remote = seen ?? lastFetch(push, git);
-  const holders = holdersIn(remote, push);
-  const main = holders.filter(([ref]) => ref === remote.head);
-  const others = (main.length > 0 ? main : holders).map(([, id]) => id);
+  // What the tracking refs hold needs no copy. Other branches come and go, so the default one is trusted first.
+  const fetched = lastFetch(push, git);
+  const holders = holdersIn(fetched, push);
+  const main = holders.filter(([ref]) => ref === fetched.head);
   const sent = push.updates.flatMap(({ commit }) => commit ?? []);
-  const missing = missingOf([...olds, ...holders.map(([, id]) => id)], git);
-  const isHere = (id: string): boolean => !missing.has(id);
-  const lasting = [...sent, ...(others.some(isHere) ? others : holders.map(([, id]) => id)).filter(isHere)];
-  const kept = olds.every(isHere)
-    ? await keep(push.git, olds, lasting, world)
-    : { problem: "they could not be fetched" };
+  const lasting = [...sent, ...(main.length > 0 ? main : holders).map(([, id]) => id)];
+  const areHere = missingOf(olds, git).size === 0;
+  const kept = areHere ? await keep(push.git, olds, lasting, world) : { problem: "they could not be fetched" };
   return { ...push, findings: { ...findings, kept } };
 }
 
@@ -135,13 +124,8 @@ function needsLook({ needsRemote, lease, findings, updates, destinations = [] }:
 /** After `examineLocally`. A push to several URLs becomes one operation for each. */
 export async function examine(operation: Operation, world: World, { online, asking }: Examining): Promise<Operation[]> {
   if (!isPush(operation)) return [operation];
-  const urls = operation.against ? (operation.remote?.urls ?? []) : [];
-  let pushes: [Push, RemoteRefs?][] = [[operation]];
-  if (needsLook(operation, asking) && operation.updates.length + urls.length > 0) {
-    const canLook = online && urls.length > 0;
-    pushes = canLook
-      ? await Promise.all(urls.map((url) => look(operation, url, world)))
-      : [[unseen(operation, online ? "failed" : "off", world)]];
-  }
-  return Promise.all(pushes.map(([push, remote]) => prepareUndo(push, remote, world)));
+  if (!needsLook(operation, asking)) return [await prepareUndo(operation, world)];
+  const urls = online && operation.against ? (operation.remote?.urls ?? []) : [];
+  if (urls.length === 0) return [await prepareUndo(unseen(operation, online ? "failed" : "off", world), world)];
+  return Promise.all(urls.map(async (url) => prepareUndo(await look(operation, url, world), world)));
 }

@@ -42,7 +42,9 @@ export async function keep(
   if (!pack) {
     const isFull = bytes === room;
     return {
-      problem: isFull ? `${inHome("undo")} is full` : `they are over ${PUSH_MEGABYTES} MB, or too slow to pack`,
+      problem: isFull
+        ? `${inHome("undo")} is full`
+        : `they are over ${PUSH_MEGABYTES} MB, or git could not pack them in time`,
     };
   }
   try {

@@ -1,6 +1,7 @@
 /** Asking a remote what it has, in a way that no later git command would notice. */
+
 import type { Operation, RemoteRefs, World } from "../recognise/vocabulary";
-import { gitAside, linesOf } from "./git";
+import { gitAside, gitIn, linesOf, missingOf } from "./git";
 
 /** For all that one push asks of the network. */
 export const LOOK_MS = 4000;
@@ -23,15 +24,21 @@ export async function listRemote(
   return { tips, head };
 }
 
-/** Gets the objects of these refs and nothing else: no ref, no reflog and no FETCH_HEAD is written. */
+/** Gets the objects of those refs whose tips are not here, and says whether there were any. It writes no ref, no reflog and no FETCH_HEAD. */
 export async function fetchObjects(
   place: NonNullable<Operation["git"]>,
   url: string,
-  refs: readonly string[],
+  refs: readonly [ref: string, tip: string][],
   world: World,
-  ms: number,
-): Promise<void> {
+  ms: number = LOOK_MS,
+): Promise<boolean> {
+  const missing = missingOf(
+    refs.map(([, tip]) => tip),
+    gitIn(place, world, LOOK_MS),
+  );
+  const input = refs.flatMap(([ref, tip]) => (missing.has(tip) ? [`${ref}\n`] : [])).join("");
   const quietly = "--quiet --no-write-fetch-head --no-tags --no-prune --no-auto-gc --no-recurse-submodules --refmap=";
   const args = ["-c", "fetch.writeCommitGraph=false", "fetch", ...quietly.split(" "), "--stdin", "--", url];
-  await gitAside(place, world, args, { ms, input: `${refs.join("\n")}\n` });
+  if (input) await gitAside(place, world, args, { ms, input });
+  return input !== "";
 }

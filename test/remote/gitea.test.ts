@@ -76,7 +76,7 @@ LEVEL = Error`,
     expect(await box.tollgate("undo")).toMatchObject({ code: 1, err: expect.stringMatching(/protected.*refused/s) });
     expect(await exitOf(box, "git push -f origin main")).toBe(1);
     expect((await box.tollgate("undo")).err).toContain("the push never landed");
-    expect((await box.tollgate("log", "-n1")).out).toContain("rejected");
+    expect((await box.tollgate("log", "-n", "1")).out).toContain("rejected");
 
     box.config({});
     box.git("config", "--global", "--unset", "credential.helper");

@@ -23,7 +23,7 @@ import {
   placeOfRecord,
   type RefChange,
 } from "../../remote/logged-push";
-import { listRemote } from "../../remote/look";
+import { fetchObjects, listRemote } from "../../remote/look";
 import { planUndo, type Restorable, type UndoPlan, undoArguments } from "../../remote/undo-plan";
 import { tryConfig } from "../../settings/config";
 import { gatedExecPath } from "../../shim/exec-path";
@@ -106,6 +106,9 @@ async function prepare(entry: Logged, record: OperationRecord, online: boolean):
   const plan = planUndo(changesOf(record), online ? await listRemote(place, url, world) : undefined);
   const git = gitOfRecord(record, world);
   const olds = plan.restore.flatMap(({ old }) => old ?? []);
+  // The copy leaves out what the pushed commits have, which a reset and a gc may have taken from here.
+  const sent = plan.restore.flatMap((change): [string, string][] => (change.new ? [[change.ref, change.new]] : []));
+  if (online) await fetchObjects(place, url, sent, world);
   if (olds.length > 0) restoreObjects(record.kept, git);
   if (missingOf(olds, git).size > 0) {
     throw new Fault(
