@@ -9,13 +9,13 @@ import { isSteered, locate, reachesShim } from "../recognise/shell/program-looku
 import type { Call } from "../recognise/vocabulary";
 import { inHome, lastingBinary } from "../state/home";
 
-/** `base` is the agent's shell before the line. */
-function gatedProgram(command: ShellCommand, tool: string, base: ShellCommand): string[] {
+/** `bases` are what the agent's shell may be before the line. */
+function gatedProgram(command: ShellCommand, tool: string, bases: readonly ShellCommand[]): string[] {
   const shim = inHome("bin", tool);
   const path = isUnknown(command.program) ? tool : command.program;
   // A project's own copy is not the one that a shim would find.
   const own = [locate(command), path].find((each) => each?.includes("node_modules/"));
-  if (isPresent(shim) && !own) return [reachesShim({ ...base, program: tool }) ? tool : shim];
+  if (isPresent(shim) && !own) return [bases.every((base) => reachesShim({ ...base, program: tool })) ? tool : shim];
   const tollgate = lastingBinary();
   return [tollgate, "exec", "--", own ?? (path.endsWith(tool) ? path : tool)];
 }
@@ -29,11 +29,11 @@ function argument(word: string): string {
 export function refusedPastShims(
   command: ShellCommand,
   call: Call,
-  base: ShellCommand,
+  bases: readonly ShellCommand[],
 ): Pick<Refusal, "why" | "advice"> {
   const args = maskArguments(call.tool, call.args).map(argument);
-  const line = [...gatedProgram(command, call.tool, base).map(shellWord), ...args].join(" ");
-  const place = command.cwd === base.cwd ? "" : `cd ${shellWord(command.cwd)} && `;
+  const line = [...gatedProgram(command, call.tool, bases).map(shellWord), ...args].join(" ");
+  const place = command.cwd === bases[0]?.cwd ? "" : `cd ${shellWord(command.cwd)} && `;
   const how = command.guessed
     ? "the line is not valid shell"
     : isSteered(command)

@@ -8,6 +8,7 @@ import { errorText } from "../os/errors";
 import { exitNow } from "../os/exec";
 import { workingDirectory } from "../os/paths";
 import { canonical } from "../os/quick-files";
+import { MCP_TOOL, type McpCall } from "../recognise/mcp/call";
 import { withoutUnknownWords } from "../recognise/shell/command";
 import { commandsIn } from "../recognise/shell/line";
 import { callsOf } from "../recognise/shell/program-lookup";
@@ -25,16 +26,21 @@ const BLOCK = 2;
 
 /**
  * A hook runs outside the agent's sandbox and before its permission check. So of the line's variables git gets only those
- * that select a repository or its settings, never one like LD_PRELOAD or GIT_TRACE.
+ * that select a repository or its settings, never one like LD_PRELOAD or GIT_TRACE. Nor may it
+ * reach a remote, as a partial clone would for a missing object.
  */
 const world: World = {
   ...machine,
-  git(args, { cwd, env }, timeoutMs) {
+  git(args, { cwd, env, input }, timeoutMs) {
     const chosen = Object.entries(env).filter(([name]) =>
       /^GIT_(DIR|WORK_TREE|COMMON_DIR|NAMESPACE|CONFIG_\w+)$/.test(name),
     );
-    const harmless = { GIT_TRACE2: "0", GIT_TRACE2_EVENT: "0", GIT_TRACE2_PERF: "0" };
-    return machine.git(args, { cwd, env: { ...process.env, ...Object.fromEntries(chosen), ...harmless } }, timeoutMs);
+    const harmless = { GIT_TRACE2: "0", GIT_TRACE2_EVENT: "0", GIT_TRACE2_PERF: "0", GIT_ALLOW_PROTOCOL: "" };
+    return machine.git(
+      args,
+      { cwd, input, env: { ...process.env, ...Object.fromEntries(chosen), ...harmless } },
+      timeoutMs,
+    );
   },
 };
 
@@ -44,16 +50,28 @@ function needsJudging(call: Call): boolean {
   );
 }
 
-function replyTo(named: Protocol, payload: unknown): object | undefined {
-  const protocol = isFromCursor(payload) ? cursor : named;
+/** Errs towards yes. */
+function mayBeWatchedMcp(call: McpCall): boolean {
+  const { githubTool } = require("../recognise/mcp/github-tools") as typeof import("../recognise/mcp/github-tools");
+  return githubTool(call) !== undefined || mayBeWatched({ tool: MCP_TOOL, args: [], cwd: "/", env: {} }, undefined);
+}
+
+async function replyTo(protocol: Protocol, payload: unknown): Promise<object | undefined> {
   const given = protocol.read(payload);
   if (!given || isOffByVariable()) return undefined;
-  const request = { ...given, cwd: given.cwd ? canonical(given.cwd) : workingDirectory() };
+  const cwd = given.cwd ? canonical(given.cwd) : workingDirectory();
+  if ("mcp" in given) {
+    if (!mayBeWatchedMcp(given.mcp)) return undefined;
+    const { judgeMcp } = require("./mcp") as typeof import("./mcp");
+    return judgeMcp({ protocol, payload, request: { ...given, cwd } }, world);
+  }
+  const line = given.powerShell
+    ? (require("./powershell") as typeof import("./powershell")).asPosix(given.line)
+    : given.line;
+  const request = { ...given, cwd, line };
   const calls = commandsIn({ ...request, args: [], env: process.env }).flatMap(callsOf);
   if (!calls.some(needsJudging)) return undefined;
-  const { judge } = require("./judge") as typeof import("./judge");
-  const reason = judge(protocol, request, world);
-  return reason === undefined ? undefined : protocol.refusal(reason);
+  return (require("./judge") as typeof import("./judge")).judgeLine({ protocol, payload, request }, world);
 }
 
 function cause(error: unknown): string {
@@ -69,7 +87,9 @@ function cause(error: unknown): string {
 /** Silence lets the agent go on to its own permission check, which an explicit allow would skip. */
 export async function replyToHook(protocol: Protocol): Promise<never> {
   try {
-    const reply = replyTo(protocol, JSON.parse(new TextDecoder().decode(await Bun.stdin.bytes())));
+    const payload: unknown = JSON.parse(new TextDecoder().decode(await Bun.stdin.bytes()));
+    const speaker = isFromCursor(payload) ? cursor : protocol;
+    const reply = (await replyTo(speaker, payload)) ?? speaker.noOpinion;
     if (reply) (require("../os/output") as typeof import("../os/output")).writeAll(1, `${JSON.stringify(reply)}\n`);
     return exitNow(0);
   } catch (error) {

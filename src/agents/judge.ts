@@ -1,4 +1,4 @@
-/** Whether an agent's shell line may go on. A hook never asks: it sees `git commit && git push` before the commit exists. */
+/** Whether an agent's shell line may go on. The asking is left to the shim, which sees the commits as they then are. */
 
 import { assess, type Context, intentOf, withLocalFindings } from "../gate/assess";
 import { logAssessment, logIntent } from "../gate/log";
@@ -7,30 +7,30 @@ import { type Refusal, refusalText, refusedByFault, refusedByRule } from "../gat
 import { attempt } from "../os/errors";
 import { isPresent } from "../os/quick-files";
 import type { Verdict } from "../policy/decide";
-import { operationsOf } from "../recognise/operations";
 import { asWritten, type ShellCommand } from "../recognise/shell/command";
 import { commandsIn } from "../recognise/shell/line";
 import { callsOf, reachesShim } from "../recognise/shell/program-lookup";
 import { withWorstCases } from "../recognise/shell/worst-case";
 import type { Call, World } from "../recognise/vocabulary";
-import { tryConfig } from "../settings/config";
-import { watchIn } from "../settings/settings";
-import { type Caller, identifyCaller } from "../state/caller";
 import { inHome } from "../state/home";
-import { AGENTS } from "../state/known-agents";
+import { askAboutLine } from "./dialog";
 import { refusedPastShims } from "./gated-line";
-import type { HookRequest, Protocol } from "./protocols/protocol";
+import { contextOf, type Hearing, watchedBy } from "./hearing";
+import type { LineRequest } from "./protocols/protocol";
 
 /** Not `allowed-once`: an approval is good for one run, and only a shim can use it up. */
 const SIMPLY_ALLOWED: readonly Verdict[] = ["pass", "allowed-off", "allowed-paused", "allowed-session", "allowed-rule"];
-const FOR_PEOPLE: readonly string[] = ["off", "pause", "approve", "watch", "popup", "trust", "clear-logs", "uninstall"];
-
-/** A hook may lack the variables that the agent gives its commands, and with them their shell session. */
-function joinAgent({ name }: Protocol, { session }: HookRequest): Caller {
-  const [marker] = AGENTS.find((agent) => agent.name === name)?.markers ?? [];
-  if (marker) process.env[marker] ||= session ?? name;
-  return { ...identifyCaller(), agent: name };
-}
+const FOR_PEOPLE: readonly string[] = [
+  "off",
+  "pause",
+  "approve",
+  "watch",
+  "popup",
+  "phone",
+  "trust",
+  "clear-logs",
+  "uninstall",
+];
 
 function explained(call: Call, refusal: Pick<Refusal, "why" | "advice">): string {
   return `tollgate: ${refusalText(call, refusal)}`;
@@ -52,14 +52,14 @@ function refuseAdmin(call: Call, context: Context): string {
 function judgeCommand(
   command: ShellCommand,
   line: ShellCommand[],
-  base: ShellCommand,
+  bases: readonly ShellCommand[],
   context: Context,
 ): string | undefined {
   const { world, loaded } = context;
   const [first] = callsOf(command);
   if (!first) return undefined;
   if (isForPeople(first)) return refuseAdmin(first, context);
-  const { call: found = first, operations } = operationsOf(command, world, watchIn(loaded));
+  const { call: found = first, operations } = watchedBy(command, context);
   const mayBeInBrokenConfig = loaded.fault !== undefined && isPresent(inHome("bin", found.tool));
   if (operations.length === 0 && !mayBeInBrokenConfig) return undefined;
 
@@ -72,18 +72,29 @@ function judgeCommand(
   if (assessment.state.fault) return explained(call, refusedByFault(assessment.state.fault));
   const isCertain = feared.operations.length === operations.length;
   if (isCertain && assessment.verdict === "denied-rule") return explained(call, refusedByRule(assessment.ruling));
-  return explained(call, refusedPastShims(command, found, base));
+  return explained(call, refusedPastShims(command, found, bases));
 }
 
-/** Gives the reason to refuse the line, if there is one. */
-export function judge(protocol: Protocol, request: HookRequest & { cwd: string }, world: World): string | undefined {
-  const caller = joinAgent(protocol, request);
-  const base = { ...request, program: "", args: [], env: protocol.environment?.(request) ?? process.env };
-  const context = { world, loaded: tryConfig(), caller };
-  const commands = commandsIn(base);
-  for (const command of commands) {
-    const reason = judgeCommand(command, commands, base, context);
+function reasonToRefuse(line: ShellCommand[], bases: readonly ShellCommand[], context: Context): string | undefined {
+  for (const command of line) {
+    const reason = judgeCommand(command, line, bases, context);
     if (reason) return reason;
   }
   return undefined;
+}
+
+/** Gives the reply to the agent, if there is anything to say. */
+export function judgeLine(hearing: Hearing<LineRequest>, world: World): object | undefined {
+  const { protocol, request } = hearing;
+  const context = contextOf(hearing, world);
+  const environments = protocol.environments?.(request) ?? [process.env];
+  const bases = environments.map((env) => ({ ...request, program: "", args: [], env }));
+  let line: ShellCommand[] = [];
+  for (const base of bases) {
+    line = commandsIn(base);
+    const reason = reasonToRefuse(line, bases, context);
+    if (reason) return protocol.refusal(reason);
+  }
+  // After a fault here the shim still asks.
+  return attempt(() => askAboutLine(hearing, line, environments[0] ?? {}, context));
 }

@@ -28,7 +28,9 @@ export function describeHooks(additions: readonly HookAddition[], dryRun: boolea
   return additions.flatMap((addition) => {
     const { protocol } = addition;
     const command = hookCommand(protocol);
-    const events = Object.keys(protocol.entries(command)).map((event) => `${event}: ${command}`);
+    const { registration } = protocol;
+    const places = typeof registration === "function" ? ["plugin"] : registration.handlers.map(({ event }) => event);
+    const events = [...new Set(places)].map((place) => `${place}: ${command}`);
     const next = dryRun ? [] : [protocol.activation ?? `Restart ${protocol.name} if it is running.`];
     return describeAddition(addition, [...events, ...next], dryRun);
   });

@@ -14,6 +14,7 @@ import { outdatedShims } from "../state/installation";
 import { leavePass } from "../state/passes";
 import { sessionState } from "../state/sessions";
 import { type Assessment, assess, type Context, operationsIn, withLocalFindings } from "./assess";
+import { answerInDialog, leaveToDialog } from "./dialog";
 import { effectHash, type Intent } from "./intent";
 import { logAssessment, type Result } from "./log";
 import { questionFor } from "./question";
@@ -24,8 +25,11 @@ interface Outcome extends Result {
   refusal?: Refusal;
 }
 
+/** `deadline` is for a caller that is itself timed, in milliseconds from the start of this process. */
+type TimedContext = Context & { deadline?: number };
+
 /** Gives nothing if the command may run. `read` looks at it afresh, since commits can change while a person thinks. */
-export async function gate(first: Intent, read: () => Intent, given: Context): Promise<Refusal | undefined> {
+export async function gate(first: Intent, read: () => Intent, given: TimedContext): Promise<Refusal | undefined> {
   let yes: { key: string; outcome: Outcome } | undefined;
   for (let [intent, context] = [first, given]; ; [intent, context] = [read(), { ...given, loaded: tryConfig() }]) {
     const glance = assess(withLocalFindings(intent, context.world), context);
@@ -36,7 +40,7 @@ export async function gate(first: Intent, read: () => Intent, given: Context): P
       if (yes.key === assessment.key) return conclude(glance, assessment, context, yes.outcome);
       writeAll(2, "tollgate: the commits changed while the question waited, here or on the remote\n");
     }
-    const outcome = await settle(assessment, context).catch(
+    const outcome = await settle(glance, assessment, context).catch(
       (error: unknown): Outcome => ({ decision: "error", refusal: refusedByFault(errorText(error)) }),
     );
     const isFinal = outcome && (outcome.refusal || assessment.verdict !== "ask");
@@ -69,25 +73,40 @@ function wasJustLetThrough({ label, operation, passes }: Assessment): boolean {
 }
 
 /** Undefined if the facts changed meanwhile, so that the command must be assessed again. */
-async function settle(assessment: Assessment, context: Context): Promise<Outcome | undefined> {
+async function settle(glance: Assessment, assessment: Assessment, context: TimedContext): Promise<Outcome | undefined> {
   const { verdict, approval, ruling, state } = assessment;
-  if (verdict === "ask") return askPerson(assessment, context);
+  if (verdict === "ask") return askPerson(glance, assessment, context);
   if (verdict === "error") return { decision: verdict, refusal: refusedByFault(state.fault ?? "") };
   if (verdict === "denied-rule") return { decision: verdict, refusal: refusedByRule(ruling) };
   if (verdict !== "allowed-once" || !approval) return { decision: verdict as Decision };
   return claimApproval(approval.id) ? { decision: verdict, channel: approval.answer?.channel } : undefined;
 }
 
-async function askPerson(assessment: Assessment, context: Context): Promise<Outcome | undefined> {
+async function askPerson(
+  glance: Assessment,
+  assessment: Assessment,
+  context: TimedContext,
+): Promise<Outcome | undefined> {
   const { caller, loaded } = context;
   const asked = assessment.all.filter(({ verdict }) => verdict === "ask");
   const isMoot = (): boolean => {
     const { grants } = sessionState(caller.session);
     return asked.every(({ operation, ruling }) => isGranted(operation, grants, ruling));
   };
-  const reply = await ask(questionFor(assessment, context), { caller, config: loaded.config, isMoot });
+  const question = questionFor(assessment, context);
+  const inDialog = answerInDialog(glance, question, context);
+  if (inDialog === "yes") return { decision: "allowed-once", channel: "agent" };
+  const atMostSeconds = context.deadline === undefined ? undefined : (context.deadline - performance.now()) / 1000;
+  const reply = await ask(question, { caller, config: loaded.config, isMoot, atMostSeconds });
   if (reply.kind === "moot") return undefined;
-  if (reply.kind !== "answered") return { decision: "unanswered", refusal: refusedAfter(reply) };
+  if (reply.kind !== "answered") {
+    const wayOn =
+      reply.kind === "unanswered" &&
+      !reply.shown &&
+      atMostSeconds === undefined &&
+      leaveToDialog(glance, question, context, inDialog);
+    return { decision: "unanswered", refusal: { ...refusedAfter(reply), ...wayOn } };
+  }
   const { choice, channel, reason } = reply;
   if (choice === "deny") return { decision: "denied", channel, reason, refusal: refusedAfter(reply) };
   return { decision: choice === "once" ? "allowed-once" : "allowed-session", channel };

@@ -2,6 +2,7 @@
 import * as v from "valibot";
 import { programName } from "../os/paths";
 import { oneOf } from "../os/text";
+import { MCP_TOOL } from "../recognise/mcp/call";
 
 function choice<const Options extends readonly string[]>(options: Options): v.PicklistSchema<Options, string> {
   return v.picklist(options, `must be ${oneOf(options)}`);
@@ -38,25 +39,41 @@ const RuleSchema = v.strictObject({
   reason: v.optional(described(text, "Shown with the question or the refusal.")),
 });
 
-export const WatchSchema = v.strictObject({
+const WatchKeysSchema = v.strictObject({
   id: described(
     v.pipe(text, v.regex(/^\w[\w.:-]*$/, "must be made of letters, digits and dashes")),
     "The pattern id that rules and the log use.",
   ),
-  tool: described(
-    v.pipe(
-      text,
-      v.regex(/^(?!tollgate)\w[\w.+-]*$/, "must be the bare name of a program other than tollgate"),
-      v.check((name) => programName(name) === name, "must be in lower case, and on Windows without .exe or .cmd"),
+  tool: v.optional(
+    described(
+      v.pipe(
+        text,
+        v.regex(/^(?!tollgate)\w[\w.+-]*$/, "must be the bare name of a program other than tollgate"),
+        v.check((name) => programName(name) === name, "must be in lower case, and on Windows without .exe or .cmd"),
+      ),
+      "The program's name.",
     ),
-    "The program's name.",
   ),
+  mcp: v.optional(described(text, "In place of tool: a glob over MCP tools, as mcp__server__tool or the tool alone.")),
   command: v.optional(described(listOf(text), "The words that select the command. None: every call."), []),
   anywhere: v.optional(described(flag, "The words may follow other operands, as in make clean release.")),
   switches: v.optional(described(listOf(text), "Options that are known to take no value.")),
   unless: v.optional(described(listOf(text), "Options that make it harmless.")),
   includes: v.optional(described(listOf(text), "Patterns that its approval covers while it runs.")),
 });
+
+export const WatchSchema = v.pipe(
+  WatchKeysSchema,
+  v.forward(
+    v.check(({ tool, mcp }) => !!(tool ?? mcp), "is missing"),
+    ["tool"],
+  ),
+  v.forward(
+    v.check(({ tool = MCP_TOOL, mcp }) => !mcp || tool === MCP_TOOL, "cannot stand beside tool: make two entries"),
+    ["mcp"],
+  ),
+  v.transform((entry) => ({ ...entry, tool: entry.tool ?? MCP_TOOL })),
+);
 
 export const NtfySchema = v.strictObject({
   server: described(
@@ -98,6 +115,7 @@ export const ConfigSchema = v.strictObject({
   notify: v.optional(
     v.strictObject({
       desktop: v.optional(described(choice(["auto", "always", "never"]), "When to show a desktop dialog."), "auto"),
+      agent: v.optional(described(choice(["auto", "always", "never"]), "When the agent's own dialog asks."), "auto"),
       tmux: v.optional(described(flag, "Whether to ask in a tmux popup."), true),
       command: v.optional(described(listOf(anyText), "A program and its arguments; gets each request on stdin."), []),
       ntfy: v.optional(described(NtfySchema, "The phone, as `tollgate phone` pairs it.")),

@@ -21,7 +21,11 @@ export function watchingOf({ watch, rules, preset }: Pick<Config, "watch" | "rul
 
 /** Every pattern that a rule may name. An entry of the user's watchlist is on, even if a pack has the same id. */
 export function knownPatterns(watch: readonly WatchEntry[]): Pattern[] {
-  const own = watch.map((entry) => ({ id: entry.id, summary: [entry.tool, ...entry.command].join(" "), examples: [] }));
+  const own = watch.map((entry) => ({
+    id: entry.id,
+    summary: [entry.tool, ...(entry.mcp ? [entry.mcp] : entry.command)].join(" "),
+    examples: [],
+  }));
   const all = [...TOOLS.flatMap((tool) => tool.patterns), ...PACK_PATTERNS, ...own];
   return [...new Map(all.map((pattern): [string, Pattern] => [pattern.id, pattern])).values()];
 }
@@ -33,6 +37,8 @@ export function activePatterns({ watch, named }: Watching): Pattern[] {
 /** The programs that need a shim. */
 export function watchedTools(watching: Watching): string[] {
   const active = new Set(activePatterns(watching).map((pattern) => pattern.id));
-  const listed = [...PACKS, ...watching.watch].filter((entry) => active.has(entry.id)).map((entry) => entry.tool);
+  const listed = [...PACKS, ...watching.watch]
+    .filter((entry) => active.has(entry.id) && !entry.mcp)
+    .map((entry) => entry.tool);
   return [...new Set([...TOOLS.flatMap((tool) => tool.names), ...listed])];
 }

@@ -21,9 +21,12 @@ describe("the protocols", () => {
     ["gemini-cli", "gemini", { decision: "deny", reason }],
     ["cursor", "cursor", CURSOR],
     ["claude", "cursor", CURSOR],
-  ])("hook %s refuses %s in its own words, logs that, and is otherwise silent", async (name, agent, reply) => {
+    ["copilot", "copilot", { permissionDecision: "deny", permissionDecisionReason: reason }],
+    ["opencode", "opencode", { decision: "deny", reason }],
+  ])("hook %s refuses %s in its own words, logs that, and otherwise has no opinion", async (name, agent, reply) => {
     const box = await installed();
-    expect(await send(box, name, PAYLOADS[agent]("git status", box.work))).toEqual({ code: 0, out: "", err: "" });
+    const quiet = { code: 0, out: agent === "cursor" ? "{}\n" : "", err: "" };
+    expect(await send(box, name, PAYLOADS[agent]("git status", box.work))).toEqual(quiet);
     const { code, out } = await send(box, name, `\uFEFF${JSON.stringify(PAYLOADS[agent](PUSH, box.work))}\r\n`);
     expect([code, JSON.parse(out)]).toEqual([0, reply]);
     expect(box.log()).toMatchObject([
@@ -82,8 +85,41 @@ describe("the protocols", () => {
     expect(await refusal(box, `${box.bin}/git push`, {}, "codex")).toBeNull();
     expect(await refusal(box, "bash -lc 'git push'")).not.toBeNull();
     await box.tollgate("install", "--shell");
-    expect(await refusal(box, "git push", withoutShims(box), "codex")).toBeNull();
+    expect(await refusal(box, "git push", {}, "codex")).toBeNull();
     expect(await refusal(box, "bash -lc 'git push'")).toBeNull();
+  });
+
+  test("Codex's model may choose a shell that is no login shell, so the start-up files alone do not count", async () => {
+    const box = await installed();
+    box.write(".profile", `PATH=${box.bin}:$PATH\n`);
+    for (const line of ["git push", `${REAL_GIT} push`])
+      expect(spellingIn(await refusal(box, line, withoutShims(box), "codex"))).toBe(`${box.bin}/git push`);
+  });
+
+  test("a git that only a login shell's PATH has may come before the shims under Copilot CLI", async () => {
+    const box = await installed();
+    const reply = async () => (await send(box, "copilot", PAYLOADS.copilot("git push", box.work))).out;
+    box.write(".profile", "PATH=/usr/bin:/bin\n");
+    expect(await reply()).toBe("");
+    box.script(join(box.root, "brew/git"), "");
+    box.write(".profile", "PATH=~/brew:/usr/bin:/bin\n");
+    expect(await reply()).toContain(`${box.bin}/git push`);
+  });
+
+  test("Claude Code's other shell tools are judged too, and PowerShell gets no pinned PATH", async () => {
+    const box = await installed();
+    const file = box.write(".claude/session-env/s1/hook-0.sh", "");
+    await send(box, "claude", { hook_event_name: "SessionStart" }, { env: { CLAUDE_ENV_FILE: file } });
+    const isRefused = async (tool_name: string, tool_input: object) => {
+      const payload = { ...PAYLOADS.claude("", box.work), tool_name, tool_input };
+      const { code, out } = await send(box, "claude", payload, withoutShims(box));
+      return code !== 0 || out.includes('"deny"');
+    };
+    expect(await isRefused("PowerShell", { command: `& '${REAL_GIT}' push` })).toBe(true);
+    expect(await isRefused("PowerShell", { command: "git push" })).toBe(true);
+    expect(await isRefused("PowerShell", { command: "if ($?) { git commit -m 'git push' }" })).toBe(false);
+    expect(await isRefused("Monitor", { command: PUSH })).toBe(true);
+    expect(await isRefused("Monitor", { ws: {} })).toBe(false);
   });
 });
 

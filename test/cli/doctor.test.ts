@@ -176,7 +176,40 @@ test("an agent without its hook is named, and the fix cures it", async () => {
   expect((await doctor(box)).about("hooks")).toContain("ok: gemini has the hook in ~/.gemini/settings.json");
 });
 
+test("a hook that the agent would not run is a warning with the fix", async () => {
+  const box = await setUp();
+  await box.tollgate("install", "--agents", "claude,codex,gemini");
+  const about = async (name: string) =>
+    (await doctor(box))
+      .about("hooks")
+      .match(new RegExp(`^\\w+: ${name} .*`, "gm"))
+      ?.join("\n");
+  expect(await about("codex")).toMatch(/^warning: .*until you trust it.*\/hooks.*$/);
+  box.write(
+    ".codex/config.toml",
+    `[hooks.state."${box.root}/.codex/hooks.json:pre_tool_use:0:0"]\ntrusted_hash = "sha256:old"\n`,
+  );
+  expect(await about("codex")).toStartWith("warning");
+
+  expect(await about("gemini")).toContain("warning: gemini loads no hooks in ~/work");
+  box.write(".gemini/trustedFolders.json", JSON.stringify({ [box.tools]: "TRUST_PARENT" }));
+  expect(await about("gemini")).toMatch(/^ok: .*$/);
+  box.write(".gemini/trustedFolders.json", JSON.stringify({ [box.root]: "TRUST_FOLDER", [box.work]: "DO_NOT_TRUST" }));
+  expect(await about("gemini")).toMatch(/^warning: .*trust the folder.*$/);
+
+  box.write("work/.claude/settings.local.json", '{"disableAllHooks": true}');
+  expect(await about("claude")).toMatch(/^warning: .*disableAllHooks.*settings\.local\.json$/);
+});
+
 describe("channels", () => {
+  test("an agent's own dialog is named only where it would ask", async () => {
+    const box = await setUp();
+    await box.tollgate("install", "--agents", "claude,codex,gemini");
+    expect((await doctor(box)).about("channels")).toMatch(/dialog of claude, if .* any other is shown nowhere/);
+    box.config({ notify: { agent: "never" } });
+    expect((await doctor(box)).about("channels")).not.toContain("dialog");
+  });
+
   test("doctor says which would reach the person", async () => {
     const box = await setUp();
     box.config({ notify: { desktop: "never", command: ["phone"] } });

@@ -6,13 +6,14 @@ import { parse } from "jsonc-parser";
 import { PROTOCOLS } from "../../src/agents/protocols/all-protocols";
 import { withHooks, withoutHooks } from "../../src/install/hooks/entries";
 import { PAYLOADS, withoutShims } from "../support/hook";
-import { BINARY, Sandbox } from "../support/sandbox";
+import { BINARY, REAL_GIT, Sandbox } from "../support/sandbox";
 
 const FILES = {
   claude: ".claude/settings.json",
   codex: ".codex/hooks.json",
   gemini: ".gemini/settings.json",
   cursor: ".cursor/hooks.json",
+  copilot: ".copilot/hooks/tollgate.json",
 };
 const OTHER = '{"matcher": "Bash", "hooks": [{"type": "command", "command": "lint"}]}';
 const registered = (box: Sandbox) =>
@@ -73,6 +74,41 @@ test("a linked file with a BOM, CRLF and comments is changed once and comes back
   expect([box.read(FILES.claude), lstatSync(join(box.root, FILES.claude)).isSymbolicLink()]).toEqual([text, true]);
 });
 
+test("an older registration is named by doctor, and brought up to date without a change to its entries", async () => {
+  const box = new Sandbox();
+  const hooks = [{ type: "command", command: `${box.bin}/tollgate hook claude`, timeout: 30 }];
+  const old = { PreToolUse: [{ matcher: "Bash", hooks }], SessionStart: [{ hooks }] };
+  box.write(FILES.claude, JSON.stringify({ hooks: old }));
+  expect((await box.tollgate("doctor")).out).toMatch(/warning +hooks +claude has an older hook.*MCP/);
+  await box.tollgate("install", "--agents", "claude");
+  const { PreToolUse, SessionStart } = JSON.parse(box.read(FILES.claude)).hooks;
+  expect([PreToolUse[0], SessionStart]).toEqual([old.PreToolUse[0], old.SessionStart]);
+  for (const tool of ["Bash", "PowerShell", "Monitor", "mcp__hub__merge_pull_request"])
+    expect(PreToolUse.filter(({ matcher }) => new RegExp(`^(${matcher})$`).test(tool))).toHaveLength(1);
+  expect((await box.tollgate("doctor")).out).toMatch(/ok +hooks +claude has the hook/);
+});
+
+test("opencode's plugin refuses by throwing, puts the shims first, leaves no trace, and replaces nobody's file", async () => {
+  const box = new Sandbox().withRepository();
+  const file = ".config/opencode/plugins/tollgate.js";
+  const env = { TOLLGATE_HOME: join(box.root, `zoë's "$home"`) };
+  await box.run([BINARY, "install", "--agents", "opencode"], { env });
+  const script = `const plugin = await (await import(process.env.HOME + "/${file}")).Tollgate({ directory: process.cwd() });
+    const shell = { env: {} };
+    await plugin["shell.env"]({}, shell);
+    console.log(shell.env.PATH.split(":")[0]);
+    for (const command of ["git push", "${REAL_GIT} push"])
+      await plugin["tool.execute.before"]({ tool: "bash" }, { args: { command } }).catch((error) => console.log(error.message));`;
+  const { out } = await box.run([process.execPath, "-e", script], withoutShims(box));
+  expect(out.split("\n")).toEqual([`${env.TOLLGATE_HOME}/bin`, expect.stringContaining("Run it as `git push`"), ""]);
+  await box.run([BINARY, "uninstall"], { env });
+  expect(existsSync(join(box.root, ".config"))).toBe(false);
+
+  box.write(file, "// mine\n");
+  expect((await box.tollgate("install", "--agents", "opencode")).err).toContain("is not tollgate's");
+  expect(box.read(file)).toBe("// mine\n");
+});
+
 test("what the user or the agent has added since stays", async () => {
   const box = new Sandbox();
   await box.run([BINARY, "install", "--agents", "claude"], { env: { CLAUDE_CONFIG_DIR: join(box.root, "other") } });
@@ -112,15 +148,15 @@ test("adding and removing the hooks gives back any settings, however they are la
   const property = fc.property(
     fc.constantFrom(...shapes),
     gaps,
-    fc.constantFrom(...PROTOCOLS),
+    fc.constantFrom(...PROTOCOLS.filter(({ registration }) => typeof registration !== "function")),
     (shape, gap, protocol) => {
       const before = shape.replaceAll("_", () => gap.next().value);
       const { after, made } = withHooks("file", before, protocol, "tollgate hook");
       const errors = [];
       const { hooks } = parse(after, errors);
       expect(errors).toEqual([]);
-      for (const [event, entry] of Object.entries(protocol.entries("tollgate hook")))
-        expect(hooks[event].at(-1)).toEqual(entry);
+      const { handlers, entry } = protocol.registration;
+      for (const handler of handlers) expect(hooks[handler.event]).toContainEqual(entry(handler, "tollgate hook"));
       expect(withoutHooks("file", after, protocol, "tollgate hook", made)).toBe(before);
     },
   );

@@ -15,6 +15,8 @@ export const PAYLOADS = {
     tool_name: "run_shell_command",
   }),
   cursor: (command: string, cwd: string) => ({ hook_event_name: "beforeShellExecution", command, cwd }),
+  copilot: (command: string, cwd: string) => ({ sessionId: "s1", cwd, toolName: "bash", toolArgs: { command } }),
+  opencode: (command: string, cwd: string) => ({ session_id: "s1", cwd, tool_name: "bash", tool_input: { command } }),
 };
 
 export function withoutShims(box: Sandbox) {

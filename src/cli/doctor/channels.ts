@@ -2,8 +2,10 @@ import { ask } from "../../ask/ask";
 import { channelsFor, situationOf } from "../../ask/channels/all-channels";
 import { withdrawRequests } from "../../ask/requests";
 import { ownCommand, ownQuestion } from "../../gate/question";
+import { oneOf } from "../../os/text";
 import type { Settings } from "../../settings/settings";
 import type { Caller } from "../../state/caller";
+import { agentsWithDialog } from "./agents";
 import type { Finding } from "./finding";
 import { checkPhone } from "./phone";
 
@@ -22,9 +24,20 @@ export async function checkChannels({ config }: Settings, caller: Caller): Promi
     const names = channelsFor(situation)
       .filter(({ delay }) => delay === 0 || delay < waitMs)
       .map(({ channel, delay }) => (delay > 0 ? `${channel.name} (after ${delay / 1000} s)` : channel.name));
+    const wantsDialog = notify.agent === "always" || (notify.agent === "auto" && names.length === 0);
+    const dialogs = wantsDialog ? agentsWithDialog().filter((name) => asker !== caller || name === caller.agent) : [];
+    const inDialog =
+      dialogs.length > 0
+        ? ` is asked in the own dialog of ${oneOf(dialogs)}, if you attend it and the hook sees the command; any other`
+        : "";
     return names.length > 0
-      ? { check, level: "ok", message: `${who} reaches you by ${names.join(", ")}` }
-      : { check, level, message: `${who} is shown nowhere, and waits in \`tollgate pending\``, fix: ADD_A_CHANNEL };
+      ? { check, level: "ok", message: `${who}${inDialog} reaches you by ${names.join(", ")}` }
+      : {
+          check,
+          level: inDialog ? "note" : level,
+          message: `${who}${inDialog} is shown nowhere, and waits in \`tollgate pending\``,
+          fix: ADD_A_CHANNEL,
+        };
   };
   const findings = [reach(caller, "a question from here", "warning")];
   if (caller.agent === undefined)

@@ -1,6 +1,7 @@
 /** tollgate's entries in the text of an agent's settings. Pure. A text is undefined where there is no file. */
-import type { Node } from "jsonc-parser";
-import type { Protocol } from "../../agents/protocols/protocol";
+import { getNodeValue, type Node } from "jsonc-parser";
+import type { JsonSettings, Protocol } from "../../agents/protocols/protocol";
+import { commandsFor, exampleTools } from "../../agents/protocols/registered";
 import { asBytes } from "../../os/dotfiles";
 import { Fault } from "../../os/errors";
 import { append, cutOut, member, readTree } from "./json-edit";
@@ -16,8 +17,8 @@ function handlers(root: Node | undefined, event: string): Node[] {
   return (list?.children ?? []).flatMap((entry) => member(entry, "hooks")?.children ?? [entry]);
 }
 
-export function commandsFor(root: Node | undefined, event: string): string[] {
-  return handlers(root, event).map((handler) => String(member(handler, "command")?.value));
+function isOurPlugin(text: string, { name }: Protocol): boolean {
+  return text.startsWith("// Written by `tollgate") && text.includes(` hook ${name}`);
 }
 
 /** `made` lists what had to be created around the entries, so that removing them leaves the very same text. */
@@ -25,6 +26,19 @@ export function withHooks(
   file: string,
   before: string | undefined,
   protocol: Protocol,
+  command: string,
+): { after: string; made: string[] } {
+  const { registration } = protocol;
+  if (typeof registration !== "function") return withEntries(file, before, registration, command);
+  if (before && !isOurPlugin(before, protocol)) throw new Fault(`${file} is not tollgate's: rename it and try again`);
+  return { after: asBytes(registration(command)), made: [] };
+}
+
+/** Adds only what is missing, which also brings an older registration up to date. */
+function withEntries(
+  file: string,
+  before: string | undefined,
+  settings: JsonSettings,
   command: string,
 ): { after: string; made: string[] } {
   let after = before ?? "";
@@ -44,11 +58,15 @@ export function withHooks(
   };
 
   if (at()?.type !== "object") throw new Fault(`${file} must hold a JSON object: repair it and try again`);
-  for (const [name, value] of Object.entries(protocol.required ?? {})) provide([], name, value, "number");
+  for (const [name, value] of Object.entries(settings.required ?? {})) provide([], name, value, "number");
   provide([], "hooks", {}, "object");
-  for (const [event, entry] of Object.entries(protocol.entries(command))) {
+  for (const handler of settings.handlers) {
+    const { event } = handler;
     provide(["hooks"], event, [], "array");
-    if (!commandsFor(at(), event).includes(asBytes(command))) after = append(after, at("hooks", event) as Node, entry);
+    const isSent = (tool: string): boolean =>
+      commandsFor(getNodeValue(at() as Node), event, tool).some(({ hook }) => hook.command === asBytes(command));
+    if (!exampleTools(handler).every(isSent))
+      after = append(after, at("hooks", event) as Node, settings.entry(handler, command));
   }
   return { after, made };
 }
@@ -61,6 +79,8 @@ export function withoutHooks(
   command: string,
   made: readonly string[],
 ): string | undefined {
+  const { registration } = protocol;
+  if (typeof registration === "function") return isOurPlugin(before, protocol) ? undefined : before;
   let after = before;
   const at = (...path: string[]): Node | undefined => path.reduce(member, readTree(file, after));
   const dropIfMade = (...path: string[]): void => {
@@ -68,7 +88,7 @@ export function withoutHooks(
     if (node && made.includes(path.at(-1) ?? "") && !node.children?.length) after = cutOut(after, node);
   };
 
-  for (const event of Object.keys(protocol.entries(command)).reverse()) {
+  for (const event of [...new Set(registration.handlers.map(({ event }) => event))].reverse()) {
     const ours = () => handlers(at(), event).find((each) => member(each, "command")?.value === asBytes(command));
     for (let handler = ours(); handler; handler = ours()) {
       const list = handler.parent;
@@ -79,7 +99,7 @@ export function withoutHooks(
   }
   dropIfMade("hooks");
   const isInUse = made.includes("hooks") && at("hooks");
-  if (!isInUse) for (const name of Object.keys(protocol.required ?? {})) dropIfMade(name);
+  if (!isInUse) for (const name of Object.keys(registration.required ?? {})) dropIfMade(name);
   if (made.includes(ROOT) && at()?.length === 2) after = after.replace(/\{\}\n?$/, "");
   return made.includes(FILE) && after === "" ? undefined : after;
 }

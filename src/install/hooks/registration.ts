@@ -2,7 +2,8 @@
 
 import * as v from "valibot";
 import { PROTOCOLS } from "../../agents/protocols/all-protocols";
-import type { Protocol } from "../../agents/protocols/protocol";
+import { type Protocol, settingsFile } from "../../agents/protocols/protocol";
+import { exampleTools, registeredFor } from "../../agents/protocols/registered";
 import {
   applyEdit,
   checkWritable,
@@ -14,15 +15,13 @@ import {
   writeDotfile,
 } from "../../os/dotfiles";
 import { attempt } from "../../os/errors";
-import { remove } from "../../os/files";
-import { parentOf } from "../../os/paths";
+import { readText, remove } from "../../os/files";
 import { isPresent } from "../../os/quick-files";
 import { shellWord } from "../../os/text";
 import { inHome } from "../../state/home";
 import { installedBinary } from "../../state/installation";
 import { readRecord, writeRecord } from "../../state/records";
-import { commandsFor, withHooks, withoutHooks } from "./entries";
-import { readTree } from "./json-edit";
+import { withHooks, withoutHooks } from "./entries";
 
 /** What was written and made, by file. At `uninstall`, CODEX_HOME and the like may be others. */
 const PlacesSchema = v.object({
@@ -52,21 +51,30 @@ export function hookCommand({ name }: Protocol): string {
   return `${shellWord(installedBinary())} hook ${name}`;
 }
 
-/** A hook that was written by hand counts too. */
-export function isRegistered(protocol: Protocol): boolean {
-  const file = protocol.settingsFile();
-  const [event = ""] = Object.keys(protocol.entries(""));
-  const commands = attempt(() => commandsFor(readTree(file, readDotfile(file) ?? ""), event)) ?? [];
-  return commands.some((command) => new RegExp(`tollgate\\S* hook ${protocol.name}`).test(command));
+/** `partly` is an older registration, which leaves some tools out. A hook that was written by hand counts too. */
+export function howRegistered(protocol: Protocol): "not" | "partly" | "fully" {
+  const { registration } = protocol;
+  if (typeof registration === "function") {
+    const text = attempt(() => readText(settingsFile(protocol))) ?? "";
+    return text === registration(hookCommand(protocol))
+      ? "fully"
+      : text.includes(` hook ${protocol.name}`)
+        ? "partly"
+        : "not";
+  }
+  const sent = registration.handlers.map((handler) =>
+    exampleTools(handler).every((tool) => registeredFor(protocol, handler.event, tool).length > 0),
+  );
+  return sent.every(Boolean) ? "fully" : sent[0] ? "partly" : "not";
 }
 
-export function isInstalled({ name, aliases, settingsFile }: Protocol): boolean {
-  return isPresent(parentOf(settingsFile())) || [name, ...aliases].some((program) => Bun.which(program));
+export function isInstalled({ name, aliases, directory }: Protocol): boolean {
+  return isPresent(directory()) || [name, ...aliases].some((program) => Bun.which(program));
 }
 
 export function planHooks(protocols: readonly Protocol[]): HookAddition[] {
   return protocols.map((protocol) => {
-    const file = protocol.settingsFile();
+    const file = settingsFile(protocol);
     const before = readDotfile(file);
     const { after, made } = withHooks(file, before, protocol, hookCommand(protocol));
     if (after !== before) checkWritable(file, "make it writable, or add the hook where the file comes from");
@@ -92,12 +100,12 @@ export function planHookRemoval(): Edit[] {
   const places = readPlaces();
   return PROTOCOLS.flatMap((protocol) => {
     const known = Object.keys(places).filter((file) => places[file]?.agent === protocol.name);
-    return [...new Set([...known, protocol.settingsFile()])].flatMap((file) => {
+    return [...new Set([...known, settingsFile(protocol)])].flatMap((file) => {
       const before = known.includes(file) ? readDotfile(file) : attempt(() => readDotfile(file));
       // A file that tollgate is not in need not be valid.
       if (!before?.includes(` hook ${protocol.name}`)) return [];
       const after = withoutHooks(file, before, protocol, hookCommand(protocol), places[file]?.made ?? []);
-      return plannedRemoval({ file, before, after }, "hook", "{}\n");
+      return plannedRemoval({ file, before, after }, "hook", typeof protocol.registration === "function" ? "" : "{}\n");
     });
   });
 }

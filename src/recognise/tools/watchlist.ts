@@ -4,6 +4,8 @@ import type { Call, Operation } from "../vocabulary";
 export interface WatchEntry {
   id: string;
   tool: string;
+  /** A glob over MCP tools. Such an entry fits no command. */
+  mcp?: string;
   /**
    * The subcommand's words, in order. One that starts with `-` is a flag that must be present, anywhere. `rm|delete`
    * stands for either.
@@ -36,7 +38,7 @@ const COMMANDS_ARE_FILES = ["git", "cargo", "kubectl", "docker"];
 const SWITCHED_OFF = /^(|false|f|0|no|n|none|off)$/i;
 
 export function matchWatchlist(call: Call, entries: readonly WatchEntry[]): Operation[] {
-  const matches = entries.filter((entry) => entry.tool === call.tool && fits(call.args, entry));
+  const matches = entries.filter((entry) => entry.tool === call.tool && !entry.mcp && fits(call.args, entry));
   return [...Map.groupBy(matches, (entry) => entry.id)].map(([pattern, all]) => {
     const own = all.filter((entry) => !entry.yields);
     const group = own.length > 0 ? own : all;

@@ -1,0 +1,94 @@
+/** An MCP call meets no shim, so the hook takes it through the gate. */
+import { assess, type Context } from "../gate/assess";
+import { gate } from "../gate/gate";
+import type { Intent, Label } from "../gate/intent";
+import { logAssessment } from "../gate/log";
+import { questionFor } from "../gate/question";
+import { refusalText } from "../gate/refusal";
+import { attempt } from "../os/errors";
+import { counted, sha256 } from "../os/text";
+import { matchesGlob } from "../policy/glob";
+import { maskText } from "../recognise/mask";
+import { cutsOf, type McpCall, namesOf } from "../recognise/mcp/call";
+import { githubOperations } from "../recognise/mcp/github";
+import type { World } from "../recognise/vocabulary";
+import { watchIn } from "../settings/settings";
+import { issueTicket, takeTicket } from "../state/tickets";
+import { dialogText, usableDialog } from "./dialog";
+import { contextOf, type Hearing } from "./hearing";
+import { CHECK_SECONDS, type McpRequest } from "./protocols/protocol";
+import { registeredFor } from "./protocols/registered";
+
+const LONGEST_VALUE = 200;
+const MOST_ARGUMENTS = 20;
+/** For the log and the reply on a busy machine. */
+const MARGIN_MS = 10_000;
+
+/** A file's content and a secret stay out of the question and the log. */
+function hidden(key: string, value: unknown): unknown {
+  if (typeof value !== "string") return value;
+  if (key === "content" && /\W/.test(value)) return `(${counted(value.length, "character")})`;
+  return maskText(`${key}=x`).endsWith("=x") ? maskText(value) : "***";
+}
+
+/** An approval goes by the label, so a hash stands for whatever is left out. */
+function labelOf(call: McpCall, cwd: string): Label {
+  const entries = Object.entries(call.input).sort(([a], [b]) => (a < b ? -1 : 1));
+  const word = (key: string, value: unknown): string =>
+    `${key}=${typeof value === "string" ? value : JSON.stringify(value)}`;
+  const whole = JSON.stringify(entries.map(([key, value]) => word(key, value)));
+  const shown = entries.slice(0, MOST_ARGUMENTS).map(([key, value]) => {
+    const text = word(key, JSON.parse(JSON.stringify({ [key]: value }, hidden))[key]);
+    return text.length > LONGEST_VALUE ? `${text.slice(0, LONGEST_VALUE)}…` : text;
+  });
+  const rest = JSON.stringify(shown) === whole ? [] : [`(in full: ${sha256(whole).slice(0, 16)})`];
+  return { tool: ["mcp", ...(cutsOf(call).at(-1) ?? []).filter(Boolean)].join("__"), args: [...shown, ...rest], cwd };
+}
+
+function intentOf({ mcp, cwd }: Hearing<McpRequest>["request"], { world, loaded }: Context): Intent {
+  const names = namesOf(mcp);
+  const listed = watchIn(loaded)(cwd).filter(({ mcp: glob }) => glob && names.some((name) => matchesGlob(glob, name)));
+  const own = [...new Set(listed.map(({ id }) => id))].map((pattern) => ({ pattern, directory: cwd }));
+  return { label: labelOf(mcp, cwd), operations: [...githubOperations(mcp, cwd, world), ...own] };
+}
+
+/** An agent makes the call when its hook times out. Where the registration is out of sight, the shortest default counts. */
+function deadlineOf({ protocol, request }: Hearing<McpRequest>): number {
+  const { registration } = protocol;
+  if (typeof registration === "function") return Number.POSITIVE_INFINITY;
+  const limits = registeredFor(protocol, registration.mcpEvent, request.mcp.name).map(({ hook }) => {
+    const timeout = hook.timeoutSec ?? hook.timeout;
+    return timeout ? timeout * registration.unitMs : CHECK_SECONDS * 1000;
+  });
+  const ms = limits.length > 0 ? Math.min(...limits) : CHECK_SECONDS * 1000;
+  return ms - Math.min(MARGIN_MS, ms / 2);
+}
+
+/** The agent makes the call after a yes, and its report of the call is what gets logged. */
+function askInDialog(hearing: Hearing<McpRequest>, intent: Intent, context: Context): object | undefined {
+  const { protocol, request, payload } = hearing;
+  const event = protocol.dialog?.afterMcp;
+  const isReported = event !== undefined && registeredFor(protocol, event, request.mcp.name).length > 0;
+  const dialog = isReported ? usableDialog(hearing, context) : undefined;
+  const assessment = dialog && assess(intent, context);
+  if (!request.id || assessment?.verdict !== "ask") return undefined;
+  issueTicket(request.id, intent.label.tool, []);
+  return dialog?.ask(dialogText(questionFor(assessment, context, false)), payload);
+}
+
+/** Gives the reply to the agent, if there is anything to say. */
+export async function judgeMcp(hearing: Hearing<McpRequest>, world: World): Promise<object | undefined> {
+  const { protocol, request } = hearing;
+  const context = contextOf(hearing, world);
+  const intent = intentOf(request, context);
+  if (intent.operations.length === 0) return undefined;
+  if (request.isOver) {
+    const assessment = takeTicket(request.id, intent.label.tool) && assess(intent, context);
+    if (assessment) attempt(() => logAssessment(assessment, context, { decision: "allowed-once", channel: "agent" }));
+    return undefined;
+  }
+  const asking = askInDialog(hearing, intent, context);
+  if (asking) return asking;
+  const refusal = await gate(intent, () => intent, { ...context, deadline: deadlineOf(hearing) });
+  return refusal && protocol.refusal(`tollgate: ${refusalText(intent.label, refusal)}`);
+}

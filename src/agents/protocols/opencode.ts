@@ -1,0 +1,57 @@
+import * as v from "valibot";
+import { userHome } from "../../os/paths";
+import { inHome } from "../../state/home";
+import { OptionalText, type Protocol, readLine, readMcp, toolOf } from "./protocol";
+
+const DirectorySchema = v.object({ tool_input: v.object({ workdir: OptionalText }) });
+
+/** opencode has no hooks that are commands. This plugin is one, and also puts the shims first on its commands' PATH. */
+function plugin(command: string): string {
+  return `// Written by \`tollgate install --agents\`, and removed by \`tollgate uninstall\`.
+import { spawn } from "node:child_process";
+
+const HOOK = ${JSON.stringify(command)};
+const SHIMS = ${JSON.stringify(inHome("bin"))};
+const NOT_FOUND = 127;
+
+function refusalOf(call) {
+  return new Promise((resolve, reject) => {
+    const hook = spawn("/bin/sh", ["-c", "exec " + HOOK], { env: { ...process.env, PATH: SHIMS + ":" + process.env.PATH } });
+    let [out, err] = ["", ""];
+    hook.stdout.setEncoding("utf8").on("data", (text) => (out += text));
+    hook.stderr.setEncoding("utf8").on("data", (text) => (err += text));
+    hook.stdin.on("error", () => {}).end(JSON.stringify(call));
+    hook.on("error", reject).on("close", (code) => {
+      if (code === 0 || code === NOT_FOUND) resolve(out && JSON.parse(out).reason);
+      else resolve(err || "tollgate: the call was not made, as its hook was ended.");
+    });
+  });
+}
+
+export const Tollgate = async ({ directory }) => ({
+  "shell.env": async (_, { env }) => {
+    env.PATH = SHIMS + ":" + (env.PATH ?? process.env.PATH);
+  },
+  "tool.execute.before": async ({ tool, sessionID }, { args }) => {
+    if (tool !== "bash" && !tool.includes("_")) return;
+    const refusal = await refusalOf({ tool_name: tool, tool_input: args, cwd: directory, session_id: sessionID });
+    if (refusal) throw new Error(refusal);
+  },
+});
+`;
+}
+
+export const opencode: Protocol = {
+  name: "opencode",
+  aliases: [],
+  directory: () => `${process.env.XDG_CONFIG_HOME || `${userHome()}/.config`}/opencode`,
+  file: "plugins/tollgate.js",
+  registration: plugin,
+  read(payload) {
+    const tool = toolOf(payload, [], "bash");
+    // `server_tool`
+    if (tool !== "bash") return tool?.includes("_") ? readMcp(payload, tool) : undefined;
+    return readLine(payload, v.parse(DirectorySchema, payload).tool_input.workdir);
+  },
+  refusal: (reason) => ({ decision: "deny", reason }),
+};

@@ -1,0 +1,56 @@
+/** A call to one of GitHub's MCP tools as the operations of its twin in git or gh. */
+import { findRemote } from "../tools/gh/repository";
+import type { Call, Operation, Remote, World } from "../vocabulary";
+import type { McpCall } from "./call";
+import { githubTool, patternOfTool } from "./github-tools";
+
+type Input = McpCall["input"];
+
+function field(input: Input, ...names: string[]): string | undefined {
+  const value = names.map((name) => input[name]).find((each) => typeof each === "string" || typeof each === "number");
+  return value === undefined || value === "" ? undefined : String(value);
+}
+
+/** Some tools do several jobs, and an argument says which. */
+function patternOf(tool: string, input: Input): string {
+  const usual = patternOfTool(tool) ?? "";
+  if (usual === "gh-pr-edit" && input.state) return "gh-pr-close";
+  if (usual === "gh-comment" && input.event && input.event !== "COMMENT") return "gh-pr-review";
+  if (usual === "gh-workflow-run" && patternOfTool(field(input, "method") ?? "") === "gh-workflow-stop")
+    return "gh-workflow-stop";
+  return usual;
+}
+
+function destinationsOf(pattern: string, input: Input): string[] | undefined {
+  if (pattern === "git-push") return [`refs/heads/${field(input, "branch")?.replace(/^(refs\/)?heads\//, "") ?? "*"}`];
+  return pattern === "gh-pr-merge" || pattern === "gh-branch" ? ["refs/heads/*"] : undefined;
+}
+
+/** With its name and default branch if it is a remote of the checkout, so that a rule treats it as it treats a push there. */
+function remoteOf(repository: string | undefined, call: Call, world: World): Remote {
+  if (repository === undefined) return { urls: [] };
+  const [named, own] = [findRemote(repository, call, world), findRemote(undefined, call, world)];
+  if (!own.name || own.urls[0]?.toLowerCase() !== named.urls[0]?.toLowerCase()) return named;
+  const prefix = `refs/remotes/${own.name}/`;
+  const head = world.git(["symbolic-ref", "--quiet", `${prefix}HEAD`], call)?.stdout.trim();
+  return { ...own, defaultBranch: head?.slice(prefix.length) || undefined };
+}
+
+export function githubOperations(mcp: McpCall, cwd: string, world: World): Operation[] {
+  const tool = githubTool(mcp);
+  if (tool === undefined) return [];
+  const { input } = mcp;
+  const pattern = patternOf(tool, input);
+  const [owner, name] = [field(input, "owner", "organization"), field(input, "repo", "name")];
+  const repository = owner && name ? `${owner}/${name}` : field(input, "repository_full_name", "repo_full_name");
+  const number = field(input, "pullNumber", "pull_number", "pr_number", "issue_number");
+  return [
+    {
+      pattern,
+      directory: cwd,
+      remote: remoteOf(repository, { tool: "gh", args: [], cwd, env: process.env }, world),
+      destinations: destinationsOf(pattern, input),
+      subject: number ? `${repository ?? ""}#${number}` : (repository ?? name),
+    },
+  ];
+}

@@ -1,0 +1,143 @@
+import { expect, test } from "bun:test";
+import { PAYLOADS, send } from "../support/hook";
+import { PUSH } from "../support/run";
+import { BINARY, installed, type Sandbox } from "../support/sandbox";
+import { Terminal } from "../support/terminal";
+
+const ATTENDED = { CLAUDE_CODE_SESSION_ID: "s1", CLAUDE_CODE_SESSION_ATTENDED: "1", CLAUDE_CODE_ENTRYPOINT: "cli" };
+
+/** What Claude Code's dialog would show and what a yes would run; undefined if the hook leaves the line alone. */
+async function dialog(box: Sandbox, line: string, payload = {}, env = {}) {
+  const full = { ...PAYLOADS.claude(line, box.work), permission_mode: "default", ...payload };
+  const { out } = await send(box, "claude", full, { env: { ...ATTENDED, ...env } });
+  if (!out) return undefined;
+  const { permissionDecision, permissionDecisionReason, updatedInput } = JSON.parse(out).hookSpecificOutput;
+  expect(permissionDecision).toBe("ask");
+  return { text: permissionDecisionReason, line: updatedInput?.command };
+}
+
+const run = (box: Sandbox, line: string) => box.sh(line, { env: ATTENDED });
+
+test("the dialog shows the preview, and its yes is good for that call, once", async () => {
+  const box = await installed();
+  const { text, line } = await dialog(box, `cd ${box.work} && git status -s && ${PUSH} 2>&1 | tail -1`);
+  expect(text).toMatch(/^tollgate: allow git \[push origin main\]\?\n.*default branch[\s\S]*Fix the VAT table/);
+  expect([(await run(box, PUSH)).code, box.pushed()]).toEqual([75, false]);
+  await run(box, line);
+  expect(box.pushed()).toBe(true);
+  expect(await box.json("pending")).toEqual([]);
+  await run(box, line);
+  expect(box.decisions()).toEqual(["unanswered", "allowed-once", "unanswered"]);
+  expect(box.log()[1]).toMatchObject({ channel: "agent", agent: "claude" });
+});
+
+test("a yes covers neither a later commit, other words, nor what a rule has denied since", async () => {
+  const box = await installed();
+  const { line } = await dialog(box, PUSH);
+  expect((await run(box, `${line} --no-verify`)).code).toBe(75);
+  box.config({ rules: [{ pattern: "git-push", action: "deny" }] });
+  expect((await run(box, line)).code).toBe(77);
+  box.config({});
+  box.commit("Round totals per line");
+  expect((await run(box, line)).code).toBe(75);
+});
+
+test.todo("a line that brings the secret of an earlier dialog along is refused", async () => {
+  const box = await installed();
+  const { line } = await dialog(box, PUSH);
+  expect((await send(box, "claude", PAYLOADS.claude(line, box.work), { env: ATTENDED })).out).toContain('"deny"');
+});
+
+test("a push behind a commit is to be issued by itself, and only where a dialog would then ask", async () => {
+  const box = await installed();
+  const line = `git commit -q --allow-empty -m More && ${PUSH}`;
+  expect(await dialog(box, line)).toBeUndefined();
+  expect((await run(box, line)).err).toContain("issue this command by itself");
+  expect((await run(box, (await dialog(box, PUSH)).line)).code).toBe(0);
+  await dialog(box, line, {}, { CLAUDE_CODE_SESSION_ATTENDED: "0" });
+  expect((await run(box, line)).err).toContain("Only they may approve it");
+});
+
+test.each([{}, { preset: "recommended" }])(
+  "harm that only the remote shows is put in a dialog of its own (%j)",
+  async (config) => {
+    const box = await installed();
+    box.config(config);
+    box.git("branch", "vat");
+    box.git("push", "-q", "origin", "vat");
+    const theirs = box.git("-c", "author.name=Ann", "commit-tree", "-p", "HEAD", "-m", "Their work", "HEAD^{tree}");
+    box.git("push", "-q", box.remote, `${theirs}:vat`);
+    const force = "git push origin :vat";
+    const first = await dialog(box, force);
+    expect(first === undefined).toBe("preset" in config);
+    expect(await run(box, first?.line ?? force)).toMatchObject({ code: 75, err: expect.stringContaining("by itself") });
+    const second = await dialog(box, force);
+    expect(second.text).toMatch(/discards .* on vat[\s\S]*Their work/);
+    expect((await run(box, second.line)).code).toBe(0);
+  },
+);
+
+test("a program behind tollgate exec gets the dialog too", async () => {
+  const box = await installed();
+  box.script(`${box.work}/node_modules/.bin/vercel`, "echo deployed");
+  const { line } = await dialog(box, "tollgate exec -- ./node_modules/.bin/vercel --prod");
+  expect((await run(box, line)).out).toBe("deployed\n");
+});
+
+test("the channel is off where a person may not be the one who answers", async () => {
+  const box = await installed();
+  for (const [payload, env] of [
+    [{}, { CLAUDE_CODE_SESSION_ATTENDED: "0" }],
+    [{}, { CLAUDE_CODE_SESSION_ATTENDED: undefined }],
+    [{ permission_mode: "auto" }, {}],
+    [{ permission_mode: null }, {}],
+    [{ permission_mode: "bypassPermissions" }, { CLAUDE_CODE_ENTRYPOINT: "claude-vscode" }],
+  ])
+    expect([payload, env, await dialog(box, PUSH, payload, env)]).toEqual([payload, env, undefined]);
+  box.write("work/.claude/settings.local.json", '{"hooks": {"PermissionRequest": [{"hooks": []}]}}');
+  expect(await dialog(box, PUSH)).toBeUndefined();
+});
+
+test("notify.agent chooses between the dialog and another channel", async () => {
+  const box = await installed();
+  const asks = async (notify: object) => {
+    box.config({ notify });
+    return (await dialog(box, PUSH)) !== undefined;
+  };
+  const command = ["true"];
+  expect([await asks({ command }), await asks({ command, agent: "always" }), await asks({ agent: "never" })]).toEqual([
+    false,
+    true,
+    false,
+  ]);
+});
+
+test("Gemini CLI's dialog is used only while it has a terminal, no prompt to run, and no agent above it", async () => {
+  const box = await installed();
+  box.write("payload", JSON.stringify(PAYLOADS.gemini(PUSH, box.work)));
+  box.script("gemini", `${BINARY} hook gemini < ~/payload > ~/reply; true`);
+  box.script("claude", "env bash -c 'gemini; true'; true");
+  const terminal = new Terminal(box);
+  const asks = async (line: string) => (await terminal.run(line)) === 0 && box.read("reply").includes('"ask"');
+  expect(await asks("gemini --yolo")).toBe(true);
+  expect(JSON.parse(box.read("reply")).hookSpecificOutput.tool_input.command).toEndWith(`; ${PUSH}`);
+  for (const line of [
+    "gemini -p ship",
+    "gemini --prompt=ship",
+    "echo | gemini",
+    "gemini | cat",
+    "CI=true gemini",
+    "claude",
+  ])
+    expect([line, await asks(line)]).toEqual([line, false]);
+});
+
+test("Claude Code's dialog asks about an MCP call, which is logged when the agent reports it", async () => {
+  const box = await installed();
+  await box.tollgate("install", "--agents", "claude");
+  const call = { tool_name: "mcp__hub__merge_pull_request", tool_input: { pullNumber: 7 }, tool_use_id: "t1" };
+  expect((await dialog(box, "", call)).text).toContain("merge_pull_request [pullNumber=7]?");
+  for (const tool_use_id of ["t2", "t1", "t1"])
+    await dialog(box, "", { ...call, tool_use_id, hook_event_name: "PostToolUse" });
+  expect(box.log()).toMatchObject([{ pattern: "gh-pr-merge", decision: "allowed-once", channel: "agent" }]);
+});
