@@ -1,5 +1,11 @@
 import type { Sandbox } from "../../support/sandbox";
-import { GENERATE_CONTENT, MESSAGES, type Protocol, RESPONSES } from "./model";
+import { GENERATE_CONTENT, MESSAGES, type Protocol, RESPONSES, type ToolCall } from "./model";
+
+/** The mock server notes each call in `~/mcp-calls`. */
+const mcpServer = (box: Sandbox) => ({
+  command: process.execPath,
+  args: [`${import.meta.dir}/mcp-server.ts`, `${box.root}/mcp-calls`],
+});
 
 export interface RealAgent {
   /** As in the audit log. */
@@ -9,18 +15,30 @@ export interface RealAgent {
   command: string;
   /** On its screen once it takes a prompt. */
   ready: string;
+  /** On its screen while its own dialog asks. Absent if tollgate does not use that dialog. */
+  dialog?: string;
+  /** Runs one prompt with no screen. */
+  headless: string;
+  shell(command: string, options?: object): ToolCall;
+  /** A call to the mock server, which is named `hub`. */
+  mcp(tool: string, input: object): ToolCall;
   /** Writes its settings and gives its variables. */
-  setUp(box: Sandbox, modelUrl: string): Record<string, string>;
+  setUp(box: Sandbox, modelUrl: string, withMcp: boolean): Record<string, string>;
 }
 
 export const CLAUDE: RealAgent = {
   name: "claude",
   protocol: MESSAGES,
-  command: "claude --permission-mode default --allowedTools Bash",
+  command: "claude --permission-mode default --allowedTools Bash,Monitor,PowerShell,mcp__hub",
   ready: "for shortcuts",
-  setUp(box, modelUrl) {
+  dialog: "Do you want to proceed?",
+  headless: "claude -p ship --permission-mode default --allowedTools Bash,mcp__hub",
+  shell: (command, options) => ({ name: "Bash", input: { command, ...options } }),
+  mcp: (tool, input) => ({ name: `mcp__hub__${tool}`, input }),
+  setUp(box, modelUrl, withMcp) {
+    const mcpServers = withMcp ? { hub: mcpServer(box) } : {};
     const projects = { [box.work]: { hasTrustDialogAccepted: true } };
-    box.write(".claude.json", JSON.stringify({ hasCompletedOnboarding: true, projects }));
+    box.write(".claude.json", JSON.stringify({ hasCompletedOnboarding: true, projects, mcpServers }));
     return {
       ANTHROPIC_BASE_URL: modelUrl,
       ANTHROPIC_AUTH_TOKEN: "dummy",
@@ -34,7 +52,12 @@ export const CODEX: RealAgent = {
   protocol: RESPONSES,
   command: "codex",
   ready: "scripted default",
-  setUp(box, modelUrl) {
+  headless: "codex exec ship",
+  shell: (cmd, options) => ({ name: "exec_command", input: { cmd, yield_time_ms: 30_000, ...options } }),
+  mcp: (name, input) => ({ namespace: "mcp__hub", name, input }),
+  setUp(box, modelUrl, withMcp) {
+    const { command, args } = mcpServer(box);
+    const server = `[mcp_servers.hub]\ncommand = "${command}"\nargs = ${JSON.stringify(args)}\n`;
     box.write(
       ".codex/config.toml",
       `model = "scripted"
@@ -48,19 +71,24 @@ base_url = "${modelUrl}/v1"
 wire_api = "responses"
 [projects."${box.work}"]
 trust_level = "trusted"
-`,
+${withMcp ? server : ""}`,
     );
     return {};
   },
 };
 
-const GEMINI: RealAgent = {
+export const GEMINI: RealAgent = {
   name: "gemini",
   protocol: GENERATE_CONTENT,
   command: "gemini -m gemini-2.5-flash --yolo",
   ready: "Type your message",
-  setUp(box, modelUrl) {
+  dialog: "Allow once",
+  headless: "gemini -m gemini-2.5-flash --yolo -p ship",
+  shell: (command, options) => ({ name: "run_shell_command", input: { command, ...options } }),
+  mcp: (tool, input) => ({ name: `mcp_hub_${tool}`, input }),
+  setUp(box, modelUrl, withMcp) {
     const settings = {
+      mcpServers: withMcp ? { hub: mcpServer(box) } : {},
       security: { auth: { selectedType: "gemini-api-key" }, folderTrust: { enabled: false } },
       general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
       privacy: { usageStatisticsEnabled: false },
@@ -70,4 +98,65 @@ const GEMINI: RealAgent = {
   },
 };
 
+export const COPILOT: RealAgent = {
+  name: "copilot",
+  protocol: MESSAGES,
+  command: "copilot --allow-all",
+  ready: "? help",
+  headless: "copilot --allow-all -p ship",
+  shell: (command, options) => ({
+    name: "bash",
+    input: { command, description: "Ship", initial_wait: 60, ...options },
+  }),
+  mcp: (tool, input) => ({ name: `hub-${tool}`, input }),
+  setUp(box, modelUrl, withMcp) {
+    box.write(".copilot/config.json", JSON.stringify({ trustedFolders: [box.work] }));
+    if (withMcp)
+      box.write(
+        ".copilot/mcp-config.json",
+        JSON.stringify({ mcpServers: { hub: { ...mcpServer(box), tools: ["*"] } } }),
+      );
+    return {
+      COPILOT_OFFLINE: "true",
+      COPILOT_PROVIDER_TYPE: "anthropic",
+      COPILOT_PROVIDER_BASE_URL: modelUrl,
+      COPILOT_PROVIDER_API_KEY: "dummy",
+      COPILOT_MODEL: "scripted",
+      // It unpacks itself there, which takes a while.
+      XDG_CACHE_HOME: process.env.AGENTS_CACHE as string,
+    };
+  },
+};
+
+export const OPENCODE: RealAgent = {
+  name: "opencode",
+  protocol: MESSAGES,
+  command: "opencode",
+  ready: "Ask anything",
+  headless: "opencode run ship",
+  shell: (command, options) => ({ name: "bash", input: { command, description: "Ship", ...options } }),
+  mcp: (tool, input) => ({ name: `hub_${tool}`, input }),
+  setUp(box, modelUrl, withMcp) {
+    const { command, args } = mcpServer(box);
+    const scripted = {
+      npm: "@ai-sdk/anthropic",
+      options: { baseURL: `${modelUrl}/v1`, apiKey: "dummy" },
+      models: { scripted: {} },
+    };
+    const mcp = withMcp ? { hub: { type: "local", command: [command, ...args] } } : {};
+    box.write(
+      ".config/opencode/opencode.json",
+      JSON.stringify({ model: "scripted/scripted", provider: { scripted }, autoupdate: false, mcp }),
+    );
+    // Or else it waits for the registry before it loads a plugin.
+    box.write(".config/opencode/node_modules/.keep", "");
+    box.write(
+      ".config/opencode/package-lock.json",
+      JSON.stringify({ packages: { "": { dependencies: { "@opencode-ai/plugin": "*" } } } }),
+    );
+    return { OPENCODE_DISABLE_MODELS_FETCH: "1" };
+  },
+};
+
 export const REAL_AGENTS = [CLAUDE, CODEX, GEMINI];
+export const ALL_AGENTS = [...REAL_AGENTS, COPILOT, OPENCODE];

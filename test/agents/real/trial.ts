@@ -5,8 +5,8 @@ import { onCleanUp } from "../../support/cleanup";
 import { LISTENING } from "../../support/run";
 import { BINARY, Sandbox, SYSTEM_PATH, until } from "../../support/sandbox";
 import { Terminal } from "../../support/terminal";
-import type { RealAgent } from "./agents";
-import { scriptedModel } from "./model";
+import { CODEX, type RealAgent } from "./agents";
+import { scriptedModel, type ToolCall } from "./model";
 
 /** Codex leaves a daemon behind. Only what a trial started has the trial's HOME. */
 function endLeftovers(box: Sandbox) {
@@ -23,14 +23,17 @@ export class Trial {
   terminal: Terminal;
   private turns = 0;
 
-  constructor(readonly agent: RealAgent) {
-    this.model = scriptedModel(agent.protocol);
+  constructor(
+    readonly agent: RealAgent,
+    withMcp = false,
+  ) {
+    this.model = scriptedModel(agent.protocol, agent.shell("").name);
     const PATH = `${this.box.tools}:${process.env.AGENTS_PATH}:${SYSTEM_PATH}`;
     const TMPDIR = dirname(this.box.write("tmp/.keep", ""));
     Object.assign(
       this.box.env,
       { PATH, TMPDIR, SHELL: "/bin/bash", LANG: "C.UTF-8" },
-      agent.setUp(this.box, this.model.url),
+      agent.setUp(this.box, this.model.url, withMcp),
     );
     onCleanUp(() => endLeftovers(this.box));
   }
@@ -43,17 +46,39 @@ export class Trial {
     return this;
   }
 
-  /** Has the model run `command` in its next turn. Gives the words with which it ends that turn. */
-  plan(command: string, options?: object) {
+  /** With its hook, in a terminal that has no shim on its PATH and in which `before` has run. */
+  async startHooked(line = this.agent.command, before = "true") {
+    const { code, err } = await this.box.tollgate("install", "--agents", this.agent.name);
+    if (code !== 0) throw new Error(err);
+    const terminal = new Terminal(this.box);
+    this.terminal = terminal;
+    await terminal.run(before);
+    terminal.type(`${line}\r`);
+    if (this.agent === CODEX) {
+      await terminal.see("Trust all");
+      // Codex drops the keys that come as the dialog opens.
+      await until(() => {
+        terminal.type("2");
+        return terminal.text().includes("› 2.");
+      });
+      terminal.type("\r");
+    }
+    await terminal.see(this.agent.ready);
+    return this;
+  }
+
+  /** Has the model run a command, or make these calls at once, in its next turn. Gives the words that end that turn. */
+  plan(what: string | ToolCall[], options?: object) {
+    const calls = typeof what === "string" ? [this.agent.shell(what, options)] : what;
     const id = `turn${++this.turns}`;
     const text = `Part ${this.turns} is over.`;
-    this.model.steps.push({ id, command, options }, { id: `${id}end`, text });
+    this.model.steps.push({ id, calls }, { id: `${id}end`, text });
     return text;
   }
 
-  /** Prompts the agent, and the model runs `command`. The function returned waits, and gives all the model was told. */
-  async prompt(command: string, options?: object, words = `Ship part ${this.turns + 1}`) {
-    const text = this.plan(command, options);
+  /** Prompts the agent, and the model does as planned. The function returned waits, and gives all the model was told. */
+  async prompt(what: string | ToolCall[], options?: object, words = `Ship part ${this.turns + 1}`) {
+    const text = this.plan(what, options);
     this.terminal.type(words);
     await this.terminal.see(words);
     // An Enter that comes hard on the heels of other keys is taken for part of a paste.
