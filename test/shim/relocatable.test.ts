@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { relocatableGit } from "../support/relocatable-git";
 import { installed, REAL_GIT, Sandbox, SYSTEM_PATH } from "../support/sandbox";
 
-const FROM_PREFIX = ["share/git-core/gitconfig", "etc/gitattributes", "lib/perl5/Git.pm", "libexec/other/helper"];
+const FROM_PREFIX = ["share/git-core/gitconfig", "etc/gitattributes", "lib/perl5/Git.pm"];
 
 test.each([
   ["a program of the exec path", "git-find"],
@@ -30,6 +30,16 @@ test("a system config that is written later is found", async () => {
   expect((await find()).code).toBe(1);
   box.write(join(prefix, "etc/gitconfig"), "late");
   expect((await find()).out).toBe("late");
+});
+
+test("a program that follows the home's links is not led through the rest of a prefix", async () => {
+  const box = await new Sandbox().install();
+  const { prefix, env } = relocatableGit(box);
+  symlinkSync(".", join(prefix, "bin/X11"));
+  await box.sh("git -c 'alias.t=!true' t", { env });
+  const { out } = await box.sh("cd ~/.tollgate/git; ls -d prefix-*/*");
+  expect(out).toContain("/share\n");
+  expect(out).not.toContain("/bin\n");
 });
 
 test("a gated exec path of the first release still gates, and gives way to a new one", async () => {
