@@ -71,8 +71,6 @@ function isNodeScript(path: string): boolean {
   );
 }
 
-const wrappers = (): typeof import("./wrappers") => require("./wrappers");
-
 /** The scripts that were looked for above this process. The shims below them will look too. */
 const suspects: string[] = [];
 
@@ -83,7 +81,8 @@ const suspects: string[] = [];
 function isLooping(path: string, args: readonly string[], isLast: boolean): boolean {
   if (isLast && !hasProcFileSystem() && isNodeScript(path)) return false;
   suspects.push(path);
-  const runs = wrappers().runsAbove(path, args);
+  const { runsAbove } = require("./wrappers") as typeof import("./wrappers");
+  const runs = runsAbove(path, args);
   return runs.length >= MAX_EXECS || (!isLast && runs.includes(true));
 }
 
@@ -114,5 +113,7 @@ export const world: World = realWorld(
 export function noteHandOver(path: string, args: readonly string[]): Record<string, string> | undefined {
   const { subject, count } = readExecNote();
   leaveExecNote({ subject: subjectOf(path), count: subject === subjectOf(path) ? count + 1 : 1 });
-  return suspects.includes(path) ? wrappers().trailThrough(path, args) : undefined;
+  if (!suspects.includes(path)) return undefined;
+  const { trailThrough } = require("./wrappers") as typeof import("./wrappers");
+  return trailThrough(path, args);
 }
