@@ -7,7 +7,7 @@ import { activePatterns } from "../policy/patterns";
 import { applyRules, isGranted, isRisky, type Ruling } from "../policy/rules";
 import type { Found } from "../recognise/operations";
 import { grammarFor } from "../recognise/tools/all-tools";
-import type { Operation, World } from "../recognise/vocabulary";
+import { type Operation, UNKNOWN_PATTERN, type World } from "../recognise/vocabulary";
 import { examineLocally } from "../remote/examine";
 import type { LoadedConfig } from "../settings/config";
 import { type GateState, gateState } from "../settings/gate-state";
@@ -17,9 +17,6 @@ import type { Caller } from "../state/caller";
 import { type Pass, passesOf } from "../state/passes";
 import { repositoryOf } from "../state/worktrees";
 import { approvalKey, type Intent, keyByWords, type Label } from "./intent";
-
-/** The pattern of a command that only the config could tell apart, when the config is unusable. */
-const UNKNOWN_PATTERN = "unknown";
 
 export interface Context {
   world: World;

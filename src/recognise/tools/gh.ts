@@ -65,7 +65,6 @@ function toOperation(
   call: Call,
   world: World,
 ): Operation {
-  const details = (): typeof import("./gh/describe") => require("./gh/describe");
   let found: Remote | undefined;
   // Looked up on first use, so that a pattern which is off starts no git.
   const remote = (): Remote => (found ??= findRemote(repository, call, world));
@@ -79,7 +78,17 @@ function toOperation(
       const name = (): string | undefined => remote().urls[0]?.split("/").slice(-2).join("/");
       return number ? `${name() ?? ""}#${number}` : (subject ?? name());
     },
-    ...(merge && { describe: (world, online) => details().describeMerge(merge, call, world, online) }),
-    ...(creation && { describe: (world) => details().describeCreation(creation, call, remote().name, world) }),
+    ...(merge && {
+      describe: (world, online) => {
+        const { describeMerge } = require("./gh/describe") as typeof import("./gh/describe");
+        return describeMerge(merge, call, world, online);
+      },
+    }),
+    ...(creation && {
+      describe: (world) => {
+        const { describeCreation } = require("./gh/describe") as typeof import("./gh/describe");
+        return describeCreation(creation, call, remote().name, world);
+      },
+    }),
   };
 }
