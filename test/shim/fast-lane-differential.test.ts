@@ -1,6 +1,6 @@
 /** The prelude and the engine get the same commands, while the files that they depend on keep changing. */
 import { expect, test } from "bun:test";
-import { existsSync, renameSync, symlinkSync } from "node:fs";
+import { renameSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { usualCommands } from "../../src/recognise/tools/git/commands";
@@ -18,15 +18,10 @@ const inPlace = (file: string, text: string) =>
 /** Each runs in HOME, and is undone by the line beside it. */
 const CHANGES = [
   [inPlace(".tollgate/config.json", WATCHING), inPlace(".tollgate/config.json", SILENT)],
-  [`echo '${WATCHING}' >other/config.json`, "rm other/config.json"],
   [
     `echo '${WATCHING}' >linked; mv .tollgate/config.json kept; ln -s ~/linked .tollgate/config.json`,
     "mv kept .tollgate/config.json",
   ],
-  ...["watched", "project-tools"].map((name) => [
-    `echo '["git"]' >.tollgate/${name}.json`,
-    `rm -f .tollgate/${name}.json`,
-  ]),
   ["chmod -x first/bin/git", "chmod +x first/bin/git"],
   ["mv first/bin/git first/bin/gone", "mv first/bin/gone first/bin/git"],
   ["ln -s ~/second/bin/git tools/git", "rm tools/git"],
@@ -81,7 +76,7 @@ test.skipIf(!HAS_LANE)(
     const { box, table } = await withProbe();
     addProbe(join(box.root, "second"));
     box.write(".tollgate/config.json", SILENT);
-    box.write("other/config.json", SILENT);
+    box.write("other/config.json", WATCHING);
     symlinkSync("first/bin", join(box.root, "chosen"));
     symlinkSync("first/libexec/git-core", join(box.root, "exec"));
     const gated = (await box.sh("git commit")).out.match(/GIT_EXEC_PATH=(.*)/)[1];
@@ -96,11 +91,11 @@ test.skipIf(!HAS_LANE)(
       const expand = (text: string) => text.replaceAll("~", box.root).replaceAll("@", gated);
       const given = Object.entries({ HOME: "~", PATH, ...each.variables });
       const env = Object.fromEntries(given.map(([name, value]) => [name, expand(value)]));
-      const run = (args: string[]) => {
+      const run = (args: string[], variables = env) => {
         const { exitCode, stdout } = Bun.spawnSync([join(box.bin, "git"), ...args], {
           argv0: each.argv0,
           cwd: box.work,
-          env,
+          env: variables,
           detached: true,
           timeout: 20_000,
         });
@@ -108,6 +103,8 @@ test.skipIf(!HAS_LANE)(
       };
       const seen = ({ code, out }) => [code, out.replace(/^(timer|open files|ignored|blocked):.*\n/gm, "")];
       const [made, undone] = CHANGES[index % CHANGES.length];
+      // Answers for near misses lie in the table too: no variables, and only the start of this PATH.
+      for (const path of [PATH, each.before.join(":")]) run(["status"], { HOME: box.root, PATH: expand(path) });
       run(["status"]);
       for (const [step, args] of each.lines.entries()) {
         if (step > 0) change(step === 1 ? made : undone);
@@ -118,7 +115,7 @@ test.skipIf(!HAS_LANE)(
         const engine = run(args);
         expect(tookLane(engine)).toBe(false);
         expect({ env, args, made, step, seen: seen(result) }).toEqual({ env, args, made, step, seen: seen(engine) });
-        if (!existsSync(table) || step === 0) renameSync(`${table}.kept`, table);
+        renameSync(`${table}.kept`, table);
       }
     }
     expect(onLane).toBeGreaterThan(ROUNDS / 2);

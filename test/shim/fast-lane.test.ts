@@ -95,6 +95,20 @@ describe.skipIf(!HAS_LANE)("the fast lane (needs a build with the prelude)", () 
     expect([tookLane(result), result.code]).toEqual([true, 77]);
   });
 
+  test.each(["watched.json", "project-tools.json"])("git's name in %s closes it", async (name) => {
+    const { box } = await withProbe();
+    expect(tookLane(await box.sh("git status"))).toBe(true);
+    box.write(join(box.home, name), '["git"]');
+    for (let turn = 0; turn < 2; turn++) expect(tookLane(await box.sh("git status"))).toBe(false);
+  });
+
+  test("stays open after a push under the recommended preset", async () => {
+    const { box } = await withProbe();
+    await box.tollgate("install", "--preset", "recommended");
+    expect(tookLane(await box.sh("git status"))).toBe(true);
+    expect(tookLane(await box.sh("git push >/dev/null; git status >/dev/null; git status"))).toBe(true);
+  });
+
   test("a compiled wrapper is left to the engine, which can end its loops", async () => {
     const { box, real } = await withProbe();
     // It names the exec path of the git that it wraps, which is another program.
