@@ -1,7 +1,6 @@
 /** How every tollgate binary, and the benchmark's floor, is compiled. */
-import { existsSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import { readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { resolve } from "node:path";
 import { errorText, Fault } from "../src/os/errors";
 import { withPrelude } from "./prelude";
 import { renewSignature } from "./signature";
@@ -36,25 +35,6 @@ type Options = { compile: object } & Record<string, unknown>;
 async function build(entry: string, outfile: string, options: Options): Promise<void> {
   const isolated = { autoloadDotenv: false, autoloadBunfig: false, disallowCodeGenerationFromStrings: "strict" };
   await Bun.build({ ...options, entrypoints: [entry], compile: { ...isolated, ...options.compile, outfile } });
-}
-
-/** Has a pass-through end where it would exec, since only a normal exit writes the record. */
-const STOP_AT_EXEC: Bun.BunPlugin = {
-  name: "stop at exec",
-  setup: (builder) =>
-    builder.onLoad({ filter: /src.os.exec\.ts$/ }, async ({ path }) => ({
-      contents: (await Bun.file(path).text()).replace("c.execvp(", "((..._: unknown[]) => process.exit(0))("),
-    })),
-};
-
-/** Records which code a `git status` runs. Laid side by side, it is fewer pages to fault in: less time and memory. */
-async function recordOrder(entry: string, scratch: string): Promise<string | undefined> {
-  const [recorder, order] = [join(scratch, "recorder"), join(scratch, "order")];
-  await build(entry, recorder, { compile: { ...NATIVE.compile, aotRecordOrder: true }, plugins: [STOP_AT_EXEC] });
-  writeFileSync(join(scratch, "git"), "", { mode: 0o755 });
-  const env = { PATH: scratch, HOME: scratch, BUN_AOT_ORDER_OUT: order };
-  Bun.spawnSync([recorder, "status"], { argv0: "git", cwd: scratch, env, timeout: 10_000 });
-  return existsSync(order) ? order : undefined;
 }
 
 /** Variables by which the runtime could be turned into `bun`, made to load code, or stopped. No flag switches them off. */
@@ -101,13 +81,7 @@ interface Choices {
 export async function compile(entry: string, outfile: string, { foreign, prelude }: Choices = {}): Promise<void> {
   // Bun would add .exe to any other name of a Windows program.
   const draft = `${outfile}.${process.pid}.exe`;
-  if (foreign) await build(entry, draft, foreignOptions(foreign));
-  else {
-    const scratch = mkdtempSync(join(tmpdir(), "tollgate-build-"));
-    const aotOrder = await recordOrder(entry, scratch);
-    await build(entry, draft, { compile: { ...NATIVE.compile, aotOrder } });
-    rmSync(scratch, { recursive: true });
-  }
+  await build(entry, draft, foreign ? foreignOptions(foreign) : NATIVE);
   await deafen(draft, [...RUNTIME_VARIABLES, ...(foreign ? BYTECODE_VARIABLES : [])]);
   if (prelude) addPrelude(draft, { foreign, prelude });
   renameSync(draft, outfile);

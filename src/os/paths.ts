@@ -1,4 +1,4 @@
-/** The little path arithmetic that the pass-through needs, without node:path (see libc.ts). */
+/** The little path arithmetic that the pass-through needs, without the cost of loading node:path. */
 import { IS_MAC } from "./libc";
 import { currentDirectory } from "./quick-files";
 

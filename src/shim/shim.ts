@@ -1,17 +1,19 @@
 /**
- * The pass-through. Every `git status` pays for each import here, so whatever else a command may need is loaded at the
- * moment it is needed.
+ * The pass-through where the prelude has not done it. On a Mac every `git status` pays for each import here, so whatever
+ * needs a library or a `node:` module is loaded at the moment it is needed.
  */
 
 import { attempt } from "../os/errors";
 import { exec } from "../os/exec";
 import { workingDirectory } from "../os/paths";
 import { hasPrelude } from "../os/prelude";
-import { isBuiltIn, isInert } from "../recognise/tools/git/commands";
+import { git } from "../recognise/tools/git";
+import { isBuiltIn } from "../recognise/tools/git/commands";
 import { parseInvocation } from "../recognise/tools/git/invocation";
 import type { Call, Reading, World } from "../recognise/vocabulary";
 import { isOffByVariable } from "../state/switch";
 import { movedAhead, SHELLS } from "./ahead";
+import { gatedExecPath } from "./exec-path";
 import { handOver, quit } from "./hand-over";
 import { isNamedInConfig } from "./listed";
 import { DASHED_PUSHES, findRealTool, world } from "./real-tool";
@@ -20,11 +22,7 @@ const NOT_FOUND = 127;
 
 /** Undefined for a tool that only the config can have an opinion on. */
 export function read(call: Call, world: World): Reading | undefined {
-  if (call.tool === "git") {
-    const command = parseInvocation(call.args)?.command;
-    if (command === undefined || isInert(command)) return {};
-    return (require("../recognise/tools/git") as typeof import("../recognise/tools/git")).git.read(call, world);
-  }
+  if (call.tool === "git") return git.read(call, world);
   const { grammarFor } = require("../recognise/tools/all-tools") as typeof import("../recognise/tools/all-tools");
   return grammarFor(call.tool)?.read(call, world);
 }
@@ -70,6 +68,5 @@ export function shim(name: string, given: readonly string[]): void {
     return;
   }
   teachPrelude(call);
-  if (!reading.startsCommands) handOver(call, real);
-  else handOver(call, real, (require("./exec-path") as typeof import("./exec-path")).gatedExecPath(real, call));
+  handOver(call, real, reading.startsCommands ? gatedExecPath(real, call) : undefined);
 }
