@@ -14,7 +14,7 @@ import { examineAsLastFetched } from "../remote/examine";
 import { agentOfCommand } from "../state/ancestry";
 import type { Caller } from "../state/caller";
 import { issueTicket, noteDialog, notedHarms, TICKET_VARIABLE } from "../state/tickets";
-import { type Hearing, watchedBy } from "./hearing";
+import { type Hearing, type HookContext, watchedBy } from "./hearing";
 import type { Dialog, LineRequest } from "./protocols/protocol";
 
 /** More would not fit on a screen. The rest of the line is asked about when it is issued by itself. */
@@ -60,7 +60,7 @@ function behindExec(command: ShellCommand): ShellCommand {
 }
 
 /** The question that the command's shim would put, as far as the last fetch and an earlier try of the shim tell. */
-function foresee(command: ShellCommand, context: Context): Asked | undefined {
+function foresee(command: ShellCommand, context: HookContext): Asked | undefined {
   const { world, loaded, caller } = context;
   const { call, operations } = watchedBy(command, context);
   if (!call) return undefined;
@@ -85,7 +85,7 @@ function foresee(command: ShellCommand, context: Context): Asked | undefined {
 }
 
 /** Up to the first command after which the commits, or the words, cannot be known. */
-function foreseeAll(line: readonly ShellCommand[], context: Context): Asked[] {
+function foreseeAll(line: readonly ShellCommand[], context: HookContext): Asked[] {
   const all = new Map<string, Asked>();
   for (const command of line.map(behindExec)) {
     if (all.size === MOST_COMMANDS || command.lost || [command.program, command.cwd, ...command.args].some(isUnknown))
@@ -102,7 +102,7 @@ export function askAboutLine(
   hearing: Hearing<LineRequest>,
   line: readonly ShellCommand[],
   env: Env,
-  context: Context,
+  context: HookContext,
 ): object | undefined {
   const { protocol, request, payload } = hearing;
   if (!protocol.dialog || !line.some((command) => watchedBy(behindExec(command), context).operations.length > 0))

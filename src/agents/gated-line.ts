@@ -35,7 +35,7 @@ export function refusedPastShims(
   const line = [...gatedProgram(command, call.tool, bases).map(shellWord), ...args].join(" ");
   const place = command.cwd === bases[0]?.cwd ? "" : `cd ${shellWord(command.cwd)} && `;
   const how = command.guessed
-    ? "the line is not valid shell"
+    ? `the line is ${command.tooLarge ? "too large to read" : "not valid shell"}`
     : isSteered(command)
       ? "the line changes variables that tollgate relies on"
       : "as written it may not pass tollgate's check";

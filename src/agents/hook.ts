@@ -23,6 +23,8 @@ import type { Protocol } from "./protocols/protocol";
 
 /** Any other failure would let the command run. */
 const BLOCK = 2;
+/** Each may cost a call of git, so a longer line is left to the judge, who has a budget. */
+const MAX_QUICK_CALLS = 20;
 
 /**
  * A hook runs outside the agent's sandbox and before its permission check. So of the line's variables git gets only those
@@ -70,7 +72,7 @@ async function replyTo(protocol: Protocol, payload: unknown): Promise<object | u
     : given.line;
   const request = { ...given, cwd, line };
   const calls = commandsIn({ ...request, args: [], env: process.env }).flatMap(callsOf);
-  if (!calls.some(needsJudging)) return undefined;
+  if (calls.length <= MAX_QUICK_CALLS && !calls.some(needsJudging)) return undefined;
   return (require("./judge") as typeof import("./judge")).judgeLine({ protocol, payload, request }, world);
 }
 

@@ -1,12 +1,13 @@
 /** Whether an agent's shell line may go on. The asking is left to the shim, which sees the commits as they then are. */
 
-import { assess, type Context, intentOf, withLocalFindings } from "../gate/assess";
+import { assess, intentOf, withLocalFindings } from "../gate/assess";
 import { logAssessment, logIntent } from "../gate/log";
 import { ownCommand } from "../gate/question";
 import { type Refusal, refusalText, refusedByFault, refusedByRule } from "../gate/refusal";
 import { attempt } from "../os/errors";
 import { isPresent } from "../os/quick-files";
 import type { Verdict } from "../policy/decide";
+import { isLate } from "../recognise/shell/budget";
 import { asWritten, type ShellCommand } from "../recognise/shell/command";
 import { commandsIn } from "../recognise/shell/line";
 import { callsOf, reachesShim } from "../recognise/shell/program-lookup";
@@ -15,7 +16,7 @@ import type { Call, World } from "../recognise/vocabulary";
 import { inHome } from "../state/home";
 import { askAboutLine } from "./dialog";
 import { refusedPastShims } from "./gated-line";
-import { contextOf, type Hearing, watchedBy } from "./hearing";
+import { contextOf, type Hearing, type HookContext, watchedBy } from "./hearing";
 import type { LineRequest } from "./protocols/protocol";
 
 /** Not `allowed-once`: an approval is good for one run, and only a shim can use it up. */
@@ -43,7 +44,7 @@ function isForPeople({ tool, args }: Call): boolean {
   );
 }
 
-function refuseAdmin(call: Call, context: Context): string {
+function refuseAdmin(call: Call, context: HookContext): string {
   attempt(() => logIntent(ownCommand(call.args, call.cwd), context, { decision: "denied-hook" }));
   const why = "only a person may do that, in their own terminal";
   return explained(call, { why, advice: "Do not retry it or try another way. Stop and tell your user." });
@@ -53,12 +54,13 @@ function judgeCommand(
   command: ShellCommand,
   line: ShellCommand[],
   bases: readonly ShellCommand[],
-  context: Context,
+  context: HookContext,
 ): string | undefined {
   const { world, loaded } = context;
   const [first] = callsOf(command);
   if (!first) return undefined;
   if (isForPeople(first)) return refuseAdmin(first, context);
+  if (reachesShim(command, false)) return undefined;
   const { call: found = first, operations } = watchedBy(command, context);
   const mayBeInBrokenConfig = loaded.fault !== undefined && isPresent(inHome("bin", found.tool));
   if (operations.length === 0 && !mayBeInBrokenConfig) return undefined;
@@ -66,7 +68,10 @@ function judgeCommand(
   const call = { ...found, args: found.args.map(asWritten) };
   const feared = { call, operations: operations.flatMap((each) => withWorstCases(each, command, line)) };
   const assessment = assess(withLocalFindings(intentOf(feared, loaded), world), context);
-  if (!assessment || SIMPLY_ALLOWED.includes(assessment.verdict) || reachesShim(command)) return undefined;
+  // Each verdict takes time, and an agent runs the line if its hook takes too long.
+  const hasNoTime = isLate(context.search.budget) && assessment?.state.switches.length === 0;
+  if (!assessment || (SIMPLY_ALLOWED.includes(assessment.verdict) && !hasNoTime) || reachesShim(command))
+    return undefined;
   // The line is refused even if the log cannot be written.
   attempt(() => logAssessment(assessment, context, { decision: "denied-hook" }));
   if (assessment.state.fault) return explained(call, refusedByFault(assessment.state.fault));
@@ -75,7 +80,11 @@ function judgeCommand(
   return explained(call, refusedPastShims(command, found, bases));
 }
 
-function reasonToRefuse(line: ShellCommand[], bases: readonly ShellCommand[], context: Context): string | undefined {
+function reasonToRefuse(
+  line: ShellCommand[],
+  bases: readonly ShellCommand[],
+  context: HookContext,
+): string | undefined {
   for (const command of line) {
     const reason = judgeCommand(command, line, bases, context);
     if (reason) return reason;
@@ -91,7 +100,7 @@ export function judgeLine(hearing: Hearing<LineRequest>, world: World): object |
   const bases = environments.map((env) => ({ ...request, program: "", args: [], env }));
   let line: ShellCommand[] = [];
   for (const base of bases) {
-    line = commandsIn(base);
+    line = commandsIn(base, context.search.budget);
     const reason = reasonToRefuse(line, bases, context);
     if (reason) return protocol.refusal(reason);
   }

@@ -105,12 +105,7 @@ export function findOperations(call: Call, machine: World, watch: Watchlist, kno
 }
 
 /** What a command of a shell line does past any shim, if it does not go through one itself. */
-export function operationsOf(
-  command: ShellCommand,
-  world: World,
-  watch: Watchlist,
-  search: Search = newSearch(world, watch),
-): Pick<Found, "operations"> & { call?: Call } {
+export function operationsOf(command: ShellCommand, search: Search): Pick<Found, "operations"> & { call?: Call } {
   const step = stepOfCommand(command, search);
   return { call: step.call, operations: sort(step, command.cwd, search).operations };
 }

@@ -20,7 +20,7 @@ function read(box: Sandbox, line: string, steps?: number) {
   const search = newSearch(world, () => [], budget);
   const commands = commandsIn({ line, args: [], cwd: box.work, env: box.env }, budget);
   const patterns = new Set(
-    commands.flatMap((each) => operationsOf(each, world, () => [], search).operations.map(({ pattern }) => pattern)),
+    commands.flatMap((each) => operationsOf(each, search).operations.map(({ pattern }) => pattern)),
   );
   return { ...cost, scripts: search.stops.size, patterns: [...patterns], commands };
 }
@@ -74,6 +74,7 @@ test.each([
   ["functions that double", `f0() { echo x; }\n${repeated(40, (at) => `f${at + 1}() { f${at}; f${at}; }`)}\nf40`],
   ["a format that is filled again and again", `${DOUBLE(20)} printf "$s%s" ${"x ".repeat(5000)}`],
   ["a placeholder that is", `${DOUBLE(20)} echo $s | xargs -I% echo ${"%".repeat(5000)}`],
+  ["five megabytes", ": ".repeat(2_500_000)],
   ["assignments", repeated(5000, (at) => `v${at}=x`)],
   ["exports", repeated(5000, (at) => `export v${at}=x; ls`)],
   ["nested loops", `${"for i in 1 2 3 4 5 6 7 8 9; do ".repeat(9)} :; ${"done; ".repeat(9)}:`],
@@ -84,7 +85,7 @@ test.each([
   expect(patterns).toEqual(["vercel-deploy-prod"]);
 });
 
-test("plain text is read to its end, however long", () => {
+test("plain text is read to its end, even megabytes of it", () => {
   const { commands } = read(
     new Sandbox(),
     repeated(120_000, () => "echo /usr/bin/git push"),

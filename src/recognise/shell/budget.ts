@@ -10,10 +10,16 @@ export interface Budget {
 const STEPS = 200_000;
 const BYTES = 64_000_000;
 const MILLISECONDS = 3000;
+/** Its syntax tree takes a hundred times as much. */
+const LONGEST_LINE = 4_000_000;
 
-/** Going through a line once is free, whatever its `length`. */
+/** Going through a line once is free, up to a `length` that nobody writes. */
 export function newBudget(length = 0): Budget {
-  return { steps: STEPS + length, bytes: BYTES + 8 * length, until: performance.now() + MILLISECONDS };
+  return {
+    steps: length > LONGEST_LINE ? -1 : STEPS + length,
+    bytes: BYTES + 8 * length,
+    until: performance.now() + MILLISECONDS,
+  };
 }
 
 export function isLate({ until }: Budget): boolean {
