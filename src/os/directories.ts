@@ -1,7 +1,18 @@
-import { dirname } from "node:path";
+import { readdirSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { attempt } from "./errors";
+import { canonical } from "./quick-files";
 
 /** `directory` and those above it, nearest first. */
 export function ancestors(directory: string): string[] {
   const parent = dirname(directory);
   return parent === directory ? [directory] : [directory, ...ancestors(parent)];
+}
+
+/** The directories in `directory`, and the targets of its symlinks. */
+export function subdirectories(directory: string, isWanted: (name: string) => boolean): string[] {
+  const entries = attempt(() => readdirSync(directory, { withFileTypes: true })) ?? [];
+  return entries
+    .filter((entry) => !entry.isFile() && isWanted(entry.name))
+    .map((entry) => (entry.isSymbolicLink() ? canonical(join(directory, entry.name)) : join(directory, entry.name)));
 }

@@ -1,8 +1,8 @@
 /** Which packages a package manager's command applies to. */
 
 import { join, relative, resolve } from "node:path";
-import { ancestors } from "../../../os/directories";
-import { canonical } from "../../../os/quick-files";
+import { ancestors, subdirectories } from "../../../os/directories";
+import { isPresent } from "../../../os/quick-files";
 import type { World } from "../../vocabulary";
 import { field, parseJson, readData, strings, text } from "../project";
 
@@ -33,10 +33,8 @@ export function nearestPackage(directory: string, world: World): Package {
 
 export function packageAt(directory: string, world: World): Package {
   return remembered(world, ["package", directory], () => {
-    let manifest: unknown;
-    for (const name of MANIFESTS) {
-      manifest ??= readData(`${directory}/${name}`, name.endsWith("yaml") ? Bun.YAML.parse : parseJson, world);
-    }
+    const path = MANIFESTS.map((name) => `${directory}/${name}`).find(isPresent);
+    const manifest = path && readData(path, path.endsWith("yaml") ? Bun.YAML.parse : parseJson, world);
     return { directory, manifest };
   });
 }
@@ -121,7 +119,7 @@ function members(root: string, globs: string[], world: World): Package[] {
   const excluded = globs.filter((glob) => glob.startsWith("!")).map((glob) => new Bun.Glob(join(glob.slice(1))));
   const found = globs
     .filter((glob) => !glob.startsWith("!"))
-    .flatMap((glob) => glob.split("/").reduce((places, part) => step(places, part, world), [root]));
+    .flatMap((glob) => glob.split("/").reduce((places, part) => step(places, part), [root]));
   return [...new Set(found)]
     .filter((directory) => directory !== root && !excluded.some((glob) => glob.match(relative(root, directory))))
     .sort()
@@ -130,17 +128,13 @@ function members(root: string, globs: string[], world: World): Package[] {
 }
 
 /** The paths that one part of a glob leads to from `places`. */
-function step(places: string[], part: string, world: World): string[] {
+function step(places: string[], part: string): string[] {
   if (!/[*?[{]/.test(part)) return places.map((place) => join(place, part));
   const glob = new Bun.Glob(part);
-  const children = (directory: string): string[] =>
-    world
-      .list(directory)
-      .filter((name) => name !== "node_modules" && !name.startsWith(".") && glob.match(name))
-      .map((name) => join(directory, name));
-  if (part !== "**") return places.flatMap(children);
-  // By their real paths, since symlinks may form a circle.
-  const below = new Map(places.map((place) => [canonical(place), place]));
-  for (const place of below.values()) for (const child of children(place)) below.getOrInsert(canonical(child), child);
-  return [...below.values()];
+  const isWanted = (name: string): boolean => name !== "node_modules" && !name.startsWith(".") && glob.match(name);
+  if (part !== "**") return places.flatMap((place) => subdirectories(place, isWanted));
+  // A set, since symlinks may form a circle.
+  const below = new Set(places);
+  for (const place of below) for (const child of subdirectories(place, isWanted)) below.add(child);
+  return [...below];
 }
