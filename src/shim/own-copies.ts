@@ -14,16 +14,21 @@ import { list, remove, replaceAtomically, writeAtomically } from "../os/files";
 import { searchDirectories } from "../os/paths";
 import { isPresent } from "../os/quick-files";
 import { watchedTools } from "../policy/patterns";
+import { bun } from "../recognise/tools/bun";
+import { npm } from "../recognise/tools/npm";
 import { declaredPrograms } from "../recognise/tools/packages/actions";
 import { packageAt } from "../recognise/tools/packages/workspace";
 import { pnpm } from "../recognise/tools/pnpm";
 import { field, readData } from "../recognise/tools/project";
+import { yarn } from "../recognise/tools/yarn";
 import type { Call } from "../recognise/vocabulary";
 import type { LoadedConfig } from "../settings/config";
 import { settingsFor } from "../settings/settings";
 import { inHome, lastingBinary } from "../state/home";
 import { AHEAD, isAhead, PRELOAD_NAME, SHELLS } from "./ahead";
 import { world } from "./real-tool";
+
+const MANAGERS = [npm, pnpm, yarn, bun];
 
 /** It takes itself out of NODE_OPTIONS, except under Yarn, which starts itself again by its path. */
 const PRELOAD = `const children = require("child_process");
@@ -87,7 +92,8 @@ export function shimsAhead(
   directories: readonly string[],
   loaded: LoadedConfig,
 ): Record<string, string> | undefined {
-  const own = has("symlinks") ? ownPrograms(directories) : new Set();
+  const own =
+    has("symlinks") && MANAGERS.some(({ names }) => names.includes(call.tool)) ? ownPrograms(directories) : new Set();
   const tools = own.size > 0 ? watchedTools(settingsFor(call.cwd, loaded)).filter((tool) => own.has(tool)) : [];
   if (tools.length === 0) return undefined;
   const { PATH, NODE_OPTIONS } = call.env;
@@ -96,7 +102,8 @@ export function shimsAhead(
   );
   const inherited = outer.flatMap(list).filter((name) => name !== PRELOAD_NAME);
   const shells = SHELLS.filter((shell) => others.some((each) => isPresent(`${each}/${shell}`)));
-  const directory = makeShims([...new Set([...tools, ...inherited, ...shells])].sort());
+  // Yarn puts a `yarn` of its own first on PATH, and that starts a binary by its path.
+  const directory = makeShims([...new Set([call.tool, ...tools, ...inherited, ...shells])].sort());
   if (!directory || /[:"\\]/.test(directory)) return undefined;
   const preload = `--require "${directory}/${PRELOAD_NAME}"`;
   const options = NODE_OPTIONS?.includes(preload) ? [NODE_OPTIONS] : [NODE_OPTIONS, preload];
