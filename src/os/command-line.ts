@@ -9,7 +9,7 @@ const ESCAPED = /[^ -[\]-~]+/;
 /** Whether `command` has these words after its first; with `atEnd`, as its last. */
 export function hasWords(command: string, words: readonly string[], atEnd: boolean): boolean {
   const line = `${command.trimEnd()} `;
-  const pieces = ` ${words.join(" ").replace(/ +$/, "")} `.split(ESCAPED);
+  const pieces = ` ${words.join(" ").replace(/(?<! ) +$/, "")} `.split(ESCAPED);
   const last = (atEnd && pieces.pop()) || "";
   let position = 0;
   for (const piece of pieces) {

@@ -1,7 +1,9 @@
 /** `github.com/acme/shop` for the https, ssh and scp spellings alike, without credentials. A local path stays a path. */
 export function remoteIdentity(url: string): string {
   const [, host, path] =
-    /^[\w+.-]+:\/\/(?:[^/]*@)?([^/]*?)(?::\d*)?(\/.*)?$/s.exec(url) ?? /^(?:[^/]*@)?([^/:]{2,}):(.*)$/s.exec(url) ?? [];
+    /^[\w+.-]+:\/\/(?:[^/]*@)?([^/]*?)(?::\d*)?(\/.*)?$/s.exec(url) ??
+    /^(?:[^/]*@|(?!.:))([^/:@]+):(.*)$/s.exec(url) ??
+    [];
   if (host === undefined) return url.replace(/(?<=.)\/$/, "");
   const segments: string[] = [];
   for (const segment of (path ?? "").replace(/[?#].*/s, "").split("/")) {

@@ -4,9 +4,11 @@ import fc from "fast-check";
 import { commandText } from "../../src/ask/question";
 import { Fault } from "../../src/os/errors";
 import { knownPatterns } from "../../src/policy/patterns";
+import { applyRules } from "../../src/policy/rules";
 import { maskArguments } from "../../src/recognise/mask";
 import { findOperations } from "../../src/recognise/operations";
 import { realWorld } from "../../src/recognise/real-world";
+import { recordsOf } from "../../src/recognise/record";
 import { splitWords } from "../../src/recognise/tools/words";
 import type { World } from "../../src/recognise/vocabulary";
 import { damaged, EXAMPLES, fuzz, oddText, orFault, sometimesRepeated, spliced } from "../support/fuzz";
@@ -14,6 +16,7 @@ import { Project } from "../support/project";
 import { REAL_GIT } from "../support/sandbox";
 
 const PATTERNS = knownPatterns([]).map(({ id }) => id);
+const RULES = [{ pattern: "*", action: "deny", remote: "*/acme/*", branch: "release/*", trusted: true }];
 const linesOf = (name: string) =>
   readFileSync(`${import.meta.dir}/../cases/${name}`, "utf8")
     .trim()
@@ -46,7 +49,10 @@ function shop() {
   const read = ([tool, ...args]: string[], changed?: Partial<World>) => {
     const call = { tool, args, cwd: box.work, env: { ...box.env, GIT_ALLOW_PROTOCOL: "file" } };
     const operations = orFault(() => findOperations(call, { ...world, ...changed }, () => []).operations);
-    for (const operation of operations ?? []) orFault(() => operation.describe?.(world, false));
+    for (const operation of operations ?? []) {
+      orFault(() => [recordsOf([operation]), operation.describe?.(world, false)]);
+      orFault(() => applyRules(operation, [box.work], RULES, "prompt"));
+    }
     return operations?.map(({ pattern }) => pattern);
   };
   return { box, world, read };
@@ -54,7 +60,7 @@ function shop() {
 
 // Reading a push starts the real git several times.
 for (const [tools, runs] of [["git", 100] as const, ["the other tools", 1000] as const]) {
-  fuzz(`any arguments of ${tools} are read, masked and shown`, runs, () => {
+  fuzz(`any arguments of ${tools} are read, judged, masked and shown`, runs, () => {
     const { read } = shop();
     const check = ([tool, ...args]: string[]) => {
       for (const pattern of read([tool, ...args]) ?? []) expect(PATTERNS).toContain(pattern);

@@ -28,7 +28,7 @@ function settingsIn({ directory, manifest }: Package, files: string[], key: stri
     const path = resolve(directory, file);
     const source = readData(path, String, world);
     if (typeof source !== "string") continue;
-    const parse = (field(parsers, file.replace(/.*\./, "")) ?? Bun.YAML.parse) as (text: string) => unknown;
+    const parse = (field(parsers, file.replace(/^.*\./s, "")) ?? Bun.YAML.parse) as (text: string) => unknown;
     return { source, data: /\.[cm]?[jt]s$/.test(file) ? undefined : readData(path, parse, world) };
   }
   const data = field(manifest, key);

@@ -45,5 +45,5 @@ function checkoutRemote(call: Call, world: World): Remote {
   const url = webUrl(address);
   if (!url || remotes.some(([, , other = ""]) => webUrl(other) !== url)) return { urls: [] };
   const target = chosen.get(name) ?? "base";
-  return target === "base" ? { name, urls: [url] } : { urls: [url.replace(/[^/]+\/[^/]+$/, () => target)] };
+  return target === "base" ? { name, urls: [url] } : { urls: [url.replace(/(?<=\/)[^/]+\/[^/]+$/, () => target)] };
 }
