@@ -78,8 +78,8 @@ export function rememberForPrelude(binary: string = process.execPath): void {
 }
 
 /**
- * Writes the answers for a shell that has the shims first and for git's own children, because a
- * shim in an agent's sandbox may not write to the home.
+ * Writes the answers for a shell that has the shims first and for git's own children, because a shim in an agent's
+ * sandbox may not write to the home. Call it after the last change to the config.
  */
 export function prepareFastLane(): void {
   const [bin, given] = [inHome("bin"), process.env];

@@ -1,5 +1,6 @@
 /** A shim's two ways out. */
 import { exec, exitNow } from "../os/exec";
+import { printable } from "../os/text";
 import type { Call } from "../recognise/vocabulary";
 import { noteHandOver } from "./real-tool";
 
@@ -7,7 +8,6 @@ const CANNOT_EXECUTE = 126;
 
 export function quit(code: number, message: string): never {
   const { writeAll } = require("../os/output") as typeof import("../os/output");
-  const { printable } = require("../os/text") as typeof import("../os/text");
   writeAll(2, `tollgate: ${printable(message)}\n`);
   return exitNow(code);
 }

@@ -8,9 +8,9 @@ typedef unsigned int u32;
 typedef unsigned short u16;
 
 #ifdef __x86_64__
-enum { OPENAT = 257, CLOSE = 3, PREAD = 17, WRITE = 1, READLINKAT = 267, STATX = 332, MMAP = 9, EXECVE = 59, EXIT = 231 };
+enum { OPEN = 257, CLOSE = 3, PREAD = 17, WRITE = 1, READLINK = 267, STATX = 332, MMAP = 9, EXECVE = 59, EXIT = 231 };
 #else
-enum { OPENAT = 56, CLOSE = 57, PREAD = 67, WRITE = 64, READLINKAT = 78, STATX = 291, MMAP = 222, EXECVE = 221, EXIT = 94 };
+enum { OPEN = 56, CLOSE = 57, PREAD = 67, WRITE = 64, READLINK = 78, STATX = 291, MMAP = 222, EXECVE = 221, EXIT = 94 };
 #endif
 enum { CWD = -100, NO_FOLLOW = 0x100, BASIC_STATS = 0x7ff, READ_WITHOUT_WAITING = 04000, PATH_BYTES = 4096 };
 
@@ -51,7 +51,7 @@ static char *name_in(char *path) {
 
 /* Gives the number of bytes read, which is 0 after any error. */
 static u64 read_file(const char *path, char *into, u64 limit) {
-  long fd = CALL(OPENAT, CWD, path, READ_WITHOUT_WAITING);
+  long fd = CALL(OPEN, CWD, path, READ_WITHOUT_WAITING);
   if (fd < 0) return 0;
   long got = CALL(PREAD, fd, into, limit);
   CALL(CLOSE, fd);
@@ -77,7 +77,7 @@ static enum verdict look_up_words(char **word) {
 /* The table. os/prelude-table.ts describes its format, and observes the same facts in the same way. */
 
 struct time { u64 seconds; u32 nanoseconds, unused; };
-struct statx { u32 head[7]; u16 mode, unused; u64 inode, size, more[2]; struct time accessed, born, changed, modified; u64 tail[16]; };
+struct statx { u16 head[14], mode; u64 inode, size, more[6]; struct time changed, modified; u64 tail[16]; };
 struct entry { u64 digest; int holds; char **environment; const char *rest_of_path; };
 
 static void mix(struct entry *entry, const void *bytes, u64 count) {
@@ -89,8 +89,9 @@ static u64 nanoseconds(struct time time) { return time.seconds * 1000000000 + ti
 static void mix_status(struct entry *entry, const char *path, int flags, int with_change_time) {
   struct statx s;
   long error = CALL(STATX, CWD, path, flags, BASIC_STATS, &s);
-  if (error) mix(entry, &error, 8);
-  else mix(entry, (u64[]){s.mode, s.inode, s.size, nanoseconds(s.modified), nanoseconds(s.changed)}, with_change_time ? 40 : 32);
+  if (error) return mix(entry, &error, sizeof error);
+  u64 numbers[] = {s.mode, s.inode, s.size, nanoseconds(s.modified), nanoseconds(s.changed)};
+  mix(entry, numbers, sizeof *numbers * (4 + with_change_time));
 }
 
 /* The value, or null. Programs disagree on a variable that is there twice. */
@@ -120,6 +121,7 @@ static int next_place(struct entry *entry, char *path) {
   return 1;
 }
 
+/* Adds to the digest what a line of this kind stands for now. */
 static void observe(struct entry *entry, char kind, const char *subject) {
   char buffer[TEXT_BYTES];
   struct statx unused;
@@ -152,7 +154,7 @@ static void pass_through(char **argv, char **environment) {
   enum verdict verdict = argv[0] && listed("git\0", name_in(argv[0])) ? look_up_words(argv + 1) : DOUBT;
   if (verdict == DOUBT) return;
   char table[TABLE_BYTES + 1], *setting = 0;
-  long got = CALL(READLINKAT, CWD, "/proc/self/exe", table, PATH_BYTES);
+  long got = CALL(READLINK, CWD, "/proc/self/exe", table, PATH_BYTES);
   if (got <= 0) return;
   table[got] = 0;
   copy(name_in(table), TABLE_NAME);
@@ -180,22 +182,23 @@ static void pass_through(char **argv, char **environment) {
  */
 #ifndef WITHOUT_START
 
-struct header { char magic[16]; u16 type, machine; u32 version; u64 entry, segments_at, sections_at; u32 flags; u16 sizes[2], segments, more[3]; };
+struct header { char magic[16]; u16 type; u64 entry, segments_at, more[2]; u16 segments; };
 struct segment { u32 type, flags; u64 offset, address, physical, file_bytes, bytes, alignment; };
 struct image { u64 base, entry, segments_at, segments; const char *loader; };
-enum { RELOCATABLE = 3, PT_LOAD = 1, PT_INTERP = 3, PT_PHDR = 6, PRIVATE = 2, FIXED = 0x10, ANONYMOUS = 0x20, MAX_SEGMENTS = 1024 };
+enum { RELOCATABLE = 3, PT_LOAD = 1, PT_INTERP = 3, PT_PHDR = 6, PRIVATE = 2, FIXED = 0x10, ANONYMOUS = 0x20 };
 enum { AT_PHDR = 3, AT_PHNUM = 5, AT_PAGESZ = 6, AT_BASE = 7, AT_ENTRY = 9, AT_EXECFN = 31 };
 
+/* A result below zero ends the process. */
 static u64 must(long result, const char *path) {
   if (result >= 0) return result;
-  static const char why[] = " could not be loaded: check for free memory, and that this tollgate is built for this system's libc\n";
+  static const char why[] = " could not be loaded: check that this is the right tollgate for this system\n";
   CALL(WRITE, 2, "tollgate: ", 10), CALL(WRITE, 2, path, length(path)), CALL(WRITE, 2, why, sizeof why - 1);
   return CALL(EXIT, 126);
 }
 
 static struct image load(long fd, const char *path, u64 header_at, u64 page) {
   struct header header;
-  must(CALL(PREAD, fd, &header, sizeof header, header_at) == sizeof header && header.segments <= MAX_SEGMENTS ? 0 : -1, path);
+  must(CALL(PREAD, fd, &header, sizeof header, header_at) - sizeof header, path);
   struct segment all[header.segments], *end = all + header.segments;
   must(CALL(PREAD, fd, all, sizeof all, header.segments_at) - sizeof all, path);
   u64 top = 0;
@@ -207,8 +210,11 @@ static struct image load(long fd, const char *path, u64 header_at, u64 page) {
     if (s->type == PT_PHDR) image.segments_at = start;
     if (s->type == PT_INTERP) image.loader = (char *)start;
     if (s->type != PT_LOAD) continue;
+    /* ELF and mmap count read, write and execute from opposite ends. */
     long access = (s->flags >> 2 & 1) | (s->flags & 2) | (s->flags & 1) << 2;
-    if (s->file_bytes + slack) must(CALL(MMAP, start - slack, s->file_bytes + slack, access, PRIVATE | FIXED, fd, s->offset - slack), path);
+    u64 mapped = slack + s->file_bytes;
+    if (mapped) must(CALL(MMAP, start - slack, mapped, access, PRIVATE | FIXED, fd, s->offset - slack), path);
+    /* What a segment has beyond the file's bytes starts as zeros. */
     if (zeros < last) while (zeros % page) *(char *)zeros++ = 0;
     if (zeros < last) must(CALL(MMAP, zeros, last - zeros, access, PRIVATE | FIXED | ANONYMOUS, -1), path);
   }
@@ -229,9 +235,9 @@ u64 prelude(u64 *stack) {
   while (*vector++) continue;
   u64 page = *auxiliary(vector, AT_PAGESZ);
   const char *self = (char *)*auxiliary(vector, AT_EXECFN);
-  long fd = CALL(OPENAT, CWD, "/proc/self/exe");
-  struct image bun = load(must(fd < 0 ? CALL(OPENAT, CWD, self) : fd, self), self, BUN_HEADER_AT, page);
-  struct image loader = load(must(CALL(OPENAT, CWD, bun.loader), bun.loader), bun.loader, 0, page);
+  long fd = CALL(OPEN, CWD, "/proc/self/exe");
+  struct image bun = load(must(fd < 0 ? CALL(OPEN, CWD, self) : fd, self), self, BUN_HEADER_AT, page);
+  struct image loader = load(must(CALL(OPEN, CWD, bun.loader), bun.loader), bun.loader, 0, page);
   *auxiliary(vector, AT_PHDR) = bun.segments_at;
   *auxiliary(vector, AT_PHNUM) = bun.segments;
   *auxiliary(vector, AT_ENTRY) = bun.entry;

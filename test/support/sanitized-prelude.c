@@ -42,8 +42,8 @@ static long fill(long into, size_t room, const char *bytes, size_t size) {
 
 /* The sanitizer does not see what the kernel touches, so each buffer is touched here first. */
 long system_call(long a, long b, long c, long d, long e, long f, long call) {
-  if (call == READLINKAT) return fill(c, d, binary, strlen(binary));
-  if (call == OPENAT && !strcmp(name_in((char *)b), TABLE_NAME)) return TABLE_FD;
+  if (call == READLINK) return fill(c, d, binary, strlen(binary));
+  if (call == OPEN && !strcmp(name_in((char *)b), TABLE_NAME)) return TABLE_FD;
   if (call == PREAD) memset((char *)b, 'x', c);
   if (call == PREAD && a == TABLE_FD) return fill(b, c, table_bytes, table_size);
   if (call == STATX) memset((char *)e, (int)strlen((char *)b), 256);
