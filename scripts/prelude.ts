@@ -38,7 +38,7 @@ export function definitions(): string[] {
 
 const FLAGS =
   `-Os -std=gnu11 -Wall -Wextra -Werror -ffreestanding -nostdlib -static -fno-pie -no-pie -fno-stack-protector
-  -fno-asynchronous-unwind-tables -Wl,--build-id=none`.split(/\s+/);
+  -fno-asynchronous-unwind-tables -Wl,--build-id=none -Wno-unused-command-line-argument`.split(/\s+/);
 
 const MACHINES: Readonly<Record<number, { arch: string; name: string }>> = {
   62: { arch: "x64", name: "x86_64" },
