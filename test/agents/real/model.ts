@@ -73,6 +73,14 @@ export const GENERATE_CONTENT: Protocol = (step, url) => {
   return url.includes("stream") ? stream([body]) : Response.json(body);
 };
 
+/** Codex hands a slow command back unfinished, and a model then asks after it. */
+function askAfter(body: string, id: string): Step | undefined {
+  const { output } = JSON.parse(body).input?.at(-1) ?? {};
+  const [, session] = /Process running with session ID (\d+)/.exec(String(output)) ?? [];
+  const input = { session_id: Number(session), chars: "", yield_time_ms: 120_000 };
+  return session ? { id, calls: [{ name: "write_stdin", input }] } : undefined;
+}
+
 /**
  * A model on loopback that takes the steps it is given, one for each request. A request that does not offer `shellTool` is
  * a side job, such as finding a title.
@@ -88,7 +96,10 @@ export function scriptedModel(protocol: Protocol, shellTool: string) {
       const body = await request.text();
       const isTurn = body.includes(`"name":"${shellTool}"`);
       if (isTurn) requests.push(body);
-      return protocol((isTurn && steps.shift()) || { id: "aside", text: "{}" }, request.url);
+      return protocol(
+        (isTurn && (askAfter(body, `poll${requests.length}`) ?? steps.shift())) || { id: "aside", text: "{}" },
+        request.url,
+      );
     },
   });
   onCleanUp(() => server.stop(true));

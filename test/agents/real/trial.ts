@@ -24,7 +24,7 @@ export class Trial {
   private turns = 0;
 
   constructor(
-    readonly agent: RealAgent,
+    public agent: RealAgent,
     withMcp = false,
   ) {
     this.model = scriptedModel(agent.protocol, agent.shell("").name);
@@ -65,6 +65,12 @@ export class Trial {
     }
     await terminal.see(this.agent.ready);
     return this;
+  }
+
+  /** Runs a line to its end in a person's terminal. */
+  runInTerminal(line: string) {
+    this.terminal = new Terminal(this.box);
+    return this.terminal.run(line);
   }
 
   /** Has the model run a command, or make these calls at once, in its next turn. Gives the words that end that turn. */
