@@ -42,7 +42,7 @@ test("a yes covers neither a later commit, other words, nor what a rule has deni
   expect((await run(box, line)).code).toBe(75);
 });
 
-test.todo("a line that brings the secret of an earlier dialog along is refused", async () => {
+test("a line that brings the secret of an earlier dialog along is refused", async () => {
   const box = await installed();
   const { line } = await dialog(box, PUSH);
   expect((await send(box, "claude", PAYLOADS.claude(line, box.work), { env: ATTENDED })).out).toContain('"deny"');

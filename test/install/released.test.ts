@@ -108,7 +108,7 @@ describe("a home that the release wrote", () => {
     expect(shell.out).toBe(`${box.bin}/git\n`);
     for (const [name, file] of Object.entries(HOOK_FILES)) {
       const [entries] = Object.values(JSON.parse(box.read(file)).hooks);
-      expect(entries).toHaveLength(1);
+      expect(entries.filter(({ matcher }) => !matcher?.includes("mcp"))).toHaveLength(1);
       const stdin = JSON.stringify(PAYLOADS[name](`${REAL_GIT} push -f`, box.work));
       const { out } = await box.sh((entries[0].hooks?.[0] ?? entries[0]).command, { ...withoutShims(box), stdin });
       expect(out).toContain('"deny"');

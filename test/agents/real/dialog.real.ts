@@ -1,4 +1,6 @@
 import { describe, expect, test } from "bun:test";
+import { createInterface } from "node:readline";
+import { Readable } from "node:stream";
 import { PUSH } from "../../support/run";
 import { until } from "../../support/sandbox";
 import { CLAUDE, GEMINI, type RealAgent } from "./agents";
@@ -135,11 +137,44 @@ describe("claude in a mode that asks less", () => {
     expect(trial.box.pushed()).toBe(true);
   });
 
-  test("auto leaves a pending request", async () => {
+  // A scripted model cannot give its safety check, so it falls back on a prompt of its own.
+  test("auto leaves a pending request, whoever lets the line run", async () => {
     const trial = await inMode("auto");
-    await trial.terminal.see("auto mode");
-    await (await trial.prompt("git push origin main"))();
-    expect(trial.box.pushed()).toBe(false);
-    expect(trial.box.decisions()).not.toContain("allowed-once");
+    const end = await trial.prompt(PUSH);
+    await trial.terminal.see("enter to stay in auto mode");
+    await Bun.sleep(700);
+    trial.terminal.type("\r");
+    expect(await press(trial, "1", PUSH)).not.toContain(ASKED);
+    await end();
+    expect([trial.box.pushed(), trial.box.decisions()]).toEqual([false, ["unanswered"]]);
   });
+});
+
+test.each([
+  ["claude-vscode", "allowed-once"],
+  ["sdk-ts", "unanswered"],
+])("claude driven as by %s, which says yes to all: the push is %s", async (entryPoint, decision) => {
+  const trial = new Trial(CLAUDE);
+  const { box } = trial;
+  await box.tollgate("install", "--agents", "claude");
+  trial.plan(PUSH);
+  const options = "--input-format stream-json --output-format stream-json --verbose --permission-prompt-tool stdio";
+  const env = { ...box.env, CLAUDE_CODE_ENTRYPOINT: entryPoint };
+  const claude = Bun.spawn(`${CLAUDE.command} ${options}`.split(" "), {
+    cwd: box.work,
+    env,
+    stdin: "pipe",
+    detached: true,
+  });
+  const say = (message: object) => claude.stdin.write(`${JSON.stringify(message)}\n`);
+  say({ type: "user", message: { role: "user", content: "ship" } });
+  for await (const line of createInterface(Readable.fromWeb(claude.stdout))) {
+    const { type, request_id, request } = JSON.parse(line);
+    if (type === "result") break;
+    if (type !== "control_request") continue;
+    expect(request.decision_reason).toContain("Fix the VAT table");
+    const response = { behavior: "allow", updatedInput: request.input };
+    say({ type: "control_response", response: { subtype: "success", request_id, response } });
+  }
+  expect(box.decisions()).toEqual([decision]);
 });
