@@ -28,8 +28,8 @@ const MAX_QUICK_CALLS = 20;
 
 /**
  * A hook runs outside the agent's sandbox and before its permission check. So of the line's variables git gets only those
- * that select a repository or its settings, never one like LD_PRELOAD or GIT_TRACE. Nor may it
- * reach a remote, as a partial clone would for a missing object.
+ * that select a repository or its settings, never one like LD_PRELOAD or GIT_TRACE. Nor may it reach a remote,
+ * as a partial clone would for a missing object.
  */
 const world: World = {
   ...machine,

@@ -1,6 +1,7 @@
 import * as v from "valibot";
-import { searchDirectories, userHome } from "../../os/paths";
+import { programName, searchDirectories, userHome } from "../../os/paths";
 import { withPathFront } from "../../recognise/shell/command";
+import { pathOfLogin } from "../../recognise/shell/program-lookup";
 import { ASK_SECONDS, CHECK_SECONDS, decoded, OptionalText, type Protocol, readLine, readMcp } from "./protocol";
 
 const CallSchema = v.object({
@@ -34,10 +35,9 @@ export const copilot: Protocol = {
   },
   /** It adds the directories of a login shell's PATH that its own lacks, and those may come first. */
   environments() {
-    const { capture } = require("../../os/spawn") as typeof import("../../os/spawn");
-    const login = capture([process.env.SHELL || "bash", "-lc", "/usr/bin/printenv PATH"], { cwd: "/" }, 3000);
+    const login = pathOfLogin(programName(process.env.SHELL || "bash"), process.env.PATH);
     const own = searchDirectories(process.env.PATH);
-    const added = searchDirectories(login?.stdout.trimEnd().split("\n").at(-1)).filter((each) => !own.includes(each));
+    const added = searchDirectories(login).filter((each) => !own.includes(each));
     return [added.length > 0 ? withPathFront(process.env, added.join(":")) : process.env];
   },
   refusal: (reason) => ({ permissionDecision: "deny", permissionDecisionReason: reason }),

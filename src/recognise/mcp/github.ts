@@ -1,4 +1,5 @@
 /** A call to one of GitHub's MCP tools as the operations of its twin in git or gh. */
+import { describeMerge } from "../tools/gh/describe";
 import { findRemote } from "../tools/gh/repository";
 import type { Call, Operation, Remote, World } from "../vocabulary";
 import type { McpCall } from "./call";
@@ -44,13 +45,16 @@ export function githubOperations(mcp: McpCall, cwd: string, world: World): Opera
   const [owner, name] = [field(input, "owner", "organization"), field(input, "repo", "name")];
   const repository = owner && name ? `${owner}/${name}` : field(input, "repository_full_name", "repo_full_name");
   const number = field(input, "pullNumber", "pull_number", "pr_number", "issue_number");
+  const call = { tool: "gh", args: [], cwd, env: process.env };
+  const isMerge = pattern === "gh-pr-merge" && repository && number && /^\d+$/.test(number);
   return [
     {
       pattern,
       directory: cwd,
-      remote: remoteOf(repository, { tool: "gh", args: [], cwd, env: process.env }, world),
+      remote: remoteOf(repository, call, world),
       destinations: destinationsOf(pattern, input),
       subject: number ? `${repository ?? ""}#${number}` : (repository ?? name),
+      ...(isMerge && { describe: (_, online) => describeMerge({ selector: number, repository }, call, world, online) }),
     },
   ];
 }

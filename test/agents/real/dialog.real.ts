@@ -119,6 +119,14 @@ test("claude asks about an MCP call again after `don't ask again`", async () => 
   ]);
 });
 
+test("claude's own deny rule holds against the dialog", async () => {
+  const trial = new Trial(CLAUDE);
+  trial.box.write(".claude/settings.json", JSON.stringify({ permissions: { deny: ["Bash(git push:*)"] } }));
+  await attended(CLAUDE, CLAUDE.command, trial);
+  expect(await (await trial.prompt(PUSH))()).toContain("has been denied");
+  expect(trial.box.decisions()).toEqual([]);
+});
+
 describe("claude in a mode that asks less", () => {
   function inMode(mode: string) {
     const trial = new Trial(CLAUDE);
@@ -144,6 +152,8 @@ describe("claude in a mode that asks less", () => {
     await trial.terminal.see("enter to stay in auto mode");
     await Bun.sleep(700);
     trial.terminal.type("\r");
+    await Bun.sleep(2000);
+    console.log(trial.terminal.text());
     expect(await press(trial, "1", PUSH)).not.toContain(ASKED);
     await end();
     expect([trial.box.pushed(), trial.box.decisions()]).toEqual([false, ["unanswered"]]);
