@@ -1,5 +1,6 @@
 #!/bin/sh
 # Downloads this machine's tollgate, checks it against SHA256SUMS and runs its `install` with the arguments given.
+# On a terminal, with no arguments, it runs `setup`.
 # TOLLGATE_DOWNLOAD_URL is the directory that holds a release's files. The copy in a release knows its own.
 set -eu
 address=${TOLLGATE_DOWNLOAD_URL:-}
@@ -47,7 +48,8 @@ main() {
       fail "$file does not match its checksum in SHA256SUMS, so nothing was installed: try again"
   )
   chmod +x "$work/$file"
-  "$work/$file" install "$@"
+  # Behind `curl | sh` the input is this script, so setup reads the terminal that the output goes to.
+  if [ $# = 0 ] && [ -t 1 ]; then "$work/$file" setup 0<&1; else "$work/$file" install "$@"; fi
 }
 
 main "$@"

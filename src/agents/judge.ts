@@ -22,6 +22,7 @@ import type { LineRequest } from "./protocols/protocol";
 /** Not `allowed-once`: an approval is good for one run, and only a shim can use it up. */
 const SIMPLY_ALLOWED: readonly Verdict[] = ["pass", "allowed-off", "allowed-paused", "allowed-session", "allowed-rule"];
 const FOR_PEOPLE: readonly string[] = [
+  "setup",
   "off",
   "pause",
   "approve",

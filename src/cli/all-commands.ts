@@ -1,6 +1,7 @@
 import type { CliCommand } from "./command";
 
 export const COMMANDS: Readonly<Record<string, () => Promise<{ default: CliCommand }>>> = {
+  setup: () => import("./commands/setup"),
   install: () => import("./commands/install"),
   uninstall: () => import("./commands/uninstall"),
   status: () => import("./commands/status"),
@@ -35,12 +36,20 @@ export async function loadCommand(name: string): Promise<CliCommand | undefined>
   return Object.hasOwn(COMMANDS, name) ? (await COMMANDS[name]?.())?.default : undefined;
 }
 
-/** Those that help and completions show. */
-export async function listCommands(): Promise<[name: string, description: string][]> {
-  const listed: [string, string][] = [];
-  for (const [name, load] of Object.entries(COMMANDS)) {
-    const { hidden, description } = (await load()).default;
-    if (!hidden) listed.push([name, description]);
-  }
-  return listed;
+/** The commands that help shows, by what a person is doing. */
+export const GROUPS: Readonly<Record<string, readonly string[]>> = {
+  "Start here": ["setup", "run", "status", "approve", "undo"],
+  "Answer questions": ["pending", "show", "deny", "watch", "phone", "revoke"],
+  "Look into it": ["log", "explain", "doctor"],
+  "Switch it off and on": ["pause", "resume", "off", "on", "trust", "untrust"],
+  "Look after it": ["install", "uninstall", "completions", "clear-logs"],
+  "For agents and scripts": ["exec", "hook"],
+};
+
+export function listCommands(
+  names: readonly string[] = Object.values(GROUPS).flat(),
+): Promise<[name: string, description: string][]> {
+  return Promise.all(
+    names.map(async (name): Promise<[string, string]> => [name, (await loadCommand(name))?.description ?? ""]),
+  );
 }

@@ -1,27 +1,46 @@
-/** What `install` and `uninstall` say about the user's own files. */
-
+/** What `install`, `setup` and `uninstall` say about what they change. */
+import { type HookAddition, hookCommand } from "../install/hooks/registration";
+import type { Plan } from "../install/plan";
 import { blockLines } from "../install/shells/block";
-import type { Addition } from "../install/shells/start-up";
 import type { Edit } from "../os/dotfiles";
 import { withTilde } from "../os/paths";
+import { configFile, inHome } from "../state/home";
 
+/** One line, and in a dry run what would be written. */
 export function describeAddition(
   { file, before, after }: Edit,
-  details: readonly string[],
-  dryRun: boolean | undefined,
+  details: string[],
+  dryRun?: boolean,
+  what = "the shims",
 ): string[] {
   if (after === before) return [`Already in ${withTilde(file)}`];
-  const verb = before === undefined ? ["Created", "Would create"] : ["Wrote to", "Would write to"];
-  return [`${verb[dryRun ? 1 : 0]} ${withTilde(file)}:`, ...details.map((line) => `  ${line}`)];
+  if (!dryRun) return [`Added ${what} to ${withTilde(file)}`];
+  const verb = before === undefined ? "Would create" : "Would write to";
+  return [`${verb} ${withTilde(file)}:`, ...details.map((line) => `  ${line}`)];
+}
+
+function hookLines({ protocol }: HookAddition): string[] {
+  const { registration } = protocol;
+  const places = typeof registration === "function" ? ["plugin"] : registration.handlers.map(({ event }) => event);
+  return [...new Set(places)].map((place) => `${place}: ${hookCommand(protocol)}`);
+}
+
+export function describePlan({ tools, preset, blocks = [], hooks = [] }: Plan, dryRun = false): string[] {
+  return [
+    `${dryRun ? "Would install" : "Installed"} in ${inHome("bin")}: ${tools.join(", ")}`,
+    ...(preset?.lines ?? []).map((line) => `${dryRun ? "Would add" : "Added"} to ${configFile()}: ${line}`),
+    ...hooks.flatMap((hook) => describeAddition(hook, hookLines(hook), dryRun, `${hook.protocol.name}'s hook`)),
+    ...blocks.flatMap((block) => describeAddition(block, blockLines(block.command), dryRun)),
+  ];
+}
+
+/** What the user must do in an agent before a new hook works. */
+export function activations({ hooks = [] }: Plan): string[] {
+  return hooks.flatMap(({ before, after, protocol }) => (before !== after && protocol.activation) || []);
 }
 
 export function describeRemoval(edits: readonly Edit[], addition: string): string[] {
   return edits.map(
     ({ file, after }) => `Removed ${after === undefined ? "" : `the ${addition} from `}${withTilde(file)}.`,
   );
-}
-
-export function describeBlocks(additions: readonly Addition[], dryRun: boolean | undefined): string[] {
-  const lines = additions.flatMap((addition) => describeAddition(addition, blockLines(addition.command), dryRun));
-  return dryRun ? lines : [...lines, "Open a new terminal, restart running agents, then run `tollgate doctor`."];
 }

@@ -38,3 +38,10 @@ export function columns(rows: readonly (readonly string[])[]): string[] {
       .trimEnd(),
   );
 }
+
+/** `text` behind `lead`, broken between words to fit 80 columns and indented to match. */
+export function wrapped(lead: string, text: string): string[] {
+  const indent = Bun.stringWidth(lead);
+  const lines = Bun.wrapAnsi(text, 80 - indent).split("\n");
+  return lines.map((line, index) => (index === 0 ? lead : " ".repeat(indent)) + line);
+}

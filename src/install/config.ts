@@ -27,13 +27,15 @@ export interface PresetChange {
   edits: [path: JSONPath, value: unknown][];
   /** What is added, for a person. */
   lines: string[];
+  /** It switches on every built-in pattern. */
+  watchesAll?: boolean;
 }
 
 /** Undefined if the config has all of it already. */
 export function planPreset(preset: (typeof PRESETS)[number]): PresetChange | undefined {
   const config = parseConfig(configFile(), readSettings(configFile()) ?? "");
   if (preset === "recommended") {
-    return config.preset ? undefined : { edits: [[["preset"], preset]], lines: [`preset ${preset}`] };
+    return config.preset ? undefined : { edits: [[["preset"], preset]], lines: [`preset ${preset}`], watchesAll: true };
   }
   const present = config.rules.map(describeRule);
   const missing = BRANCHES_RULES.filter((rule) => !present.includes(describeRule(rule)));

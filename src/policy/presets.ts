@@ -1,7 +1,7 @@
 import type { Rule } from "./config";
 import type { PlacedRule, ScopedRule } from "./rules";
 
-export const PRESETS = ["recommended", "branches"] as const;
+export const PRESETS = ["branches", "recommended"] as const;
 
 /** Written into the config. A branch glob never covers a tag, so tags fall to `default_action`. */
 export const BRANCHES_RULES: readonly Rule[] = [

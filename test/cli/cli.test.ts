@@ -16,6 +16,16 @@ describe("install", () => {
     expect((await box.json("status")).shims).toEqual(["cargo", "gh", "git"]);
   });
 
+  test("prints a line for each change, and nothing about PATH once the shims are on it", async () => {
+    const box = new Sandbox();
+    expect((await box.tollgate("install")).out).toMatch(/^Installed in .*\n$/);
+    const { out } = await box.run([BINARY, "install", "--shell", "--agents", "claude"], {
+      env: { SHELL: "/bin/bash" },
+    });
+    expect(out).toContain("\nAdded claude's hook to ~/.claude/settings.json\nAdded the shims to ~/.bashrc\n");
+    expect(out).not.toContain(">>>");
+  });
+
   test("into another home gives shims that find it without the variable or the download", async () => {
     const box = new Sandbox().withRepository();
     const [download, home] = [join(box.root, "tollgate-linux-x64"), join(box.root, 'a $home "here"')];
@@ -82,6 +92,15 @@ describe("usage", () => {
     expect(await new Sandbox().tollgate("--version")).toEqual({ code: 0, out: `${version}\n`, err: "" });
   });
 
+  test("--help groups every command, with five first, in 80 columns", async () => {
+    const { out } = await new Sandbox().tollgate("--help");
+    const shown = [...out.matchAll(/^ {2}([a-z-]+) {2,}/gm)].map(([, name]) => name);
+    expect(shown.slice(0, 5)).toEqual(["setup", "run", "status", "approve", "undo"]);
+    for (const [name, load] of Object.entries(COMMANDS))
+      expect([name, shown.includes(name)]).toEqual([name, !(await load()).default.hidden]);
+    expect(out.split("\n").filter((line) => line.length > 80)).toEqual([]);
+  });
+
   test("every command has plain help with an example, and refuses an unknown flag", async () => {
     const box = new Sandbox();
     for (const name of Object.keys(COMMANDS)) {
@@ -89,6 +108,7 @@ describe("usage", () => {
       expect({ name, code }).toEqual({ name, code: 0 });
       expect(out).toMatch(new RegExp(`EXAMPLES\\n\\n.*tollgate ${name}`));
       expect(out).not.toContain("\x1b");
+      expect(out.split("\n").filter((line) => line.length > 80)).toEqual([]);
       expect({ name, code: (await box.tollgate(name, "--nonsense")).code }).toEqual({ name, code: 2 });
     }
   });

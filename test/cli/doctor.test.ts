@@ -30,7 +30,10 @@ describe("this shell", () => {
     const { code, out } = await box.tollgate("doctor");
     expect(out).toMatch(/^ok +this shell +gated: git, gh/m);
     expect(out).toContain(`"git.path": "${REAL_GIT}"`);
-    expect(out).toEndWith("This shell is protected.\n");
+    expect(out).toEndWith("This shell is gated, but an agent's question would be shown nowhere.\n");
+    expect((await box.json("doctor")).protected).toBe(true);
+    box.config({ notify: { command: ["true"] } });
+    expect((await box.tollgate("doctor")).out).toEndWith("This shell is protected.\n");
     expect([code, (await box.tollgate("status")).err]).toEqual([0, ""]);
   });
 

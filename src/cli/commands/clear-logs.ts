@@ -4,6 +4,7 @@ import { askIfInsideAgent } from "../../gate/admin";
 import { Fault } from "../../os/errors";
 import { remove } from "../../os/files";
 import { counted } from "../../os/text";
+import { inHome } from "../../state/home";
 import { command, DRY_RUN_FLAG } from "../command";
 import { out, printLines } from "../output";
 import { canAskPerson, confirm } from "../person";
@@ -21,6 +22,8 @@ export default command({
       if (!(await confirm([], `Delete ${what}?`))) throw new Fault("nothing was deleted");
     }
     withAuditLock(() => auditFiles().forEach(remove));
+    // Without its entry, what was kept for `undo` is of no use.
+    remove(inHome("undo"));
     out.log(`Deleted ${what}`);
   },
 });

@@ -30,6 +30,7 @@ export default command({
   async run({ ask, json }) {
     const caller = identifyCaller();
     const settings = gateState(caller);
+    const channels = await checkChannels(settings, caller);
     const findings = [
       ...checkSwitches(settings),
       ...checkShims(settings),
@@ -42,13 +43,16 @@ export default command({
       ...checkPermissions(),
       ...checkHooks(),
       ...checkRunningAgents(settings),
-      ...(await checkChannels(settings, caller)),
+      ...channels.map(({ unseen: _, ...finding }) => finding),
       ...checkEditors(),
       ...(ask ? [await askTestQuestion(settings, caller)] : []),
     ];
     const isProtected = !findings.some(({ level }) => level === "unprotected");
     const broken = findings.some(({ level }) => level === "broken");
-    const verdict = isProtected ? `protected${broken ? ", but something is broken" : ""}` : "NOT protected";
+    const but = broken
+      ? "something is broken"
+      : channels.some(({ unseen }) => unseen) && "an agent's question would be shown nowhere";
+    const verdict = !isProtected ? "NOT protected" : but ? `gated, but ${but}` : "protected";
     if (json) printJson({ protected: isProtected, tools: resolveTools(settings, process.env.PATH), findings });
     else printLines([...table(findings), "", `This shell is ${verdict}.`]);
     return isProtected && !broken ? 0 : 1;

@@ -1,23 +1,18 @@
+import { PROTOCOLS } from "../../agents/protocols/all-protocols";
 import { askIfInsideAgent } from "../../gate/admin";
 import type { PresetChange } from "../../install/config";
-import { editConfig, planPreset, writeDefaults } from "../../install/config";
-import { addHooks, planHooks } from "../../install/hooks/registration";
-import { addBlocks, planBlocks } from "../../install/shells/start-up";
-import { installShims, toolsToLink } from "../../install/shims";
+import { planPreset } from "../../install/config";
+import { applyPlan, handOverToNewer, planInstall } from "../../install/plan";
 import { has, need } from "../../os/abilities";
-import { exec } from "../../os/exec";
-import { nativePathLines, userHome, workingDirectory } from "../../os/paths";
+import type { Edit } from "../../os/dotfiles";
+import { nativePathLines, searchDirectories, userHome } from "../../os/paths";
+import { canonical, isProgram } from "../../os/quick-files";
 import { oneOf } from "../../os/text";
-import { watchedTools } from "../../policy/patterns";
 import { PRESETS } from "../../policy/presets";
-import { tryConfig } from "../../settings/config";
-import { settingsFor } from "../../settings/settings";
-import { prepareFastLane } from "../../shim/fast-lane";
-import { configFile, inHome } from "../../state/home";
-import { newerSource } from "../../state/installation";
+import { inHome } from "../../state/home";
 import { command, DRY_RUN_FLAG, UsageError } from "../command";
-import { describeBlocks } from "../edits";
-import { chosenProtocols, describeHooks } from "../install-agents";
+import { activations, describePlan } from "../edits";
+import { chosenProtocols } from "../install-agents";
 import { out, printLines } from "../output";
 
 function chosenPreset(name: string | undefined): PresetChange | undefined {
@@ -32,8 +27,16 @@ function pathLine(): string {
   return `export PATH="${usual ? "$HOME/.tollgate/bin" : inHome("bin").replace(/[\\"$`]/g, "\\$&")}:$PATH"`;
 }
 
+function areShimsFirst(tools: readonly string[]): boolean {
+  const directories = searchDirectories(process.env.PATH);
+  const at = directories.findIndex((directory) => canonical(directory) === canonical(inHome("bin")));
+  const isAhead = (tool: string): boolean =>
+    directories.slice(0, at).some((directory) => isProgram(`${directory}/${tool}`));
+  return at >= 0 && !tools.some(isAhead);
+}
+
 export default command({
-  description: "Put the shims and a default config in tollgate's home",
+  description: "Install only the parts named, without asking; for scripts",
   examples: [
     "tollgate install --shell --agents",
     "tollgate install --agents claude,codex",
@@ -53,32 +56,29 @@ export default command({
   async run(args, names) {
     if (args.shell) need("posix-shells", "`tollgate install --shell`");
     if (args.agents) need("posix-shells", "`tollgate install --agents`");
-    const newer = newerSource();
-    if (newer) exec(newer, [newer, ...process.argv.slice(2)], { TOLLGATE_HOME: inHome() });
+    handOverToNewer();
     const dryRun = args["dry-run"];
-    const preset = chosenPreset(args.preset);
-    const settings = settingsFor(workingDirectory(), tryConfig());
-    const { fault } = settings;
-    const tools = toolsToLink(watchedTools(args.preset === "recommended" ? { ...settings, named: ["*"] } : settings));
-    const blocks = args.shell ? planBlocks() : undefined;
-    const protocols = chosenProtocols(args.agents, names);
-    const hooks = protocols && planHooks(protocols);
+    const plan = planInstall({
+      preset: chosenPreset(args.preset),
+      shell: args.shell,
+      agents: chosenProtocols(args.agents, names),
+    });
     if (!dryRun) {
-      if (preset) await askIfInsideAgent();
-      installShims(tools);
-      writeDefaults();
-      if (preset) editConfig(preset.edits);
-      if (blocks) addBlocks(blocks);
-      if (hooks) addHooks(hooks);
-      prepareFastLane();
+      if (plan.preset) await askIfInsideAgent();
+      applyPlan(plan);
     }
-    out.log(`${dryRun ? "Would install" : "Installed"} in ${inHome("bin")}: ${tools.join(", ")}`);
-    for (const line of preset?.lines ?? []) out.log(`${dryRun ? "Would add" : "Added"} to ${configFile()}: ${line}`);
-    if (fault) out.warn(`watched commands are refused: ${fault}`);
-    if (hooks) printLines(describeHooks(hooks, dryRun));
-    if (blocks) return printLines(describeBlocks(blocks, dryRun));
+    printLines(describePlan(plan, dryRun));
+    if (plan.fault) out.warn(`watched commands are refused: ${plan.fault}`);
+    if (plan.hooks?.length === 0)
+      out.log(`Found no agent to add a hook to. Name one after --agents: ${oneOf(PROTOCOLS.map(({ name }) => name))}.`);
+    if (!dryRun) printLines(activations(plan));
+    const isNew = (edits: readonly Edit[] = []): boolean =>
+      !dryRun && edits.some(({ before, after }) => before !== after);
+    if (isNew(plan.blocks)) return out.log("Open a new terminal, restart running agents, then run `tollgate doctor`.");
+    if (isNew(plan.hooks)) out.log("Restart agents that are running.");
     if (!has("symlinks"))
       out.warn("on Windows, which is experimental, a push from inside one of git's hooks is not seen");
+    if (plan.blocks || areShimsFirst(plan.tools)) return;
     const nativeLines = nativePathLines(inHome("bin"));
     if (nativeLines) return printLines(nativeLines);
     out.log("Put the shims first on PATH with `tollgate install --shell`, or in your shell's start-up file:");

@@ -82,8 +82,10 @@ export default command({
         ...state.waitingWatchlists.map(
           (file) => `${withTilde(file)} has a watchlist, which \`tollgate trust\` puts in force`,
         ),
-        ...listed("grants, which `tollgate revoke` drops", grants),
-        ...listed("pending, for `tollgate approve`", describeRequests(pending)),
+        ...(grants.length > 0 ? listed("grants, which `tollgate revoke` drops", grants) : ["grants: none"]),
+        ...(pending.length > 0
+          ? listed("pending, for `tollgate approve`", describeRequests(pending))
+          : ["pending: none"]),
         ...listed("approved, and not yet used", describeRequests(approvals)),
         `audit: ${status.audit_entries} entries in ${withTilde(status.home)}`,
       ]);

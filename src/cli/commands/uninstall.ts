@@ -1,4 +1,5 @@
 import { askIfInsideAgent } from "../../gate/admin";
+import { removeChoices } from "../../install/choices";
 import { planHookRemoval, removeHooks } from "../../install/hooks/registration";
 import { planRemoval, removeBlocks } from "../../install/shells/start-up";
 import { removeShims } from "../../install/shims";
@@ -11,7 +12,7 @@ import { describeRemoval } from "../edits";
 import { out, printLines } from "../output";
 
 export default command({
-  description: "Remove the shims; keep the config and the log",
+  description: "Take it all out again; keep the config and the log",
   examples: ["tollgate uninstall"],
   async run() {
     await askIfInsideAgent();
@@ -19,6 +20,7 @@ export default command({
     const hooks = planHookRemoval();
     removeBlocks(blocks);
     removeHooks(hooks);
+    removeChoices();
     printLines([...describeRemoval(blocks, "block"), ...describeRemoval(hooks, "hook")]);
     const tools = removeShims();
     remove(execPathsDirectory());

@@ -2,6 +2,7 @@ import { ask } from "../../ask/ask";
 import { channelsFor, situationOf } from "../../ask/channels/all-channels";
 import { withdrawRequests } from "../../ask/requests";
 import { ownCommand, ownQuestion } from "../../gate/question";
+import { readChoices, terminalAgents } from "../../install/choices";
 import { oneOf } from "../../os/text";
 import type { Settings } from "../../settings/settings";
 import type { Caller } from "../../state/caller";
@@ -10,15 +11,20 @@ import type { Finding } from "./finding";
 import { checkPhone } from "./phone";
 
 const ADD_A_CHANNEL =
-  "start agents with `tollgate run`, keep `tollgate watch` open in another terminal, or pair a phone: `tollgate phone`";
+  "let `tollgate setup` start agents under `tollgate run`, keep `tollgate watch` open in another terminal, or pair a phone: `tollgate phone`";
 
-export async function checkChannels({ config }: Settings, caller: Caller): Promise<Finding[]> {
+interface Reach extends Finding {
+  /** The question of an agent that is in use here would be shown nowhere. */
+  unseen?: boolean;
+}
+
+export async function checkChannels({ config }: Settings, caller: Caller): Promise<Reach[]> {
   const check = "channels";
   const [notifier] = config.notify.command;
   const lost = notifier !== undefined && !Bun.which(notifier);
   const phone = config.notify.ntfy && (await checkPhone(config.notify.ntfy));
   const notify = { ...config.notify, ...(lost && { command: [] }), ...(phone?.level !== "ok" && { ntfy: undefined }) };
-  const reach = (asker: Caller, who: string, level: Finding["level"]): Finding => {
+  const reach = (asker: Caller, who: string, level: Finding["level"]): Reach => {
     const situation = situationOf(asker, notify);
     const waitMs = 1000 * ((situation.onTerminal ? undefined : config.wait_seconds) ?? Number.POSITIVE_INFINITY);
     const names = channelsFor(situation)
@@ -37,11 +43,24 @@ export async function checkChannels({ config }: Settings, caller: Caller): Promi
           level: inDialog ? "note" : level,
           message: `${who}${inDialog} is shown nowhere, and waits in \`tollgate pending\``,
           fix: ADD_A_CHANNEL,
+          unseen: asker.agent !== undefined && !(asker === caller && inDialog),
         };
   };
   const findings = [reach(caller, "a question from here", "warning")];
-  if (caller.agent === undefined)
-    findings.push(reach({ ...caller, agent: "agent" }, "one from an agent started here", "note"));
+  if (caller.agent === undefined) {
+    const installed = terminalAgents();
+    const underRun = installed.filter((name) => readChoices()?.underRun.includes(name));
+    const typed = `one from ${oneOf(underRun)}, started by typing its name in a new terminal, reaches you by run`;
+    if (underRun.length > 0) findings.push({ check, level: "ok", message: typed });
+    const other = reach(
+      { ...caller, agent: "agent" },
+      `one from ${underRun.length > 0 ? "another" : "an"} agent started here`,
+      "note",
+    );
+    const reached = [...underRun, ...(notify.agent === "never" ? [] : agentsWithDialog())];
+    const allReached = installed.length > 0 && installed.every((name) => reached.includes(name));
+    findings.push({ ...other, unseen: other.unseen && !allReached });
+  }
   if (lost)
     findings.push({
       check,

@@ -1,6 +1,6 @@
 import { userHome } from "../../os/paths";
 import { isPresent } from "../../os/quick-files";
-import { load, pathFunction, pathWord } from "./posix";
+import { load, pathFunction, pathWord, underRun } from "./posix";
 import type { Shell } from "./shell";
 
 const HOOKS = `[ -n "\${BASH_VERSION-}" ] || return 0
@@ -40,5 +40,6 @@ export const bash: Shell = {
   parseOnly: ["-O", "extglob", "-n"],
   load,
   pathWord,
+  underRun,
   script: (bin) => `${pathFunction(bin)}\n${HOOKS}\n`,
 };

@@ -14,6 +14,16 @@ export const fish: Shell = {
     const short = withTilde(path);
     return short.startsWith("~/") ? `"$HOME"${quoted(short.slice(1))}` : quoted(path);
   },
+  underRun: (agent) => `if status is-interactive; and not functions -q ${agent}
+    function ${agent}
+        if test -x $__tollgate_bin/tollgate
+            $__tollgate_bin/tollgate run -- ${agent} $argv
+        else
+            command ${agent} $argv
+        end
+    end
+end
+`,
   script: (bin) => `set -g __tollgate_bin ${bin}
 function __tollgate_path --on-variable PATH
     set -q PATH; or return

@@ -29,3 +29,13 @@ __tollgate_path() {
 }
 __tollgate_path || :`;
 }
+
+/** The `function` keyword keeps an alias of the same name from being expanded here. Plain sh has returned before this. */
+export function underRun(agent: string): string {
+  return `if [[ $- == *i* ]] && ! typeset -f ${agent} >/dev/null; then
+  function ${agent} {
+    if [ -x "$__tollgate_bin/tollgate" ]; then "$__tollgate_bin/tollgate" run -- ${agent} "$@"; else command ${agent} "$@"; fi
+  }
+fi
+`;
+}

@@ -10,4 +10,6 @@ export interface Shell {
   pathWord(path: string): string;
   /** What the block loads. `bin` is the shims' directory as `pathWord` spells it. */
   script(bin: string): string;
+  /** Follows `script`: makes typing an agent's name start it under `tollgate run`, unless the user has a function of that name. */
+  underRun(agent: string): string;
 }

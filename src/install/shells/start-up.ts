@@ -1,4 +1,5 @@
 /** Adding the blocks and taking them out. Each is planned first, so that a bad file stops it before any change. */
+
 import * as v from "valibot";
 import {
   applyEdit,
@@ -19,6 +20,7 @@ import { capture } from "../../os/spawn";
 import { oneOf } from "../../os/text";
 import { inHome } from "../../state/home";
 import { readRecord, writeRecord } from "../../state/records";
+import { readChoices } from "../choices";
 import { SHELLS } from "./all-shells";
 import { withBlock, withoutBlock } from "./block";
 import type { Shell } from "./shell";
@@ -82,7 +84,13 @@ export function addBlocks(additions: readonly Addition[]): void {
     files: [...new Set([...files, ...additions.map(({ file }) => file)])],
     directories: [...directories, ...additions.flatMap(({ file }) => missingDirectories(file))],
   });
-  for (const shell of SHELLS) writeAtomically(scriptFile(shell), shell.script(shell.pathWord(inHome("bin"))));
+  const agents = readChoices()?.underRun ?? [];
+  for (const shell of SHELLS) {
+    writeAtomically(
+      scriptFile(shell),
+      [shell.script(shell.pathWord(inHome("bin"))), ...agents.map(shell.underRun)].join(""),
+    );
+  }
   for (const { file, before, after } of additions) if (after !== before) writeDotfile(file, after);
 }
 

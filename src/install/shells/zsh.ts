@@ -1,7 +1,7 @@
 import { readText } from "../../os/files";
 import { isAbsolute, userHome } from "../../os/paths";
 import { capture } from "../../os/spawn";
-import { load, pathFunction, pathWord } from "./posix";
+import { load, pathFunction, pathWord, underRun } from "./posix";
 import type { Shell } from "./shell";
 
 const ZSH_TIMEOUT_MS = 3000;
@@ -43,5 +43,6 @@ export const zsh: Shell = {
   parseOnly: ["-fc", 'functions[parsed]="$(<$1)"; (($+functions[parsed]))', "zsh"],
   load,
   pathWord,
+  underRun,
   script: (bin) => `${pathFunction(bin)}\n${HOOKS}\n`,
 };

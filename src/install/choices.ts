@@ -1,0 +1,42 @@
+/** What was chosen in `tollgate setup` and has no place in the config. */
+import * as v from "valibot";
+import { attempt } from "../os/errors";
+import { remove } from "../os/files";
+import { inHome } from "../state/home";
+import { AGENTS } from "../state/known-agents";
+import { readRecord, writeRecord } from "../state/records";
+
+/** The others are an editor, and a name for any agent. */
+const IN_A_TERMINAL = AGENTS.map(({ name }) => name).filter((name) => name !== "cursor" && name !== "agent");
+
+const ChoicesSchema = v.object({
+  version: v.literal(1),
+  /** The agents that start under `tollgate run` when their name is typed. */
+  underRun: v.array(v.picklist(IN_A_TERMINAL)),
+  /** The person said no to that, as against having no agent then. */
+  declinedRun: v.boolean(),
+});
+
+export type Choices = Omit<v.InferOutput<typeof ChoicesSchema>, "version">;
+
+function choicesFile(): string {
+  return inHome("setup.json");
+}
+
+/** Undefined until `setup` has run. */
+export function readChoices(): Choices | undefined {
+  return attempt(() => readRecord(ChoicesSchema, choicesFile()));
+}
+
+export function writeChoices(choices: Choices): void {
+  writeRecord(choicesFile(), { version: 1, ...choices });
+}
+
+export function removeChoices(): void {
+  remove(choicesFile());
+}
+
+/** The agents on PATH that `tollgate run` can start. */
+export function terminalAgents(): string[] {
+  return IN_A_TERMINAL.filter((name) => Bun.which(name));
+}

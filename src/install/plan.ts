@@ -1,0 +1,53 @@
+/** All that `install` and `setup` change. It is planned first, so that a bad file stops it before any change. */
+import type { Protocol } from "../agents/protocols/protocol";
+import { exec } from "../os/exec";
+import { workingDirectory } from "../os/paths";
+import { watchedTools } from "../policy/patterns";
+import { tryConfig } from "../settings/config";
+import { settingsFor } from "../settings/settings";
+import { prepareFastLane } from "../shim/fast-lane";
+import { inHome } from "../state/home";
+import { newerSource } from "../state/installation";
+import { type Choices, writeChoices } from "./choices";
+import { editConfig, type PresetChange, writeDefaults } from "./config";
+import { addHooks, type HookAddition, planHooks } from "./hooks/registration";
+import { type Addition, addBlocks, planBlocks } from "./shells/start-up";
+import { installShims, toolsToLink } from "./shims";
+
+interface Wishes {
+  preset?: PresetChange;
+  shell?: boolean;
+  agents?: readonly Protocol[];
+  choices?: Choices;
+}
+
+export interface Plan extends Pick<Wishes, "preset" | "choices"> {
+  tools: string[];
+  blocks?: Addition[];
+  hooks?: HookAddition[];
+  /** What is wrong with the config, which installing leaves as it is. */
+  fault?: string;
+}
+
+/** The copy on PATH hands over to the file that it came from, once that has been upgraded. */
+export function handOverToNewer(): void {
+  const newer = newerSource();
+  if (newer) exec(newer, [newer, ...process.argv.slice(2)], { TOLLGATE_HOME: inHome() });
+}
+
+export function planInstall({ preset, shell, agents, choices }: Wishes): Plan {
+  const settings = settingsFor(workingDirectory(), tryConfig());
+  const tools = toolsToLink(watchedTools(preset?.watchesAll ? { ...settings, named: ["*"] } : settings));
+  const blocks = shell ? planBlocks() : undefined;
+  return { preset, choices, tools, blocks, hooks: agents && planHooks(agents), fault: settings.fault };
+}
+
+export function applyPlan({ tools, preset, choices, blocks, hooks }: Plan): void {
+  installShims(tools);
+  writeDefaults();
+  if (preset) editConfig(preset.edits);
+  if (choices) writeChoices(choices);
+  if (blocks) addBlocks(blocks);
+  if (hooks) addHooks(hooks);
+  prepareFastLane();
+}
