@@ -3,10 +3,14 @@ import { dirname, join } from "node:path";
 import { attempt } from "./errors";
 import { canonical } from "./quick-files";
 
+const chains = new Map<string, readonly string[]>();
+
 /** `directory` and those above it, nearest first. */
-export function ancestors(directory: string): string[] {
-  const parent = dirname(directory);
-  return parent === directory ? [directory] : [directory, ...ancestors(parent)];
+export function ancestors(directory: string): readonly string[] {
+  return chains.getOrInsertComputed(directory, () => {
+    const parent = dirname(directory);
+    return parent === directory ? [directory] : [directory, ...ancestors(parent)];
+  });
 }
 
 /** The directories in `directory`, and the targets of its symlinks. */

@@ -46,6 +46,8 @@ export interface Search {
   cutShort: boolean;
 }
 
+const packsByTool = Map.groupBy(PACKS, ({ tool }) => tool);
+
 export function newSearch(world: World, watch: Watchlist, budget: Budget = newBudget()): Search {
   const empty = { stops: new Map(), places: new Map(), unread: [], directories: new Set<string>() };
   return { world: frugal(world, budget), watch, budget, ...empty, hasOperations: false, cutShort: false };
@@ -61,8 +63,10 @@ function hasCircled(place: string, caller: Stop | undefined): boolean {
 function stopAt(source: Script | Batch, caller: Stop | undefined, search: Search): Stop {
   const isScript = "line" in source;
   const place = isScript ? `${source.cwd}\0${source.line}` : source.key;
-  const key = [place, isScript && source.upFront, isScript && source.unshimmed, keyOf(source.env), ...source.args];
-  const known = search.stops.get(key.join("\0"));
+  const key = [place, isScript && source.upFront, isScript && source.unshimmed, keyOf(source.env), ...source.args].join(
+    "\0",
+  );
+  const known = search.stops.get(key);
   if (known) return known;
   const first = search.places.get(place);
   if (first) {
@@ -70,7 +74,7 @@ function stopAt(source: Script | Batch, caller: Stop | undefined, search: Search
     if (search.cutShort || hasCircled(place, caller)) return first;
   }
   const stop: Stop = { source, place, caller, commands: [], steps: [] };
-  search.stops.set(key.join("\0"), stop);
+  search.stops.set(key, stop);
   if (!first) search.places.set(place, stop);
   search.unread.push(stop);
   if (isScript) search.directories.add(source.cwd);
@@ -112,7 +116,7 @@ export interface Known {
 /** By the tool's grammar, the packs and the watchlist. */
 export function stepOfCall(call: Call, search: Search, caller?: Stop, known: Known = {}): Step {
   const own = known.reading ?? grammarFor(call.tool)?.read(call, search.world) ?? {};
-  const listed = matchWatchlist(call, [...PACKS, ...search.watch(call.cwd)]);
+  const listed = matchWatchlist(call, [...(packsByTool.get(call.tool) ?? []), ...search.watch(call.cwd)]);
   const scripts = own.scripts?.map((each) => (call.tool === "git" ? underGit(each, known.gatedPath?.()) : each));
   const step = stepOfReading({ ...own, scripts, operations: [...(own.operations ?? []), ...listed] }, search, caller);
   search.hasOperations ||= step.operations.length > 0;
