@@ -79,6 +79,18 @@ describe("a package script", () => {
   });
 });
 
+test.each([
+  ["bun run deploy", "package.json", '{ // ours\n "scripts": { "deploy": "vercel --prod", }, }'],
+  ["pnpm run deploy", "package.yaml", "scripts:\n  deploy: vercel --prod\n"],
+  ["pnpm run deploy", "package.json5", "{ scripts: { deploy: 'vercel --prod' } }"],
+  ["npm run deploy -ws", "apps/a/b/c/d/e/f/g/package.json", '{ "scripts": { "deploy": "vercel --prod" } }'],
+])("%s finds the script in %s", async (line, file, text) => {
+  const box = new Sandbox();
+  if (file.startsWith("apps")) box.write("work/package.json", '{ "workspaces": ["apps/**"] }');
+  box.write(`work/${file}`, text);
+  expect(await box.json("explain", "--", ...line.split(" "))).toMatchObject({ pattern: "vercel-deploy-prod" });
+});
+
 describe("a shell alias", () => {
   test("of git is explained, and asked about once, by the push in it", async () => {
     const box = await shop({});

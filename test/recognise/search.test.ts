@@ -92,15 +92,3 @@ test("plain text is read to its end, even megabytes of it", () => {
   );
   expect(commands).toEqual([]);
 });
-
-test.each([
-  ["bun run deploy", "package.json", '{ // ours\n "scripts": { "deploy": "vercel --prod", }, }'],
-  ["pnpm run deploy", "package.yaml", "scripts:\n  deploy: vercel --prod\n"],
-  ["pnpm run deploy", "package.json5", "{ scripts: { deploy: 'vercel --prod' } }"],
-  ["npm run deploy -ws", "apps/a/b/c/d/e/f/g/package.json", '{ "scripts": { "deploy": "vercel --prod" } }'],
-])("%s finds the script in %s", (line, file, text) => {
-  const box = new Sandbox();
-  if (file.startsWith("apps")) box.write("work/package.json", '{ "workspaces": ["apps/**"] }');
-  box.write(`work/${file}`, text);
-  expect(read(box, line).patterns).toEqual(["vercel-deploy-prod"]);
-});
