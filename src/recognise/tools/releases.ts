@@ -68,8 +68,9 @@ function changeset(call: Call, world: World): Reading {
   const sent = select(call.cwd, [], false, world)
     .filter(isPublic)
     .flatMap(({ manifest }) => release(manifest) ?? []);
+  const tag = last(line, "tag");
   const steps = packagesStep(sent, call.cwd, publisherAt(call.cwd, world));
-  return releaseOf(`publishes those of these versions that are new, as ${last(line, "tag") ?? "latest"}`, steps, call);
+  return releaseOf(`publishes those of these versions that are new${tag ? `, as ${tag}` : ""}`, steps, call);
 }
 
 function releaseIt(call: Call, world: World): Reading {
