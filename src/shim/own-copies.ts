@@ -12,12 +12,12 @@ import { ancestors } from "../os/directories";
 import { attempt } from "../os/errors";
 import { list, remove, replaceAtomically, writeAtomically } from "../os/files";
 import { searchDirectories } from "../os/paths";
-import { isPresent } from "../os/quick-files";
+import { canonical, isPresent } from "../os/quick-files";
 import { watchedTools } from "../policy/patterns";
 import { bun } from "../recognise/tools/bun";
 import { npm } from "../recognise/tools/npm";
-import { declaredPrograms } from "../recognise/tools/packages/actions";
-import { packageAt } from "../recognise/tools/packages/workspace";
+import { declaredPrograms, hasScript } from "../recognise/tools/packages/actions";
+import { nearestPackage, packageAt } from "../recognise/tools/packages/workspace";
 import { pnpm } from "../recognise/tools/pnpm";
 import { field, readData } from "../recognise/tools/project";
 import { yarn } from "../recognise/tools/yarn";
@@ -50,13 +50,18 @@ if (env.NODE_OPTIONS && !/yarn/.test(process.argv[1] + env.npm_config_user_agent
 }
 `;
 
+function binariesAround(directories: readonly string[]): string[] {
+  return [...new Set(directories.flatMap(ancestors))]
+    .map((place) => `${place === "/" ? "" : place}/node_modules/.bin`)
+    .filter(isPresent);
+}
+
 /** With Yarn's Plug'n'Play there is no node_modules, and the dependencies' programs appear only while a script runs. */
 function ownPrograms(directories: readonly string[]): Set<string> {
   const places = [...new Set(directories.flatMap(ancestors))];
-  const installed = places.map((place) => `${place}/node_modules/.bin`).filter(isPresent);
   const hasNoFolder = places.some((place) => isPresent(`${place}/.pnp.cjs`));
   const declared = hasNoFolder ? places.flatMap((place) => declaredPrograms(packageAt(place, world))) : [];
-  return new Set([...installed.flatMap(list), ...declared]);
+  return new Set([...binariesAround(directories).flatMap(list), ...declared]);
 }
 
 function makeShims(names: readonly string[]): string | undefined {
@@ -67,7 +72,8 @@ function makeShims(names: readonly string[]): string | undefined {
     for (const name of names.filter(missing))
       replaceAtomically(join(directory, name), (draft) => symlinkSync(tollgate, draft));
     if (missing(PRELOAD_NAME)) writeAtomically(join(directory, PRELOAD_NAME), PRELOAD);
-    return directory;
+    // The preload knows its directory by the real path.
+    return canonical(directory);
   };
   // An agent's sandbox may not write to the home.
   return attempt(() => makeIn(inHome())) ?? attempt(() => makeIn(mkdtempSync(join(tmpdir(), "tollgate-"))));
@@ -100,7 +106,7 @@ export function shimsAhead(
   const { outer = [], others = [] } = Object.groupBy(searchDirectories(PATH), (each) =>
     isAhead(each) ? "outer" : "others",
   );
-  const inherited = outer.flatMap(list).filter((name) => name !== PRELOAD_NAME);
+  const inherited = outer.flatMap(list).filter((name) => name !== PRELOAD_NAME && !name.endsWith(".tmp"));
   const shells = SHELLS.filter((shell) => others.some((each) => isPresent(`${each}/${shell}`)));
   // Yarn puts a `yarn` of its own first on PATH, and that starts a binary by its path.
   const directory = makeShims([...new Set([call.tool, ...tools, ...inherited, ...shells])].sort());
@@ -120,4 +126,18 @@ export function removeShimsAhead(): void {
     for (const name of list(inHome(AHEAD, directory)))
       if (name !== PRELOAD_NAME) remove(inHome(AHEAD, directory, name));
   }
+}
+
+/**
+ * `bun run ship.ts` puts `node_modules/.bin` first inside its own process, where nothing can follow it, and
+ * `bun run ./ship.ts` does not. Below a package script, which has those directories on PATH, that is all that differs.
+ */
+export function keepingShimsAhead(call: Call): Call {
+  const { tool, args, cwd, env } = call;
+  const [command, file = "", ...rest] = args;
+  if (tool !== "bun" || command !== "run" || !/^[\w@].*\.[cm]?[jt]sx?$/.test(file)) return call;
+  const path = searchDirectories(env.PATH);
+  const isBelowScript = path.some(isAhead) && binariesAround([cwd]).every((each) => path.includes(each));
+  const isFile = isPresent(`${cwd}/${file}`) && !hasScript(nearestPackage(cwd, world), file);
+  return isBelowScript && isFile ? { ...call, args: [command, `./${file}`, ...rest] } : call;
 }
