@@ -3,6 +3,7 @@ import fc from "fast-check";
 import { shellWord } from "../../src/os/text";
 import { operationsOf } from "../../src/recognise/operations";
 import { realWorld } from "../../src/recognise/real-world";
+import { newSearch } from "../../src/recognise/search";
 import { commandsIn } from "../../src/recognise/shell/line";
 import { callsOf } from "../../src/recognise/shell/program-lookup";
 import { EXAMPLES, fuzz, oddText, orFault, sometimesRepeated } from "../support/fuzz";
@@ -56,9 +57,10 @@ fuzz("any shell line is read down to its operations", 100, () => {
   const world = realWorld(() => undefined);
   const check = (line: string) => {
     const commands = orFault(() => commandsIn({ line, args: [], cwd: box.work, env: box.env })) ?? [];
+    const search = newSearch(world, () => []);
     for (const command of commands) {
       expect(command.program).toBeString();
-      orFault(() => operationsOf(command, world, () => []));
+      orFault(() => operationsOf(command, search));
     }
   };
   return [rubbish, check];

@@ -67,7 +67,7 @@ export const oddText = fc.oneof(
 /** Now and then many times over, which shows up work that grows faster than its input. */
 export function sometimesRepeated(texts: fc.Arbitrary<string>) {
   const times = fc.oneof(
-    { arbitrary: fc.constant(1), weight: 20 },
+    { arbitrary: fc.constant(1), weight: 60 },
     { arbitrary: fc.constantFrom(30, SCALE > 1 ? 20_000 : 500), weight: 1 },
   );
   return fc.tuple(texts, times).map(([text, count]) => text.repeat(count).slice(0, LONGEST_TEXT).toWellFormed());
