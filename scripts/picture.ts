@@ -1,10 +1,11 @@
 import type { IBufferCell, Terminal } from "@xterm/headless";
 import { CLAUDE } from "../test/agents/real/agents";
 import { Trial } from "../test/agents/real/trial";
+import { arrange, COLLEAGUE } from "../test/remote/team";
 import { cleanUp } from "../test/support/cleanup";
 import { LISTENING } from "../test/support/run";
 
-const [COLUMNS, ROWS] = [84, 21];
+const [COLUMNS, ROWS] = [84, 26];
 const [WIDTH, HEIGHT, MARGIN] = [9, 19, 14];
 const [INK, PAPER] = ["#d8dae0", "#14161b"];
 const BASIC = "000 d55 6b6 db5 59d b7c 5bb ccc 777 f77 8d8 fd7 7bf d9e 7dd fff".split(" ");
@@ -54,7 +55,7 @@ function svg({ buffer: { active } }: Terminal): string {
   });
   const size = `width="${COLUMNS * WIDTH + 2 * MARGIN}" height="${ROWS * HEIGHT + 2 * MARGIN}"`;
   return `<svg xmlns="http://www.w3.org/2000/svg" ${size} font-family="Menlo,Consolas,'DejaVu Sans Mono',monospace" font-size="15">
-<title>tollgate asks about a push, over the screen of Claude Code</title>
+<title>tollgate asks about a force push, over the screen of Claude Code</title>
 <rect ${size} rx="8" fill="${PAPER}"/>
 <g transform="translate(${MARGIN} ${MARGIN})" shape-rendering="crispEdges">
 ${shapes.filter(Boolean).join("\n")}
@@ -66,17 +67,34 @@ ${shapes.filter(Boolean).join("\n")}
 
 try {
   const trial = new Trial(CLAUDE);
-  trial.box.commit("Round totals per line");
-  // Only the name is shown: there is no network, and the answer is no.
-  trial.box.git("remote", "set-url", "origin", "https://github.com/acme/shop.git");
+  const { box } = trial;
+  await arrange(
+    box,
+    `git push -q; git remote set-head origin main; git checkout -qb vat; git push -qu origin vat
+    git clone -q -b vat ~/remote.git ~/theirs; cd ~/theirs
+    export GIT_AUTHOR_NAME='${COLLEAGUE}' GIT_AUTHOR_EMAIL=colleague@example.invalid
+    for subject in "Add the reduced rate for books" "Test the reduced rate"; do git commit -q --allow-empty -m "$subject"; done
+    git push -q`,
+  );
+  await arrange(
+    box,
+    `mkdir src; seq 40 >src/totals.ts; echo KEY=1 >.env; git add .; git commit -qm "Round totals per line"`,
+  );
+  // Only the name is shown: a stand-in for ssh serves the local remote, and the answer is no.
+  box.git("remote", "set-url", "origin", "git@github.com:acme/shop.git");
+  Object.assign(box.env, {
+    GIT_SSH: box.script("ssh", `exec git-upload-pack ${box.remote}`),
+    GIT_SSH_VARIANT: "simple",
+    GIT_ALLOW_PROTOCOL: "ssh",
+  });
   const { terminal } = await trial.start();
   terminal.screen.resize(COLUMNS, ROWS);
   terminal.pty.resize(COLUMNS, ROWS);
   // The logo moves at first.
   await Bun.sleep(5000);
   await trial.prompt(
-    "git push origin main",
-    { description: "Push the two commits" },
+    "git push --force origin vat",
+    { description: "Push the fix" },
     "Fix the VAT rounding and ship it",
   );
   await terminal.see(LISTENING);

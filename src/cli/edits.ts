@@ -7,10 +7,10 @@ import { withTilde } from "../os/paths";
 import { configFile, inHome } from "../state/home";
 
 /** One line, and in a dry run what would be written. */
-export function describeAddition(
+function describeAddition(
   { file, before, after }: Edit,
   details: string[],
-  dryRun?: boolean,
+  dryRun: boolean,
   what = "the shims",
 ): string[] {
   if (after === before) return [`Already in ${withTilde(file)}`];

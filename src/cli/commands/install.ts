@@ -1,4 +1,3 @@
-import { PROTOCOLS } from "../../agents/protocols/all-protocols";
 import { askIfInsideAgent } from "../../gate/admin";
 import type { PresetChange } from "../../install/config";
 import { planPreset } from "../../install/config";
@@ -12,7 +11,7 @@ import { PRESETS } from "../../policy/presets";
 import { inHome } from "../../state/home";
 import { command, DRY_RUN_FLAG, UsageError } from "../command";
 import { activations, describePlan } from "../edits";
-import { chosenProtocols } from "../install-agents";
+import { AGENT_NAMES, chosenProtocols } from "../install-agents";
 import { out, printLines } from "../output";
 
 function chosenPreset(name: string | undefined): PresetChange | undefined {
@@ -69,8 +68,7 @@ export default command({
     }
     printLines(describePlan(plan, dryRun));
     if (plan.fault) out.warn(`watched commands are refused: ${plan.fault}`);
-    if (plan.hooks?.length === 0)
-      out.log(`Found no agent to add a hook to. Name one after --agents: ${oneOf(PROTOCOLS.map(({ name }) => name))}.`);
+    if (plan.hooks?.length === 0) out.log(`Found no agent to add a hook to. Name one after --agents: ${AGENT_NAMES}.`);
     if (!dryRun) printLines(activations(plan));
     const isNew = (edits: readonly Edit[] = []): boolean =>
       !dryRun && edits.some(({ before, after }) => before !== after);
