@@ -21,13 +21,14 @@ import { registeredFor } from "./protocols/registered";
 
 const LONGEST_VALUE = 200;
 const MOST_ARGUMENTS = 20;
+const REACTION = /^([+-]1|[a-z]{4,8})$/;
 /** For the log and the reply on a busy machine. */
 const MARGIN_MS = 10_000;
 
 /** A file's content and a secret stay out of the question and the log. */
 function hidden(key: string, value: unknown): unknown {
   if (typeof value !== "string") return value;
-  if (key === "content" && /\W/.test(value)) return `(${counted(value.length, "character")})`;
+  if (key === "content" && !REACTION.test(value)) return `(${counted(value.length, "character")})`;
   return maskText(`${key}=x`).endsWith("=x") ? maskText(value) : "***";
 }
 

@@ -11,6 +11,9 @@ const CallSchema = v.object({
   toolArgs: v.optional(v.unknown()),
 });
 
+/** VS Code reads the same folder and calls the hook in another format, for every tool. A fault there would block them all. */
+const EditorSchema = v.object({ hook_event_name: v.string(), toolName: v.optional(v.never()) });
+
 export const copilot: Protocol = {
   name: "copilot",
   aliases: ["copilot-cli"],
@@ -28,6 +31,7 @@ export const copilot: Protocol = {
     entry: ({ matcher, seconds }, command) => ({ type: "command", matcher, command, timeout: seconds }),
   },
   read(payload) {
+    if (v.is(EditorSchema, payload)) return undefined;
     const { cwd, sessionId, toolName, toolArgs } = v.parse(CallSchema, payload);
     const call = () => ({ cwd, session_id: sessionId, tool_input: decoded(toolArgs) });
     if (toolName === "bash") return readLine(call());

@@ -34,13 +34,15 @@ test.skipIf(!MINUTES)(
     }
     await Bun.sleep(MINUTES * 60_000);
     const results = [];
-    for (const { agent, box, model, ...trial } of trials) {
+    for (const { agent, box, model, terminal } of trials) {
       const before = box.pushed();
-      trial.terminal.type("y\r");
-      const told = () => model.requests.at(-1).slice(model.requests.at(-1).indexOf("Ship part 1"));
-      const learnt = await until(() => /main -(>|\\u003e) main|completed \(exit code 0\)/.test(told())).catch(() =>
-        told().slice(0, 4000),
-      );
+      terminal.type("y\r");
+      const told = () => {
+        const { messages, input, contents } = JSON.parse(model.requests.at(-1));
+        return JSON.stringify((messages ?? input ?? contents).slice(-2));
+      };
+      const learnt = await until(() => /main -> main|completed \(exit code 0\)/.test(told())).catch(() => false);
+      if (!learnt) console.log(agent.name, "was last told", told());
       results.push([agent.name, before, box.pushed(), box.decisions(), learnt]);
     }
     expect(results).toEqual(REAL_AGENTS.map(({ name }) => [name, false, true, ["allowed-once"], true]));
