@@ -75,7 +75,7 @@ export const GENERATE_CONTENT: Protocol = (step, url) => {
 
 /** Codex hands a slow command back unfinished, and a model then asks after it. */
 function askAfter(body: string, id: string): Step | undefined {
-  const { output } = JSON.parse(body).input?.at(-1) ?? {};
+  const { output } = JSON.parse(body).input?.findLast(({ role }) => role !== "developer") ?? {};
   const [, session] = /Process running with session ID (\d+)/.exec(String(output)) ?? [];
   const input = { session_id: Number(session), chars: "", yield_time_ms: 120_000 };
   return session ? { id, calls: [{ name: "write_stdin", input }] } : undefined;
