@@ -112,13 +112,18 @@ test("notify.agent chooses between the dialog and another channel", async () => 
   ]);
 });
 
-test("Gemini CLI's dialog is used only while it has a terminal, no prompt to run, and no agent above it", async () => {
+async function underGemini() {
   const box = await installed();
   box.write("payload", JSON.stringify(PAYLOADS.gemini(PUSH, box.work)));
   box.script("gemini", `${BINARY} hook gemini < ~/payload > ~/reply; true`);
   box.script("claude", "env bash -c 'gemini; true'; true");
   const terminal = new Terminal(box);
   const asks = async (line: string) => (await terminal.run(line)) === 0 && box.read("reply").includes('"ask"');
+  return { box, asks };
+}
+
+test("Gemini CLI's dialog is used only while it has a terminal, no prompt to run, and no agent above it", async () => {
+  const { box, asks } = await underGemini();
   expect(await asks("gemini --yolo")).toBe(true);
   expect(JSON.parse(box.read("reply")).hookSpecificOutput.tool_input.command).toEndWith(`; ${PUSH}`);
   for (const line of [
@@ -131,6 +136,15 @@ test("Gemini CLI's dialog is used only while it has a terminal, no prompt to run
   ])
     expect([line, await asks(line)]).toEqual([line, false]);
 });
+
+test.skipIf(!Bun.which("lsof"))(
+  "without /proc, lsof tells whether Gemini CLI has a terminal (needs lsof)",
+  async () => {
+    const { asks } = await underGemini();
+    const line = "TOLLGATE_PROCESS_TABLE=ps gemini";
+    expect([await asks(line), await asks(`${line} | cat`)]).toEqual([true, false]);
+  },
+);
 
 test("Claude Code's dialog asks about an MCP call, which is logged when the agent reports it", async () => {
   const box = await installed();

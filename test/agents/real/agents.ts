@@ -4,7 +4,7 @@ import { GENERATE_CONTENT, MESSAGES, type Protocol, RESPONSES, type ToolCall } f
 /** The mock server notes each call in `~/mcp-calls`. */
 const mcpServer = (box: Sandbox) => ({
   command: process.execPath,
-  args: [`${import.meta.dir}/mcp-server.ts`, `${box.root}/mcp-calls`],
+  args: [Bun.fileURLToPath(import.meta.resolve("./mcp-server.ts")), `${box.root}/mcp-calls`],
 });
 
 export interface RealAgent {
@@ -98,7 +98,7 @@ export const GEMINI: RealAgent = {
   },
 };
 
-export const COPILOT: RealAgent = {
+const COPILOT: RealAgent = {
   name: "copilot",
   protocol: MESSAGES,
   command: "copilot --allow-all",

@@ -1,6 +1,7 @@
 import { describe, expect, test } from "bun:test";
 import { createInterface } from "node:readline";
 import { Readable } from "node:stream";
+import { spellingIn } from "../../support/hook";
 import { PUSH } from "../../support/run";
 import { until } from "../../support/sandbox";
 import { CLAUDE, GEMINI, type RealAgent } from "./agents";
@@ -51,6 +52,16 @@ describe.each([CLAUDE, GEMINI])("$name's own dialog", (agent) => {
     await press(trial, "1");
     await end();
     expect([box.pushed(), box.log()[1]]).toMatchObject([true, { decision: "allowed-once", channel: "agent" }]);
+  });
+
+  test("it needs no set-up but install --agents", async () => {
+    const trial = await new Trial(agent).startHooked();
+    // Gemini CLI has no way to put the shims on PATH, so its hook first names the shim's path.
+    const line = agent === GEMINI ? spellingIn(await (await trial.prompt(PUSH))()) : PUSH;
+    const end = await trial.prompt(line);
+    await press(trial, "1");
+    await end();
+    expect(trial.box.pushed()).toBe(true);
   });
 
   test("a yes does not cover a parallel call", async () => {
@@ -152,9 +163,10 @@ describe("claude in a mode that asks less", () => {
     await trial.terminal.see("enter to stay in auto mode");
     await Bun.sleep(700);
     trial.terminal.type("\r");
-    await Bun.sleep(2000);
-    console.log(trial.terminal.text());
-    expect(await press(trial, "1", PUSH)).not.toContain(ASKED);
+    await trial.terminal.see("❯ No");
+    await Bun.sleep(700);
+    trial.terminal.type("\x1b[B");
+    expect(await press(trial, "\r", "❯ Yes")).not.toContain(ASKED);
     await end();
     expect([trial.box.pushed(), trial.box.decisions()]).toEqual([false, ["unanswered"]]);
   });
