@@ -35,7 +35,8 @@ fuzz("nothing that is pasted answers a question", 500, () => [
 ]);
 
 fuzz("a program's output leaves the same modes however it is cut", 300, () => [
-  pieces,
+  // Of a sequence over 64 KB only the start is kept.
+  pieces.filter((parts) => Buffer.concat(parts).length < 64_000),
   (parts) => {
     const [whole, cut] = [newScreen(), newScreen()];
     follow(whole, Buffer.concat(parts));
