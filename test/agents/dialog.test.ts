@@ -77,6 +77,15 @@ test.each([{}, { preset: "recommended" }])(
   },
 );
 
+test("one dialog covers a push and the pull request behind it, as agents write that", async () => {
+  const box = await installed();
+  box.script("gh", "echo opened");
+  const create = `gh pr create --title "It's fixed" --body "$(cat <<'EOF'\n## Why\n\`VAT\` was $5 off.\nEOF\n)"`;
+  const { text, line } = await dialog(box, `git push -qu origin HEAD 2>&1 && ${create}`);
+  expect(text.match(/^tollgate: allow \w+/gm)).toEqual(["tollgate: allow git", "tollgate: allow gh"]);
+  expect((await run(box, line)).out).toBe("opened\n");
+});
+
 test("a program behind tollgate exec gets the dialog too", async () => {
   const box = await installed();
   box.script(`${box.work}/node_modules/.bin/vercel`, "echo deployed");

@@ -154,6 +154,17 @@ test("reads and patterns that are off pass unlogged; a watch entry names any oth
   expect(await isRefused(box, "mcp__my_db__select")).toBe(false);
 });
 
+test("a team's watch entry holds once it is trusted", async () => {
+  const box = await installed();
+  box.write("work/.tollgate.json", JSON.stringify({ watch: [{ id: "db-drop", mcp: "drop_table" }] }));
+  expect(await isRefused(box, "mcp__db__drop_table")).toBe(false);
+  expect(await new Terminal(box).run("tollgate trust")).toBe(0);
+  expect([await isRefused(box, "mcp__db__drop_table"), await Bun.file(`${box.bin}/mcp`).exists()]).toEqual([
+    true,
+    false,
+  ]);
+});
+
 test.each([
   [{ id: "a" }, "watch[0].tool is missing"],
   [{ id: "a", tool: "psql", mcp: "*" }, "watch[0].mcp cannot stand beside tool"],

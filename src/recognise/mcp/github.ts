@@ -45,6 +45,7 @@ export function githubOperations(mcp: McpCall, cwd: string, world: World): Opera
   const [owner, name] = [field(input, "owner", "organization"), field(input, "repo", "name")];
   const repository = owner && name ? `${owner}/${name}` : field(input, "repository_full_name", "repo_full_name");
   const number = field(input, "pullNumber", "pull_number", "pr_number", "issue_number");
+  const subject = number ? `${repository ?? ""}#${number}` : (repository ?? name);
   const call = { tool: "gh", args: [], cwd, env: process.env };
   const isMerge = pattern === "gh-pr-merge" && repository && number && /^\d+$/.test(number);
   return [
@@ -53,7 +54,8 @@ export function githubOperations(mcp: McpCall, cwd: string, world: World): Opera
       directory: cwd,
       remote: remoteOf(repository, call, world),
       destinations: destinationsOf(pattern, input),
-      subject: number ? `${repository ?? ""}#${number}` : (repository ?? name),
+      // A push is shown by its branch.
+      subject: pattern === "git-push" ? undefined : subject,
       ...(isMerge && { describe: (_, online) => describeMerge({ selector: number, repository }, call, world, online) }),
     },
   ];
