@@ -49,7 +49,10 @@ function shortened(lines: readonly Line[], { rows, columns }: Size, kept: number
   }
   const left = lines.length - shown.length;
   const count = Bun.sliceAnsi(`  … ${counted(left, "more line")}: tollgate show`, 0, columns);
-  return left > 0 && room > 0 ? [...shown, { text: count }] : shown;
+  if (left > 0 && room > 0) return [...shown, { text: count }];
+  const last = shown.at(-1);
+  const hasRoom = last && wrap(`${last.text} …`, columns).length === wrap(last.text, columns).length;
+  return left > 0 && hasRoom ? shown.with(-1, { ...last, text: `${last.text} …` }) : shown;
 }
 
 /** In a window too small for all, the details go first, from their end; then the keys' line; the harm last. */

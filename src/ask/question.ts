@@ -42,6 +42,10 @@ export function othersText(others: number): string | undefined {
   return others > 0 ? `${others} more ${others === 1 ? "waits" : "wait"}` : undefined;
 }
 
+export function stillWaitText(count: number): string {
+  return `${counted(count, "request still waits", "requests still wait")} for your answer`;
+}
+
 export function questionLine(question: Pick<Question, "binary" | "args">): string {
   return `tollgate: allow ${commandText(question)}? [y/n/a]`;
 }

@@ -27,8 +27,10 @@ const QuestionSchema = v.object({
   masked: v.boolean(),
   pattern: v.string(),
   cwd: v.string(),
-  /** The very file to run, where `binary` alone would find another. */
+  /** What `tollgate exec` was given, if the command came that way. */
   program: v.optional(v.string()),
+  /** The very file that would have run. */
+  real: v.optional(v.string()),
   /** Absent in a request that the first release made or answered. */
   operations: v.optional(v.array(RecordSchema)),
   /** The lines above the question, already safe to print. */

@@ -21,7 +21,7 @@ export async function askPerson<T>(prompt: Prompt<T>, signal?: AbortSignal): Pro
   return terminal && promptLine(terminal, prompt, signal).finally(terminal.close);
 }
 
-export async function confirm(context: readonly string[], question: string): Promise<boolean> {
+export async function confirm(context: readonly string[], question: string, signal?: AbortSignal): Promise<boolean> {
   const parse = (line: string): boolean => /^y(es)?$/i.test(line.trim());
-  return (await askPerson({ context, question: `${question} [y/n]`, parse })) === true;
+  return (await askPerson({ context, question: `${question} [y/n]`, parse }, signal)) === true;
 }

@@ -1,27 +1,43 @@
 /** What the commands that answer requests share. */
 import { promptFor } from "../ask/prompt";
-import { commandText } from "../ask/question";
+import { commandText, othersText } from "../ask/question";
 import {
   answerRequest,
   type Choice,
   findRequest,
   type GivenAnswer,
+  isAwaited,
   pendingRequests,
   type Request,
 } from "../ask/requests";
+import { isStale } from "../gate/stale";
 import { Fault } from "../os/errors";
+import { world } from "../shim/real-tool";
 import { out, printLines } from "./output";
-import { askPerson, canAskPerson } from "./person";
+import { askPerson, canAskPerson, confirm } from "./person";
+import { rerun, whyNotRunnable } from "./rerun";
 
-const POLL_MS = 100;
+const POLL_MS = 250;
 
-function age({ time }: Request): string {
+function age(time: string): string {
   const minutes = Math.floor((Date.now() - Date.parse(time)) / 60_000);
   return minutes < 1 ? "just now" : minutes < 60 ? `${minutes} min ago` : `${Math.floor(minutes / 60)} h ago`;
 }
 
+/** A command that still waits looks at its commits again by itself. */
+export function hasGoneStale(request: Request): boolean {
+  return !isAwaited(request.id) && isStale(request, world);
+}
+
+/** `c41d07  git [push origin main]  3 min ago`, and what became of it. */
+export function requestLine(request: Request): string {
+  const { id, time, answer } = request;
+  const when = answer ? `approved ${age(answer.time)}, not yet used` : age(time);
+  return `${id}  ${commandText(request)}  ${when}${hasGoneStale(request) ? "  (stale: its commits are gone)" : ""}`;
+}
+
 export function describeRequest(request: Request): string[] {
-  return [`${request.id}  ${commandText(request)}  ${age(request)}`, ...request.context];
+  return [requestLine(request), ...request.context];
 }
 
 export function pendingById(id: string): Request {
@@ -37,9 +53,8 @@ export function submit(request: Request, answer: GivenAnswer): void {
   out.log(`${answer.choice === "deny" ? "Denied" : "Approved"} ${request.id}: ${commandText(request)}`);
 }
 
-/** The pending requests, for a command that was given no id and so must ask about each. */
-export function requestsToAskAbout(verb: string): Request[] {
-  const requests = pendingRequests();
+/** For a command that was given no id and so must ask about each. */
+export function requestsToAskAbout(verb: string, requests: Request[] = pendingRequests()): Request[] {
   if (requests.length === 0) throw new Fault("there are no pending requests");
   if (canAskPerson()) return requests;
   printLines(requests.flatMap(describeRequest));
@@ -51,10 +66,39 @@ export function isSettled({ id }: Request): boolean {
   return !current || current.answer !== undefined;
 }
 
-/** Undefined if the terminal goes or the question is over first: by default, when it is answered elsewhere. */
-export function askAbout(request: Request, isOver = isSettled): Promise<Choice | undefined> {
+function until<T>(isOver: () => boolean, ask: (signal: AbortSignal) => Promise<T>): Promise<T> {
   const over = new AbortController();
-  const timer = setInterval(() => isOver(request) && over.abort(), POLL_MS);
-  const prompt = promptFor(request, () => `request ${request.id}, ${age(request)}`);
-  return askPerson(prompt, over.signal).finally(() => clearInterval(timer));
+  const timer = setInterval(() => isOver() && over.abort(), POLL_MS);
+  return ask(over.signal).finally(() => clearInterval(timer));
+}
+
+/** Undefined if the terminal goes or the question is over first: by default, when it is answered elsewhere. */
+export function askAbout(request: Request, others: number, isOver = isSettled): Promise<Choice | undefined> {
+  const heading = [
+    `request ${request.id}`,
+    age(request.time),
+    !isAwaited(request.id) && "no longer waiting",
+    othersText(others),
+  ];
+  const prompt = promptFor(request, () => heading.filter(Boolean).join(", "));
+  return until(
+    () => isOver(request),
+    (signal) => askPerson(prompt, signal),
+  );
+}
+
+export const RUNS_WHEN_ISSUED =
+  "It is no longer waiting. Issued again within the hour, with the same commits, it runs once.";
+
+/** For an approved command that has stopped waiting. Gives false only if it was run and failed. */
+export async function offerToRun(request: Request, isOver = (): boolean => false): Promise<boolean> {
+  const isUsed = (): boolean => findRequest(request.id)?.answer?.claimed !== false;
+  // A command of tollgate's own would act on this shell, and not on the agent's.
+  const isOffered = request.binary !== "tollgate" && !whyNotRunnable(request);
+  const offer = (signal: AbortSignal) =>
+    confirm([], `It is no longer waiting. Run ${commandText(request)} now?`, signal);
+  const isWanted = isOffered && (await until(() => isUsed() || isOver(), offer));
+  if (isUsed()) return true;
+  if (!isWanted) out.log(RUNS_WHEN_ISSUED);
+  return !isWanted || rerun(request);
 }

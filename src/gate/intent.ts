@@ -6,8 +6,10 @@ import type { Call, Operation, World } from "../recognise/vocabulary";
 
 /** What a person and the log are told it is. The gate decides nothing by it. */
 export interface Label extends Pick<Call, "tool" | "args" | "cwd"> {
-  /** The very file, where the name alone would find another one. */
+  /** What `tollgate exec` was given: a bare name, or a full path. */
   program?: string;
+  /** The very file that would run. */
+  real?: string;
 }
 
 export interface Intent {

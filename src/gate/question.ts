@@ -30,6 +30,7 @@ function question({ label, operations }: Intent, caller: Caller, details: Detail
     masked: args.some((arg, index) => arg !== label.args[index]),
     cwd: label.cwd,
     program: label.program,
+    real: label.real,
     operations: recordsOf(operations),
     context: [...details.context, ...askedBy(caller)],
     command: commandHash(label),

@@ -43,7 +43,9 @@ export function replaceAtomically(path: string, make: (draft: string) => void): 
     renameSync(draft, path);
   } catch (error) {
     attempt(() => remove(draft));
-    throw error;
+    // A failed write names no file, and the draft's name would mean nothing to the user.
+    const { path: named = draft } = error as NodeJS.ErrnoException;
+    throw errorCode(error) && named === draft ? Object.assign(error as Error, { path }) : error;
   }
 }
 

@@ -1,4 +1,4 @@
-/** A pseudo-terminal. `Bun.Terminal` can neither hold its program back nor leave it a piped stdin. */
+/** A pseudo-terminal. `Bun.Terminal` cannot leave its program a piped stdin. */
 import { closeSync, constants, openSync, writeSync } from "node:fs";
 import { errorCode, Fault } from "./errors";
 import { bind, IS_MAC } from "./libc";
@@ -11,13 +11,11 @@ const c = bind({
   ptsname: { args: ["i32"], returns: "cstring" },
   tcgetattr: { args: ["i32", "ptr"], returns: "i32" },
   tcsetattr: { args: ["i32", "i32", "ptr"], returns: "i32" },
-  tcflow: { args: ["i32", "i32"], returns: "i32" },
   setsid: { args: [], returns: "i32" },
   dup2: { args: ["i32", "i32"], returns: "i32" },
 });
 
 const [TIOCSWINSZ, TIOCSCTTY] = IS_MAC ? [0x80087467, 0x20007461] : [0x5414, 0x540e];
-const [TCOOFF, TCOON] = IS_MAC ? [1, 2] : [0, 1];
 const FIOCLEX = IS_MAC ? 0x20006601 : 0x5451;
 const RETRY_MS = 5;
 
@@ -25,8 +23,6 @@ export interface Pty {
   path: string;
   /** Gives it the size of the terminal that it stands for, or a column less. */
   fit(narrower?: boolean): void;
-  /** While held, a program that writes to it waits. */
-  hold(held: boolean): void;
   write(bytes: Uint8Array): void;
   read(receive: (bytes: Buffer) => void): Promise<void>;
 }
@@ -86,7 +82,6 @@ export function openPty(model: number): Pty {
   return {
     path,
     fit,
-    hold: (held) => void c.tcflow(slave, held ? TCOOFF : TCOON),
     write: queuedWriter(master),
     read: (receive) => readAll(master, receive),
   };

@@ -1,8 +1,9 @@
 /** The life of a program behind `tollgate run`: its start, its stops and its end. */
+import { stillWaitText } from "../ask/question";
 import { type Ending, type Job, startJob } from "../os/job";
 import type { Keyboard } from "../os/keyboard";
 import { openPty } from "../os/pty";
-import { watchQueue } from "./inbox";
+import { newInbox, watchQueue } from "./inbox";
 import { newRelay } from "./relay";
 
 const QUIET_MS = 10;
@@ -12,7 +13,8 @@ const LAST_BYTES = 256 * 1024;
 /** `starter` gives the arguments that make this binary start the program on a terminal. */
 export async function proxy(keyboard: Keyboard, run: string, starter: (pty: string) => string[]): Promise<Ending> {
   const pty = openPty(keyboard.fd);
-  const relay = newRelay(keyboard, pty, run);
+  const inbox = newInbox(run);
+  const relay = newRelay(keyboard, pty, inbox);
   const fault = Promise.withResolvers<never>();
   let received = 0;
   let listening: AbortController | undefined;
@@ -52,7 +54,10 @@ export async function proxy(keyboard: Keyboard, run: string, starter: (pty: stri
     keyboard.read(relay.input, signal).then(() => signal.aborted || job.signal("SIGHUP"), fault.reject);
   }
 
-  watchQueue(relay.refresh);
+  watchQueue(() => {
+    inbox.reload();
+    relay.refresh();
+  });
   const job = startJob(starter(pty.path), stopWith);
   process.on("SIGWINCH", relay.resize);
   process.on("SIGCONT", retake);
@@ -71,6 +76,10 @@ export async function proxy(keyboard: Keyboard, run: string, starter: (pty: stri
     relay.suspend();
     await drain();
     relay.suspend(ending.signal !== undefined);
+    inbox.reload();
+    const { waiting, late } = inbox.contents();
+    if (waiting + late.length > 0)
+      keyboard.write(`tollgate: ${stillWaitText(waiting + late.length)}; see \`tollgate approve\`\r\n`);
     return ending;
   } finally {
     relay.suspend();

@@ -1,8 +1,10 @@
 /** Carries bytes between the person's terminal and the program's, and steps in between while there is a question. */
 
-import { alert, drawPanel } from "../ask/panel/panel";
+import { decode } from "../ask/panel/keys";
+import { alert, drawPanel, drawReminder } from "../ask/panel/panel";
 import { toBytes } from "../ask/panel/sequences";
 import {
+  ASIDE_KEY,
   beginQuestion,
   hear,
   isPasting,
@@ -14,155 +16,140 @@ import {
   withdrawQuestion,
 } from "../ask/panel/typing";
 import { parserFor } from "../ask/question";
-import { answerRequest, type Request } from "../ask/requests";
-import { attempt } from "../os/errors";
+import { answerRequest, type Choice, type Request } from "../ask/requests";
+import { errorText } from "../os/errors";
 import type { Keyboard } from "../os/keyboard";
 import type { Pty } from "../os/pty";
-import { questionsFor } from "./inbox";
-import {
-  cover,
-  follow,
-  isAtRest,
-  needsRedraw,
-  newScreen,
-  noteResize,
-  tidyUp,
-  uncover,
-  wantsPasteMarks,
-} from "./screen";
+import { newCurtain, SETTLE_MS } from "./curtain";
+import type { Inbox } from "./inbox";
+import { newScreen, tidyUp, wantsPasteMarks } from "./screen";
 
-const POLL_MS = 50;
-/** How long a question waits for the program to finish what it is drawing. */
-const SETTLE_MS = 200;
-/** Long enough for the program to notice a size before the next one comes. */
-const REDRAW_MS = 150;
-/** Beyond this the program has to wait; short of it, it works on behind the question. */
-const HELD_BYTES = 1024 * 1024;
+const SOON_MS = 50;
+/** A command that stops waiting changes nothing in the queue, so it must be looked for. */
+const IDLE_MS = 400;
+const LATE = "It has stopped waiting. After a yes it runs when the agent tries again.";
 
 export interface Relay {
   output(bytes: Buffer): void;
   input(bytes: Buffer): void;
   resize(): void;
-  /** Brings the screen up to date with the queue. */
+  /** Brings the screen up to date with the inbox. */
   refresh(): void;
   /** Takes a question away and shows none, until `resume`. */
   suspend(killed?: boolean): void;
   resume(): void;
 }
 
-export function newRelay(keyboard: Keyboard, pty: Pty, run: string): Relay {
+export function newRelay(keyboard: Keyboard, pty: Pty, inbox: Inbox): Relay {
   const screen = newScreen();
+  const curtain = newCurtain(keyboard, pty, screen);
   const typing = newTyping();
+  let contents = inbox.contents();
+  /** The question that the keys go to. */
   let shown: Request | undefined;
-  let others = 0;
-  let drawn = "";
-  /** Since when a question has been waiting for a good moment. */
-  let dueSince: number | undefined;
+  /** Why the last answer could not be stored. */
+  let trouble: string | undefined;
   /** While this is set, keys wait although no question shows: one has just gone, or the next is about to come. */
   let keysHeldUntil = 0;
-  let held: Buffer[] = [];
-  let heldBytes = 0;
   let suspended = false;
   let timer: Timer | undefined;
 
-  function pass(bytes: Buffer): void {
-    keyboard.write(bytes);
-    follow(screen, bytes);
+  function panelFor(request: Request, typed: string | undefined): string {
+    const { awaited, questions } = contents;
+    const others = new Set([...awaited, ...questions.map(({ id }) => id)]).size - 1;
+    const note = trouble ?? (awaited.has(request.id) ? undefined : LATE);
+    return drawPanel({ request, others, typed, note, hint: "hides and shows this" }, keyboard.size());
   }
 
   function draw(): void {
-    if (!shown) return;
-    const typed = typedSoFar(typing, performance.now());
-    const panel = drawPanel({ request: shown, others, typed }, keyboard.size());
-    if (panel !== drawn) keyboard.write(panel);
-    drawn = panel;
-  }
-
-  function show(request: Request): void {
-    shown = request;
-    drawn = "";
-    keysHeldUntil = 0;
-    keyboard.write(cover(screen));
-    keyboard.write(alert(request));
-    beginQuestion(typing, performance.now());
-  }
-
-  function hide(): void {
-    shown = undefined;
-    keyboard.write(uncover(screen));
-    const redraw = needsRedraw(screen);
-    pty.fit(redraw);
-    if (redraw) setTimeout(pty.fit, REDRAW_MS);
-    for (const bytes of held) pass(bytes);
-    if (heldBytes > HELD_BYTES) pty.hold(false);
-    held = [];
-    heldBytes = 0;
+    const now = performance.now();
+    const next = suspended ? undefined : contents.questions[0];
+    if (shown) curtain.show(panelFor(shown, typedSoFar(typing, now)));
+    else if (next) {
+      if (isPasting(typing, now) || !curtain.show(panelFor(next, undefined))) return;
+      shown = next;
+      keysHeldUntil = 0;
+      keyboard.write(alert(next));
+      beginQuestion(typing, now);
+    } else if (contents.reminds && !suspended) curtain.show(drawReminder(contents.late.length, keyboard.size()));
+    else curtain.open();
   }
 
   function refresh(): void {
     const now = performance.now();
-    const waiting = suspended ? [] : questionsFor(run);
-    if (shown && !waiting.some(({ id }) => id === shown?.id)) {
-      hide();
+    contents = inbox.contents();
+    const questions = suspended ? [] : contents.questions;
+    if (shown && !questions.some(({ id }) => id === shown?.id)) {
+      shown = undefined;
+      curtain.open();
       withdrawQuestion(typing, now);
       keysHeldUntil = now + PAUSE_MS;
     }
-    const next = shown ? undefined : waiting[0];
-    dueSince = next && (dueSince ?? now);
-    if (next && !isPasting(typing, now) && (isAtRest(screen) || now - (dueSince ?? now) > SETTLE_MS)) {
-      dueSince = undefined;
-      show(next);
-    }
-    others = waiting.length - 1;
     draw();
-    if (waiting.length === 0 && now >= keysHeldUntil) {
+    if (questions.length === 0 && now >= keysHeldUntil) {
       keysHeldUntil = 0;
       pty.write(toBytes(takeEarly(typing, wantsPasteMarks(screen))));
     }
     clearTimeout(timer);
-    if (waiting.length > 0 || keysHeldUntil > 0) timer = setTimeout(refresh, POLL_MS);
+    const isChanging = keysHeldUntil > 0 || (questions.length > 0 && (!shown || now < typing.listensAt));
+    const isOpen = !suspended && (shown || contents.waiting > 0 || contents.reminds);
+    if (isChanging || isOpen) timer = setTimeout(refresh, isChanging ? SOON_MS : IDLE_MS);
   }
 
   function output(bytes: Buffer): void {
-    if (shown) {
-      held.push(bytes);
-      heldBytes += bytes.length;
-      if (heldBytes > HELD_BYTES) pty.hold(true);
+    curtain.output(bytes);
+    if (curtain.isDue()) draw();
+  }
+
+  /** With no question on the screen, keys are the program's. Only while a request is out of sight is one of them not. */
+  function passOn(bytes: Buffer, now: number): void {
+    const text = bytes.toString("latin1");
+    const hasRequests = contents.waiting + contents.late.length > 0 && !isPasting(typing, now);
+    const keys = hasRequests ? decode(text).inputs.filter(({ kind }) => kind === "key" || kind === "paste") : [];
+    if (keys.length === 1 && keys[0]?.text === ASIDE_KEY) {
+      inbox.bringBack();
+      refresh();
       return;
     }
-    pass(bytes);
-    if (dueSince !== undefined && isAtRest(screen)) refresh();
+    pty.write(bytes);
+    overhear(typing, text, now);
+    if (keys.length === 0 || !contents.reminds || contents.questions.length > 0) return;
+    inbox.putAside();
+    refresh();
+  }
+
+  /** If it cannot be stored, the question comes again. */
+  function answer({ id }: Request, choice: Choice): void {
+    try {
+      answerRequest(id, { choice, channel: "run" });
+      trouble = undefined;
+    } catch (error) {
+      trouble = `Your answer was not stored: ${errorText(error)}`;
+    }
+    inbox.reload();
+  }
+
+  function listen(bytes: Buffer, now: number): void {
+    if (!shown) beginQuestion(typing, now);
+    const { choice, aside, reports } = hear(typing, bytes.toString("latin1"), now, shown && parserFor(shown));
+    pty.write(toBytes(reports));
+    const asked = shown;
+    if (asked && (choice || aside)) {
+      shown = undefined;
+      curtain.open();
+      if (!choice) inbox.putAside();
+      else answer(asked, choice);
+      if (choice && contents.questions.length > 1) keysHeldUntil = now + SETTLE_MS;
+    } else if (aside) inbox.bringBack();
+    refresh();
   }
 
   function input(bytes: Buffer): void {
-    const now = performance.now();
-    if (!shown && keysHeldUntil === 0) {
-      pty.write(bytes);
-      overhear(typing, bytes.toString("latin1"), now);
-      return;
-    }
-    if (!shown) beginQuestion(typing, now);
-    const { choice, reports } = hear(typing, bytes.toString("latin1"), now, shown && parserFor(shown));
-    pty.write(toBytes(reports));
-    const id = shown?.id;
-    if (id && choice) {
-      hide();
-      if (others > 0) keysHeldUntil = now + SETTLE_MS;
-      // If it cannot be stored, the question comes again.
-      attempt(() => answerRequest(id, { choice, channel: "run" }));
-      refresh();
-    } else draw();
+    (shown || keysHeldUntil > 0 ? listen : passOn)(bytes, performance.now());
   }
 
   function resize(): void {
-    noteResize(screen);
-    if (!shown) {
-      pty.fit();
-      return;
-    }
-    // The program hears of it when the question goes: it may ask for the cursor's place and give up without a reply.
-    keyboard.write(Buffer.concat([uncover(screen), cover(screen)]));
-    drawn = "";
+    curtain.resize();
     draw();
   }
 

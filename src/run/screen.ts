@@ -14,12 +14,14 @@ const BORROWED: readonly string[] = [ORIGIN, WRAP, INSERT, CURSOR, PASTE];
 const ON_AT_FIRST: readonly string[] = [WRAP, CURSOR];
 
 const CHANGE = pattern(String.raw`\e(?:\[([?<>]?)([\d;]*)([hlru])|[c78])`, "g");
-const ANY_SEQUENCE = pattern(String.raw`${STRING}|${CONTROL}|\e[ -/]*[0-~]|[\x05\x07]`, "g");
+const ANY_SEQUENCE = pattern(String.raw`${STRING}|${CONTROL}|\e[ -/]*[0-~]|[\x00\x05\x07]`, "g");
 /** What may be sent twice: no query, bell, title or clipboard, and nothing that clears the scrollback. */
 const DRAWING = pattern(
   String.raw`^\e(?:\[(?!3J)[\d;:]*[@A-MPSTXZ\x60abdefmrsu]|\[(?:\?[67]|4)[hl]|[78DEM]|[()].|\]8;.*)$`,
   "s",
 );
+/** For its cursor, size, colours, modes or make. */
+const QUERY = pattern(String.raw`\e\[(?:[?>=]?[\d;]*(?:[cnt]|\$p)|\?u|>\d*q)|\e\][\d;]*;\?|\eP[+$]q`);
 const FRESH_START = pattern(String.raw`[\e\n]`);
 const LOOKS_AND_SAVES = pattern(String.raw`\e(?:\[[\d;:]*[msu]|[78])`, "g");
 
@@ -110,6 +112,16 @@ export function wantsPasteMarks({ modes }: Screen): boolean {
 
 export function needsRedraw(screen: Screen): boolean {
   return onAlternate(screen) && !screen.complete;
+}
+
+/** About how much it takes to cover the screen and to bring it back. */
+export function redrawBytes(screen: Screen): number {
+  return Math.min(screen.recorded, onAlternate(screen) ? RECORD_BYTES : BACKDROP_BYTES);
+}
+
+/** A program that asks its terminal something may give up if the reply is long in coming. */
+export function asksTerminal(bytes: Buffer): boolean {
+  return bytes.includes(0x1b) && QUERY.test(bytes.toString("latin1"));
 }
 
 function replay({ record, recorded, open, complete }: Screen, limit: number): string {

@@ -1,5 +1,6 @@
 /** The shim's way for a command that may be watched. */
 
+import { resolve } from "node:path";
 import { intentOf, isWatched } from "../gate/assess";
 import { gate } from "../gate/gate";
 import type { Intent } from "../gate/intent";
@@ -16,23 +17,27 @@ import { gatedExecPath } from "./exec-path";
 import { handOver, quit } from "./hand-over";
 import { world } from "./real-tool";
 
-export function runWatched(call: Call, real: string, reading: Reading | undefined): Promise<never> {
-  return gateAndRun(call, real, reading).catch((error: unknown) => refuse(call, refusedByFault(errorText(error))));
+/** `program` is set for `tollgate exec`. */
+export function runWatched(call: Call, real: string, reading: Reading | undefined, program?: string): Promise<never> {
+  return gateAndRun(call, real, reading, program).catch((error: unknown) =>
+    refuse(call, refusedByFault(errorText(error))),
+  );
 }
 
 function refuse(call: Call, refusal: Refusal): never {
   return quit(refusal.code, refusalText(call, refusal));
 }
 
-async function gateAndRun(call: Call, real: string, reading: Reading | undefined): Promise<never> {
+async function gateAndRun(call: Call, real: string, reading: Reading | undefined, program?: string): Promise<never> {
   const loaded = tryConfig();
   const gatedPath = () => gatedExecPath(real, call)?.GIT_EXEC_PATH ?? call.env.GIT_EXEC_PATH;
   const found = findOperations(call, world, watchIn(loaded), { reading, gatedPath });
-  const intent = intentOf(found, loaded);
+  const label = { ...call, program, real: resolve(call.cwd, real) };
+  const intent = { ...intentOf(found, loaded), label };
   if (intent.operations.some((operation) => isWatched(operation, settingsFor(operation.directory, loaded)))) {
     // A grammar reads afresh. Any other reading is the caller's own.
     const again = { gatedPath, reading: grammarFor(call.tool) ? undefined : reading };
-    const read = (): Intent => intentOf(findOperations(call, world, watchIn(loaded), again), loaded);
+    const read = (): Intent => ({ ...intentOf(findOperations(call, world, watchIn(loaded), again), loaded), label });
     const refusal = await gate(intent, read, { world, loaded, caller: identifyCaller() });
     if (refusal) refuse(call, refusal);
   }

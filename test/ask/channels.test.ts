@@ -55,6 +55,16 @@ describe("the desktop, with a stand-in for osascript", () => {
     expect(box.log()).toMatchObject([{ decision, channel: "desktop" }]);
   });
 
+  test.each([
+    ["main:vat", "Allow for branch: vat on origin, this session\nDeny\nAllow for branch\nAllow once\n"],
+    ["main:refs/tags/v1", "this session\nDeny\nAllow for session\nAllow once\n"],
+  ])("for %s it has three buttons, and says what the middle one covers", async (refspec, end) => {
+    const box = await withDialog(`echo "\${@: -2:1}"`);
+    await box.sh(`git push origin ${refspec}`);
+    expect(box.read("dialogs")).toEndWith(end);
+    expect(box.decisions()).toEqual(["allowed-session"]);
+  });
+
   test("the request's text is an argument and no part of the script, which has no default button", async () => {
     const box = await withDialog("echo Deny");
     await box.sh(`git push origin '" & do shell script "x'`);
@@ -144,6 +154,22 @@ describe.skipIf(!TMUX)("inside tmux (needs tmux)", () => {
     await answerPopup(box, terminal);
     expect(box.log()).toMatchObject([{ decision: "allowed-once", channel: "tmux" }]);
     await until(() => !terminal.text().includes("[y/n/a]"));
+  });
+
+  test("a question under run gets the popup if its pane is out of sight", async () => {
+    const box = await installed();
+    const terminal = inTmux(box, `${TMUX} new-window -d 'tollgate run -- git push origin main'; sleep 50`);
+    await terminal.see("closes this");
+    await answerPopup(box, terminal);
+    expect(box.log()).toMatchObject([{ decision: "allowed-once", channel: "tmux" }]);
+  });
+
+  test("and none if its pane is on the screen", async () => {
+    const box = await installed();
+    const terminal = inTmux(box, `${TMUX} split-window -d 'tollgate run -- git push origin main'; sleep 50`);
+    await terminal.see("then Enter");
+    expect(terminal.text()).not.toContain("closes this");
+    await box.tollgate("deny", await pendingId(box));
   });
 
   test.skipIf(!LAZYGIT)("a push from lazygit is asked about in a popup (needs lazygit)", async () => {

@@ -189,6 +189,80 @@ describe("a late approval", () => {
     expect(box.git("ls-remote", "origin")).not.toContain(box.git("rev-parse", "HEAD"));
   });
 
+  test("is listed until it is used, and --run then runs it", async () => {
+    const box = await installed();
+    const id = await gaveUp(box);
+    await box.tollgate("approve", id);
+    expect((await box.tollgate("pending")).out).toContain(
+      `${id}  git [push origin main]  approved just now, not yet used`,
+    );
+    expect(await box.json("pending")).toEqual([]);
+    expect([(await box.tollgate("approve", id, "--run")).code, box.pushed()]).toEqual([0, true]);
+    expect((await box.tollgate("pending")).out).toBe("No pending requests.\n");
+    expect((await box.tollgate("approve", id, "--run")).code).toBe(1);
+  });
+
+  test("covers the same push in other words", async () => {
+    const box = await installed();
+    await box.tollgate("approve", await gaveUp(box));
+    expect((await box.sh("git push -q origin HEAD", AGENT)).code).toBe(0);
+  });
+
+  test("is void if it is dated in the future", async () => {
+    const box = await installed();
+    const id = await gaveUp(box);
+    await box.tollgate("approve", id);
+    backdate(box, id, -0.1);
+    expect((await box.sh(PUSH)).code).toBe(75);
+  });
+
+  test.each(["approve", "watch"])("in %s comes with an offer to run the command", async (name) => {
+    const box = await installed();
+    await gaveUp(box);
+    const terminal = new Terminal(box);
+    terminal.enter(`tollgate ${name}`);
+    await terminal.see("[y/n/a]");
+    terminal.type("y\r");
+    await terminal.see("Run git [push origin main] now? [y/n]");
+    expect(box.pushed()).toBe(false);
+    terminal.type("y\r");
+    await until(() => box.pushed());
+    expect(box.decisions()).toEqual(["unanswered", "allowed-once"]);
+  });
+
+  test.each([
+    ["amended", "git commit --amend --allow-empty -qm Other"],
+    [
+      "pruned",
+      "git reset -q --hard HEAD~; git reflog expire --expire=now --all; rm .git/ORIG_HEAD; git gc -q --prune=now",
+    ],
+  ])("is not offered for a commit that was %s", async (_, line) => {
+    const box = await installed();
+    const id = await gaveUp(box);
+    expect(await box.json("pending")).toMatchObject([{ stale: false }]);
+    await box.sh(line);
+    expect(await box.json("pending")).toMatchObject([{ stale: true }]);
+    expect(await box.tollgate("approve", id)).toMatchObject({ code: 1, err: expect.stringContaining("stale") });
+    const terminal = new Terminal(box);
+    await terminal.run("tollgate approve");
+    terminal.enter("tollgate watch");
+    await terminal.see("(stale: its commits are gone)", 2);
+    expect(terminal.text()).not.toContain("[y/n/a]");
+  });
+
+  test.each([
+    "tollgate exec -- ./node_modules/.bin/vercel --prod",
+    "PATH=~/.tollgate/bin:$PWD/node_modules/.bin:$PATH vercel --prod",
+  ])("with --run runs the very program of `%s`", async (line) => {
+    const box = await installed();
+    box.script("vercel", "echo another");
+    box.script(`${box.work}/node_modules/.bin/vercel`, "echo its own");
+    await box.install();
+    const { code, out } = await box.tollgate("approve", "--run", await gaveUp(box, line));
+    expect([code, out.split("\n").at(-2)]).toEqual([0, "its own"]);
+    expect(box.decisions()).toEqual(["unanswered", "allowed-once"]);
+  });
+
   test("without an id is asked for on a terminal, and is an error without one", async () => {
     const box = await installed();
     const id = await gaveUp(box);
@@ -196,6 +270,14 @@ describe("a late approval", () => {
     expect(await new Terminal(box).answer("tollgate approve --run", "y\r")).toBe(0);
     expect(box.pushed()).toBe(true);
   });
+});
+
+test("a late refusal is logged, once", async () => {
+  const box = await installed();
+  await box.tollgate("deny", await gaveUp(box), "--reason", "not today");
+  expect(box.log().slice(1)).toMatchObject([
+    { args: ["push", "origin", "main"], decision: "denied", channel: "cli", agent: "claude", reason: "not today" },
+  ]);
 });
 
 describe("inside an agent", () => {

@@ -124,9 +124,9 @@ describe("the panel", () => {
       8,
       "tollgate  type a key, then Enter|loses a commit|by Ada|main → origin|… 3 more lines: tollgate show|y: once   b: main on origin, this session|a: every push, this session",
     ],
-    [4, "tollgate  type a key, then Enter|loses a commit|by Ada"],
-    [3, "loses a commit|by Ada"],
-    [2, "loses a commit"],
+    [4, "tollgate  type a key, then Enter|loses a commit|by Ada …"],
+    [3, "loses a commit|by Ada …"],
+    [2, "loses a commit …"],
   ])("cuts the harm last in %d rows", async (rows, above) => {
     const { text } = await drawn(harmful, 60, rows);
     const lines = text.match(/.{60}/g).map((line) => line.trim());

@@ -119,6 +119,7 @@ describe("questions", () => {
     await agent.terminal.see(LISTENING);
     agent.terminal.type("y\ry\r");
     await agent.terminal.see("main:other]?");
+    await agent.codes();
     await agent.answer("n\r");
     expect(await agent.codes(2)).toBe("0\n77");
     expect(await agent.keys()).toBe("");
@@ -149,17 +150,56 @@ describe("questions", () => {
     expect(await agent.codes()).toBe("0");
   });
 
-  test("one that times out goes, and a program that was held back flows again with nothing lost", async () => {
+  test("the program's output flows behind one, with nothing lost, and its queries are answered", async () => {
+    const agent = await puppet();
+    agent.push();
+    await agent.terminal.see(LISTENING);
+    agent.terminal.type("y");
+    agent.cue(`head -c 3000000 /dev/zero; printf '\\r\\nflowing\\r\\n\\033[6n'`);
+    await until(() => agent.box.read("keys"));
+    expect(agent.box.read("keys")).toBe("\x1b[4;1R");
+    await agent.terminal.see(`${QUESTION} y`);
+    expect(agent.terminal.text()).toContain("flowing");
+    await agent.answer("\r");
+    expect(await agent.codes()).toBe("0");
+    expect(agent.terminal.raw.split("\0").length - 1).toBe(3_000_000);
+    expect(agent.terminal.raw.split("]9;")).toHaveLength(2);
+  });
+
+  test("Ctrl-] puts one aside and brings it back, and is the program's key at other times", async () => {
+    const agent = await puppet();
+    agent.push();
+    await agent.answer("\x1d");
+    expect(snapshot(agent.terminal.screen)).toEqual(await undisturbed(""));
+    agent.terminal.type("y\r");
+    await until(() => agent.box.read("keys"));
+    agent.terminal.type("\x1b[93;5u");
+    await agent.answer("n\r");
+    expect(await agent.codes()).toBe("77");
+    agent.terminal.type("\x1d");
+    expect(await agent.keys()).toBe("y\r\x1d");
+  });
+
+  test("one that timed out leaves a reminder until the next key, and Ctrl-] shows it", async () => {
     const box = new Sandbox().withRepository();
-    box.config({ wait_seconds: 1.5 });
+    box.config({ wait_seconds: 0.3 });
     const agent = await puppet(box);
     agent.push();
-    await agent.terminal.see(QUESTION);
-    agent.cue(`head -c 3000000 /dev/zero; cat ~/codes >~/codes-by-then; echo flowing`);
-    await agent.terminal.see("flowing");
-    expect(await agent.codes()).toBe("75");
-    expect(box.read("codes-by-then")).toBe("75\n");
-    expect(agent.terminal.raw.split("\0").length - 1).toBe(3_000_000);
+    await agent.terminal.see("1 request still waits");
+    await until(() => agent.terminal.type("x") ?? !agent.terminal.text().includes("still waits"));
+    agent.terminal.type("\x1d");
+    await agent.terminal.see("It has stopped waiting");
+    await agent.answer("y\r");
+    agent.push();
+    expect(await agent.codes(2)).toBe("75\n0");
+  });
+
+  test("those that are left when the program ends are named", async () => {
+    const box = await installed();
+    box.config({ wait_seconds: 0 });
+    const terminal = new Terminal(box);
+    expect(await terminal.run(`tollgate run -- ${PUSH}`)).toBe(75);
+    expect(terminal.text()).toContain("tollgate: 1 request still waits for your answer; see `tollgate approve`");
   });
 
   test("of another run stay on that run's screen", async () => {

@@ -56,7 +56,7 @@ export const desktop: Channel = {
           buttons: buttons.map(({ label }) => label),
         };
         const result = await show(dialog, signal);
-        if (result !== "failed" || signal.aborted) return buttons.find(({ label }) => label === result)?.choice;
+        if (result !== "failed" || signal.aborted) return BUTTONS.find(({ label }) => label === result)?.choice;
       }
       return undefined;
     }),

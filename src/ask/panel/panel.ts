@@ -1,7 +1,8 @@
 /** The question as a panel across the foot of the window. Pure. */
+import { printable } from "../../os/text";
 import type { Size } from "../../os/types";
 import { contextLines, heightOf, type Line, linesAbove, type Shown, wantsColour, wrap } from "../layout";
-import { commandText, questionLine } from "../question";
+import { commandText, questionLine, stillWaitText } from "../question";
 import type { Request } from "../requests";
 import { CSI, ESC } from "./sequences";
 
@@ -21,6 +22,10 @@ export interface Panel {
   others: number;
   /** Undefined while keys do not count. */
   typed?: string;
+  /** What Ctrl-] does. */
+  hint?: string;
+  /** Stands under the title. */
+  note?: string;
 }
 
 /** Whole, unless it is larger than the window: then its middle goes. */
@@ -35,10 +40,12 @@ function fitted(question: string, { rows, columns }: Size): string {
   return text;
 }
 
-function title({ request, others, typed }: Panel): string {
-  const keys = request.answers ? "type a key, then Enter" : "y: once   n: refuse   a: for this session   then Enter";
+function title({ request, others, typed, hint }: Panel, columns: number): string {
+  const keys = request.answers ? "type a key, then Enter" : "y: once   n: refuse   then Enter";
   const waiting = others > 0 ? `(${others} more)  ` : "";
-  return ` tollgate  ${waiting}${typed === undefined ? "stop typing for a moment to answer" : keys}`;
+  const left = ` tollgate  ${waiting}${typed === undefined ? "stop typing for a moment to answer" : keys}`;
+  const right = hint ? `  Ctrl-] ${hint} ` : "";
+  return left.length + right.length <= columns ? left + right.padStart(columns - left.length) : left.slice(0, columns);
 }
 
 /** The rows that it takes when nothing is cut. */
@@ -55,9 +62,12 @@ export function drawPanel(panel: Panel, size: Size): string {
   const questionRows = wrap(question + " ".repeat(ANSWER_COLUMNS), columns).length;
   const room = Math.max(rows - questionRows, 0);
   const harm = contextLines(panel.request).filter(({ isHarm }) => isHarm);
-  const heading = heightOf(harm, columns) < room ? wrap(title(panel), columns).slice(0, 1) : [];
+  const heading = [title(panel, columns), ...(panel.note ? wrap(` ${printable(panel.note)}`, columns) : [])].slice(
+    0,
+    Math.max(room - heightOf(harm, columns), 0),
+  );
   const body = linesAbove(panel.request, { rows: room - heading.length, columns });
-  const gap: Line[] = heightOf(body, columns) + 2 <= room ? [{ text: "" }] : [];
+  const gap: Line[] = heading.length + heightOf(body, columns) < room ? [{ text: "" }] : [];
   const lines = [
     ...heading.map((text) => [looks.title, text]),
     ...[...gap, ...body].flatMap(({ text, isHarm }) =>
@@ -70,6 +80,12 @@ export function drawPanel(panel: Panel, size: Size): string {
   const painted = lines.map(([look, text], index) => `${CSI}${top + index}H${CSI}0;${look}m${CSI}2K${text}`);
   const typed = Bun.sliceAnsi(panel.typed ?? "", 2 - ANSWER_COLUMNS);
   return `${painted.join("")}${CSI}${room + 1}H${CSI}0;${looks.question}m${question} ${typed}${CSI}m`;
+}
+
+/** One row at the foot of the window, for requests whose commands have given up. */
+export function drawReminder(count: number, { rows, columns }: Size): string {
+  const [text] = wrap(` tollgate  ${stillWaitText(count)}   Ctrl-]: show   any key: later`, columns);
+  return `${CSI}${rows}H${CSI}0;${(wantsColour() ? COLOURS : NO_COLOURS).title}m${CSI}2K${text}${CSI}m`;
 }
 
 /** The bell, and a notification from terminals that know OSC 9. */

@@ -12,6 +12,9 @@ const SEQUENCE_MS = 100;
 const LONGEST_LINE = 16;
 const [CTRL_C, CTRL_D, CTRL_U, CTRL_W] = ["\x03", "\x04", "\x15", "\x17"];
 
+/** Ctrl-], which no agent needs and nobody types by accident. */
+export const ASIDE_KEY = "\x1d";
+
 export interface Typing {
   /** Keys count as an answer from this time on. */
   listensAt: number;
@@ -77,12 +80,14 @@ export function hear(
   bytes: string,
   now: number,
   parse = parseChoice,
-): { choice?: Choice; reports: string } {
+): { choice?: Choice; aside: boolean; reports: string } {
   let choice: Choice | undefined;
+  let aside = false;
   let reports = "";
   for (const input of inputsOf(typing, bytes, now)) {
     if (input.kind === "report") reports += input.bytes;
-    else if (input.kind === "noise" || choice) continue;
+    else if (input.kind === "noise" || choice || aside) continue;
+    else if (input.kind === "key" && input.text === ASIDE_KEY) aside = true;
     else if (input.kind === "paste" || now < typing.listensAt) {
       typing.early.push(input);
       typing.listensAt = now + PAUSE_MS;
@@ -93,7 +98,7 @@ export function hear(
       typing.line = "";
     }
   }
-  return { choice, reports };
+  return { choice, aside, reports };
 }
 
 /** Hands out what was typed for the agent, less every line that may have been a hasty answer. */

@@ -1,3 +1,4 @@
+import { resolve } from "node:path";
 import { programName, workingDirectory } from "../../os/paths";
 import { isProgram } from "../../os/quick-files";
 import { grammarFor } from "../../recognise/tools/all-tools";
@@ -24,6 +25,6 @@ export default command({
     // A program without a grammar may be a wrapper such as `sudo`, which the reader of scripts sees through.
     const asScript = !grammarFor(call.tool) && !tryConfig().fault;
     const reading = asScript ? { scripts: [{ ...call, line: '"$@"', args: words }] } : undefined;
-    return runWatched(call, real, reading);
+    return runWatched(call, real, reading, call.tool === program ? program : resolve(program));
   },
 });

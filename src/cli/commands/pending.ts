@@ -1,15 +1,19 @@
-import { pendingRequests, publicView } from "../../ask/requests";
+import { openApprovals, pendingRequests, publicView } from "../../ask/requests";
 import { command, JSON_FLAG } from "../command";
 import { printJson, printLines } from "../output";
-import { describeRequest } from "../queue";
+import { describeRequest, hasGoneStale } from "../queue";
 
 export default command({
-  description: "List the requests that wait for an answer",
+  description: "List the requests that wait for an answer, and approvals not yet used",
   examples: ["tollgate pending --json"],
   args: JSON_FLAG,
   run({ json }) {
     const requests = pendingRequests();
-    if (json) printJson(requests.map(publicView));
-    else printLines(requests.length > 0 ? requests.flatMap(describeRequest) : ["No pending requests."]);
+    if (json) printJson(requests.map((request) => ({ ...publicView(request), stale: hasGoneStale(request) })));
+    else
+      printLines([
+        ...(requests.length > 0 ? [] : ["No pending requests."]),
+        ...[...requests, ...openApprovals()].flatMap(describeRequest),
+      ]);
   },
 });

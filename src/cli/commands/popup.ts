@@ -2,14 +2,14 @@ import { drawPanel } from "../../ask/panel/panel";
 import { CSI } from "../../ask/panel/sequences";
 import { beginQuestion, hear, newTyping, typedSoFar } from "../../ask/panel/typing";
 import { parserFor } from "../../ask/question";
-import { answerRequest, awaitedIds } from "../../ask/requests";
+import { answerRequest, isAwaited, othersWaiting } from "../../ask/requests";
 import { Fault } from "../../os/errors";
 import { openKeyboard } from "../../os/keyboard";
 import { command } from "../command";
 import { refuseInsideAgent } from "../person";
 import { isSettled, pendingById } from "../queue";
 
-const POLL_MS = 50;
+const POLL_MS = 200;
 
 export default command({
   description: "Ask about one request, inside a tmux popup",
@@ -23,23 +23,27 @@ export default command({
     if (!keyboard) throw new Fault(`popup needs a terminal; a script can use \`tollgate approve ${id}\``);
     const typing = newTyping();
     let gone = false;
+    let drawn = "";
+    const draw = (): void => {
+      const typed = typedSoFar(typing, performance.now());
+      const panel = drawPanel({ request, others: othersWaiting(id), typed, hint: "closes this" }, keyboard.size());
+      if (panel !== drawn) keyboard.write(`${CSI}2J${panel}`);
+      drawn = panel;
+    };
     keyboard.take();
     try {
       keyboard.write(`${CSI}?2004h`);
       beginQuestion(typing, performance.now());
       const reading = keyboard.read((bytes) => {
-        const { choice } = hear(typing, bytes.toString("latin1"), performance.now(), parserFor(request));
+        const { choice, aside } = hear(typing, bytes.toString("latin1"), performance.now(), parserFor(request));
         if (choice) answerRequest(id, { choice, channel: "tmux" });
+        gone ||= aside;
+        draw();
       });
       void reading.finally(() => {
         gone = true;
       });
-      for (let drawn = ""; !gone && !isSettled(request) && awaitedIds().has(id); await Bun.sleep(POLL_MS)) {
-        const typed = typedSoFar(typing, performance.now());
-        const panel = drawPanel({ request, others: 0, typed }, keyboard.size());
-        if (panel !== drawn) keyboard.write(`${CSI}2J${panel}`);
-        drawn = panel;
-      }
+      for (; !gone && !isSettled(request) && isAwaited(id); await Bun.sleep(POLL_MS)) draw();
     } finally {
       keyboard.write(`${CSI}?2004l`);
       keyboard.release();

@@ -1,26 +1,64 @@
-import { answerRequest, awaitedIds, pendingRequests, type Request } from "../../ask/requests";
+import { answerRequest, awaitedIds, isAwaited, othersWaiting, pendingRequests, type Request } from "../../ask/requests";
 import { Fault } from "../../os/errors";
 import { hasTerminalToItself, openTerminal } from "../../os/terminal";
 import { announce, shortId } from "../../state/presence";
 import { command } from "../command";
 import { out, write } from "../output";
 import { refuseInsideAgent } from "../person";
-import { askAbout, isSettled } from "../queue";
+import { askAbout, hasGoneStale, isSettled, offerToRun, requestLine } from "../queue";
 
 const POLL_MS = 200;
 /** So that a key meant for a question that has just gone does not answer the next. */
 const BETWEEN_QUESTIONS_MS = 500;
 
+/** The ids of the stale requests, each of which is named once. */
+const passedOver = new Set<string>();
+
+function passOver(request: Request): boolean {
+  if (!passedOver.has(request.id) && hasGoneStale(request)) {
+    passedOver.add(request.id);
+    out.log(requestLine(request));
+  }
+  return passedOver.has(request.id) && !isAwaited(request.id);
+}
+
 /** Those that hold up a command come first. */
 function nextRequest(): Request | undefined {
   const requests = pendingRequests();
   const awaited = requests.length > 0 ? awaitedIds() : undefined;
-  return requests.find(({ id }) => awaited?.has(id)) ?? requests[0];
+  return requests.find(({ id }) => awaited?.has(id)) ?? requests.find((request) => !passOver(request));
+}
+
+function isCommandWaiting(): boolean {
+  const awaited = awaitedIds();
+  return awaited.size > 0 && pendingRequests().some(({ id }) => awaited.has(id));
 }
 
 /** An old request makes way for one that a command is waiting for. */
 function isOver(request: Request): boolean {
-  return isSettled(request) || (!awaitedIds().has(request.id) && nextRequest()?.id !== request.id);
+  return isSettled(request) || (!isAwaited(request.id) && isCommandWaiting());
+}
+
+async function handle(request: Request): Promise<void> {
+  const { id } = request;
+  write("\x07\n");
+  const choice = await askAbout(request, othersWaiting(id), isOver);
+  if (choice && choice !== "deny" && passOver(request)) return;
+  const late = !isAwaited(id);
+  const counted = choice !== undefined && answerRequest(id, { choice, channel: "watch" });
+  const otherwise = isSettled(request) ? "answered elsewhere or withdrawn" : "put off";
+  out.log(`${id}: ${counted ? (choice === "deny" ? "denied" : "approved") : otherwise}`);
+  if (counted && late && choice !== "deny") await offerToRun(request, isCommandWaiting);
+}
+
+/** While it is stopped it shows nothing, and no command should count on it. */
+function announceWhileRunning(): void {
+  let leave = announce("watch", shortId());
+  process.on("SIGTSTP", () => {
+    leave();
+    process.kill(process.pid, "SIGSTOP");
+    leave = announce("watch", shortId());
+  });
 }
 
 export default command({
@@ -30,17 +68,11 @@ export default command({
     refuseInsideAgent("watch");
     if (!hasTerminalToItself())
       throw new Fault("watch needs a terminal; a script can use `tollgate pending` and `approve`");
-    announce("watch", shortId());
+    announceWhileRunning();
     out.log("Watching for requests. Ctrl-C ends it.");
     for (const terminal = openTerminal(); terminal?.state() !== "gone"; ) {
       const request = nextRequest();
-      if (request) {
-        write("\x07\n");
-        const choice = await askAbout(request, isOver);
-        const counted = choice !== undefined && answerRequest(request.id, { choice, channel: "watch" });
-        const otherwise = isSettled(request) ? "answered elsewhere or withdrawn" : "put off";
-        out.log(`${request.id}: ${counted ? (choice === "deny" ? "denied" : "approved") : otherwise}`);
-      }
+      if (request) await handle(request);
       await Bun.sleep(request ? BETWEEN_QUESTIONS_MS : POLL_MS);
     }
   },

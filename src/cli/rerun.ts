@@ -1,0 +1,30 @@
+/** Running a command that has stopped waiting. It goes through the gate again, which uses up the approval only if it still fits. */
+import { delimiter, dirname } from "node:path";
+import type { Request } from "../ask/requests";
+import { programName } from "../os/paths";
+import { isProgram } from "../os/quick-files";
+import { runInForeground } from "../os/spawn";
+import { findRealTool } from "../shim/real-tool";
+import { inHome } from "../state/home";
+
+/** Undefined if it can be run. */
+export function whyNotRunnable({ binary, args, masked, real }: Request): string | undefined {
+  if (masked) return "it has credentials, which are not stored";
+  if (binary === "tollgate") return undefined;
+  const isThere = real === undefined ? findRealTool(binary, args) !== undefined : isProgram(real);
+  return isThere ? undefined : `${real ?? binary} is no program on this machine`;
+}
+
+/** The agent's PATH may have led to another program of that name than the person's does. */
+function pathFor({ binary, args, real, program = binary }: Request): Record<string, string> {
+  if (real === undefined || programName(program) !== program || findRealTool(binary, args) === real) return {};
+  return { PATH: [inHome("bin"), dirname(real), process.env.PATH].join(delimiter) };
+}
+
+/** Gives whether it succeeded. */
+export async function rerun(request: Request): Promise<boolean> {
+  const { binary, args, program, cwd } = request;
+  const [name, words] = program ? ["tollgate", ["exec", "--", program, ...args]] : [binary, args];
+  const env = { ...process.env, ...pathFor(request) };
+  return (await runInForeground([process.execPath, ...words], name, cwd, env)) === 0;
+}

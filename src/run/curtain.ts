@@ -1,0 +1,114 @@
+/**
+ * Keeps a panel in front of a program that goes on writing. The output gathers behind it, and now and then the curtain
+ * lifts for an instant to let it through, so that the terminal itself keeps the scrollback and replies to queries.
+ */
+import type { Keyboard } from "../os/keyboard";
+import type { Pty } from "../os/pty";
+import {
+  asksTerminal,
+  cover,
+  follow,
+  isAtRest,
+  needsRedraw,
+  noteResize,
+  redrawBytes,
+  type Screen,
+  uncover,
+} from "./screen";
+
+/** How long a panel waits for the program to finish what it is drawing. */
+export const SETTLE_MS = 200;
+/** Long enough for the program to notice a size before the next one comes. */
+const REDRAW_MS = 150;
+/** With so much gathered, it lifts at once. */
+const HELD_BYTES = 1024 * 1024;
+/** Otherwise this seldom, since a terminal may flicker, and more seldom still where drawing it all again is much to send. */
+const LIFT_MS = 3000;
+const BYTES_PER_MS = 50;
+
+export interface Curtain {
+  output(bytes: Buffer): void;
+  /** Puts `panel` in front, as soon as the program is at rest. Gives whether it is there. */
+  show(panel: string): boolean;
+  /** Gives the screen back to the program. */
+  open(): void;
+  resize(): void;
+  /** Whether `show` should be called again without delay. */
+  isDue(): boolean;
+}
+
+/** A panel begins by moving the cursor to its first row. */
+function topOf(panel: string): string {
+  return panel.slice(0, panel.indexOf("H"));
+}
+
+export function newCurtain(keyboard: Keyboard, pty: Pty, screen: Screen): Curtain {
+  /** The panel on the screen. Undefined while the program has the screen. */
+  let drawn: string | undefined;
+  let isWanted = false;
+  /** Since when a panel has been waiting for a good moment. */
+  let dueSince: number | undefined;
+  let held: Buffer[] = [];
+  let heldBytes = 0;
+  let liftAt = 0;
+
+  function pass(bytes: Buffer): void {
+    keyboard.write(bytes);
+    follow(screen, bytes);
+  }
+
+  function lift(): void {
+    if (drawn !== undefined) keyboard.write(uncover(screen));
+    for (const bytes of held) pass(bytes);
+    [drawn, held, heldBytes] = [undefined, [], 0];
+  }
+
+  function output(bytes: Buffer): void {
+    if (drawn === undefined) {
+      pass(bytes);
+      return;
+    }
+    // A query may come in two pieces.
+    const recent = Buffer.concat([held.at(-1)?.subarray(-32) ?? Buffer.alloc(0), bytes]);
+    held.push(bytes);
+    heldBytes += bytes.length;
+    if (heldBytes > HELD_BYTES || asksTerminal(recent)) liftAt = 0;
+  }
+
+  function show(panel: string): boolean {
+    const now = performance.now();
+    isWanted = true;
+    // A panel of another height would leave rows of this one behind.
+    if ((held.length > 0 && now >= liftAt) || (drawn && topOf(drawn) !== topOf(panel))) lift();
+    if (drawn === undefined) {
+      dueSince ??= now;
+      if (!isAtRest(screen) && now - dueSince < SETTLE_MS) return false;
+      keyboard.write(cover(screen));
+      liftAt = now + Math.max(LIFT_MS, redrawBytes(screen) / BYTES_PER_MS);
+      dueSince = undefined;
+    }
+    if (panel !== drawn) keyboard.write(panel);
+    drawn = panel;
+    return true;
+  }
+
+  function open(): void {
+    if (!isWanted) return;
+    isWanted = false;
+    dueSince = undefined;
+    lift();
+    const redraw = needsRedraw(screen);
+    pty.fit(redraw);
+    if (redraw) setTimeout(pty.fit, REDRAW_MS);
+  }
+
+  function resize(): void {
+    noteResize(screen);
+    // Behind a panel the program hears of it when the panel goes, and draws once.
+    if (isWanted) lift();
+    else pty.fit();
+  }
+
+  const isDue = (): boolean => isWanted && (drawn === undefined ? isAtRest(screen) : held.length > 0 && liftAt === 0);
+  return { output, show, open, resize, isDue };
+}
