@@ -83,7 +83,8 @@ export function approvalKey(intent: Intent, world: World): string {
 }
 
 /** The same for one operation that is seen again a level down, with other options or none. */
-export function effectHash({ tool, args }: Label, operation: Operation): string {
+export function effectHash(label: Label, operation: Operation): string {
+  const { tool, args } = operation.by ?? label;
   const what = operation.updates?.length ? pushOf(operation) : [tool, args];
   return hash(operation.pattern, canonical(operation.directory), what);
 }

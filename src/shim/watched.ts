@@ -15,6 +15,7 @@ import { settingsFor, watchIn } from "../settings/settings";
 import { identifyCaller } from "../state/caller";
 import { gatedExecPath } from "./exec-path";
 import { handOver, quit } from "./hand-over";
+import { keepingShimsAhead, shimsAhead } from "./own-copies";
 import { world } from "./real-tool";
 
 /** `program` is set for `tollgate exec`. */
@@ -41,5 +42,6 @@ async function gateAndRun(call: Call, real: string, reading: Reading | undefined
     const refusal = await gate(intent, read, { world, loaded, caller: identifyCaller() });
     if (refusal) refuse(call, refusal);
   }
-  return handOver(call, real, found.startsCommands ? gatedExecPath(real, call) : undefined);
+  const variables = found.startsCommands ? gatedExecPath(real, call) : shimsAhead(call, found.directories, loaded);
+  return handOver(keepingShimsAhead(call), real, variables);
 }
