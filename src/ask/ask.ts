@@ -22,7 +22,7 @@ import {
 import { showEverywhere } from "./showing";
 
 /** Unless `wait_seconds` is set: how long it waits while a channel shows the question, and once none does. */
-export const WAIT_SECONDS = { shown: 30 * 60, told: 50 } as const;
+const WAIT_SECONDS = { shown: 30 * 60, told: 50 } as const;
 /** Gemini CLI cancels a command that is silent for five minutes. */
 const SIGN_OF_LIFE_MS = 60_000;
 /** For what changes without a change in the queue: a grant, a channel that has gone. */

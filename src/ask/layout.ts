@@ -25,7 +25,7 @@ export function contextLines({ context, harmLines = 0 }: Shown): Line[] {
 }
 
 /** What each key would cover. A line breaks only between two phrases. */
-export function answerLines({ answers = [] }: Shown, columns: number): Line[] {
+function answerLines({ answers = [] }: Shown, columns: number): Line[] {
   const lines: Line[] = [];
   for (const phrase of answers.map(printable)) {
     const last = lines.at(-1);

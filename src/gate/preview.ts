@@ -40,6 +40,13 @@ function describeRefs({ updates = [], destinations = [], findings }: Operation):
   return listOf(updates.toSorted((a, b) => weight(a) - weight(b)).map(describeUpdate), SHOWN_REFS);
 }
 
+/** The repository is named beside it. */
+function describeSubject({ pattern, subject, remote }: Operation): string | undefined {
+  return pattern.startsWith("gh-pr-") && remote?.urls.length
+    ? subject?.replace(/^\S+#(?=\d+$)/, "pull request ")
+    : subject;
+}
+
 function describeRemote({ remote }: Operation): string {
   const places = remote?.urls.map((url) => withTilde(remoteIdentity(url))).join(", ");
   return remote?.name && places ? `${remote.name} (${places})` : places || remote?.name || "";
@@ -85,7 +92,9 @@ function staleness({ findings }: Operation): string[] {
 function describe(operation: Operation, world: World, online: boolean, ms: number): Preview {
   const commits = operation.git && describeCommits(operation, gitIn(operation.git, world, ms));
   const own = operation.describe?.(world, online);
-  const what = [operation.subject ?? describeRefs(operation), describeRemote(operation)].filter(Boolean).join(" → ");
+  const what = [describeSubject(operation) ?? describeRefs(operation), describeRemote(operation)]
+    .filter(Boolean)
+    .join(" → ");
   const headline = `  ${withTilde(operation.directory)}  ${what}${commits?.total ?? ""}`.trimEnd();
   return {
     harms: [...harmOf(operation, commits?.added ?? []), ...(own?.harms ?? []).map((line) => `  ! ${line}`)],

@@ -10,7 +10,7 @@ const SLOW_POLL_MS = 500;
 /** One write is several events, and many commands may come at once. */
 const GATHER_MS = 20;
 
-export interface Contents {
+interface Contents {
   /** To be asked, in turn. */
   questions: Request[];
   /** Those whose command has stopped waiting. */

@@ -106,15 +106,13 @@ export function newRelay(keyboard: Keyboard, pty: Pty, inbox: Inbox): Relay {
     const text = bytes.toString("latin1");
     const hasRequests = contents.waiting + contents.late.length > 0 && !isPasting(typing, now);
     const keys = hasRequests ? decode(text).inputs.filter(({ kind }) => kind === "key" || kind === "paste") : [];
-    if (keys.length === 1 && keys[0]?.text === ASIDE_KEY) {
-      inbox.bringBack();
-      refresh();
-      return;
-    }
-    pty.write(bytes);
-    overhear(typing, text, now);
-    if (keys.length === 0 || !contents.reminds || contents.questions.length > 0) return;
-    inbox.putAside();
+    const aside = keys.find((key) => key.kind === "key" && key.text === ASIDE_KEY);
+    const rest = aside ? text.replace(aside.bytes, "") : text;
+    pty.write(toBytes(rest));
+    overhear(typing, rest, now);
+    if (aside) inbox.bringBack();
+    else if (keys.length > 0 && contents.reminds && contents.questions.length === 0) inbox.putAside();
+    else return;
     refresh();
   }
 

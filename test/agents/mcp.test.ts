@@ -158,7 +158,11 @@ test("a team's watch entry holds once it is trusted", async () => {
   const box = await installed();
   box.write("work/.tollgate.json", JSON.stringify({ watch: [{ id: "db-drop", mcp: "drop_table" }] }));
   expect(await isRefused(box, "mcp__db__drop_table")).toBe(false);
-  expect(await new Terminal(box).run("tollgate trust")).toBe(0);
+  const terminal = new Terminal(box);
+  const end = terminal.enter("tollgate trust");
+  await terminal.see("watch `mcp drop_table` as db-drop\nType yes");
+  terminal.type("yes\r");
+  expect(await end()).toBe(0);
   expect([await isRefused(box, "mcp__db__drop_table"), await Bun.file(`${box.bin}/mcp`).exists()]).toEqual([
     true,
     false,

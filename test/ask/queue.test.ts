@@ -239,7 +239,7 @@ describe("a late approval", () => {
   ])("is not offered for a commit that was %s", async (_, line) => {
     const box = await installed();
     const id = await gaveUp(box);
-    expect(await box.json("pending")).toMatchObject([{ stale: false }]);
+    expect((await box.json("pending"))[0].stale).toBeUndefined();
     await box.sh(line);
     expect(await box.json("pending")).toMatchObject([{ stale: true }]);
     expect(await box.tollgate("approve", id)).toMatchObject({ code: 1, err: expect.stringContaining("stale") });

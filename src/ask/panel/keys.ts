@@ -19,7 +19,7 @@ const TOKEN = pattern(
 );
 const MOUSE = pattern(String.raw`^\e\[(?:M...|<?[\d;]+[Mm])$`, "s");
 const REPORT = pattern(String.raw`^\e(?:[\]P_^X].|\[[?>=]|\[[IO]$|\[[\d;]*(?:[Rnt]|\$y)$)`, "s");
-const KITTY_KEY = pattern(String.raw`^\e\[(\d+)[\d:]*(?:;(\d*)(?::(\d))?[\d;:]*)?u$`);
+const KITTY_KEY = pattern(String.raw`^\e\[(\d+)(?::[\d:]*)?(?:;(\d*)(?::(\d)\d*)?(?:[;:][\d;:]*)?)?u$`);
 const XTERM_KEY = pattern(String.raw`^\e\[27;(\d+);(\d+)~$`);
 const RELEASE = pattern(String.raw`^\e\[[\d:]*;\d*:3`);
 

@@ -9,7 +9,8 @@ export default command({
   args: JSON_FLAG,
   run({ json }) {
     const requests = pendingRequests();
-    if (json) printJson(requests.map((request) => ({ ...publicView(request), stale: hasGoneStale(request) })));
+    if (json)
+      printJson(requests.map((request) => ({ ...publicView(request), stale: hasGoneStale(request) || undefined })));
     else
       printLines([
         ...(requests.length > 0 ? [] : ["No pending requests."]),

@@ -25,9 +25,9 @@ function whatItAllows(project: Project): string[] {
   const lines = [
     ...(project.off ? [`  ${OFF_FILE}: the gate is off here, so every watched command runs unasked`] : []),
     ...rules.filter(loosens).map((rule) => `  ${RULES_FILE}: ${describeRule(rule)}`),
-    ...watch.map(({ id, tool, command, includes }) => {
+    ...watch.map(({ id, tool, mcp, command, includes }) => {
       const covers = includes?.length ? `, whose approval also covers ${includes.join(", ")}` : "";
-      return `  ${RULES_FILE}: watch \`${[tool, ...command].join(" ")}\` as ${id}${covers}`;
+      return `  ${RULES_FILE}: watch \`${[tool, ...(mcp ? [mcp] : command)].join(" ")}\` as ${id}${covers}`;
     }),
   ];
   return [`${project.directory} would allow:`, ...(lines.length > 0 ? lines : ["  nothing: its rules only tighten"])];

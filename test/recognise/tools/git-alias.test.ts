@@ -30,7 +30,7 @@ test("a chain of aliases costs one look-up", () => {
 test("an alias gives the very operation of its expansion", () => {
   const { box, push } = shop();
   box.git("config", "alias.ship", "push 'origin'");
-  expect(push("ship +main")).toEqual(push("push origin +main"));
+  expect(push("ship +main")).toEqual({ ...push("push origin +main"), against: expect.any(Function) });
 });
 
 test("an alias may define the next one", () => {
