@@ -26,7 +26,7 @@ const WAIT_SECONDS = { shown: 30 * 60, told: 50 } as const;
 /** Gemini CLI cancels a command that is silent for five minutes. */
 const SIGN_OF_LIFE_MS = 60_000;
 /** For what changes without a change in the queue: a grant, a channel that has gone. */
-const FULL_LOOK_MS = 5000;
+const POLLS_PER_FULL_LOOK = 50;
 
 export type Reply =
   | ({ kind: "answered" } & Answer)
@@ -112,7 +112,7 @@ export async function ask(question: Question, { caller, config, isMoot, atMostSe
           return last ?? { kind: "unanswered", id, shown: showing.wasShown(), orphaned };
         }
         // A grant is written just after its answer, so a change is looked at twice.
-        lookAt = stamp === before ? waited + FULL_LOOK_MS : 0;
+        lookAt = stamp === before ? waited + POLLS_PER_FULL_LOOK * pollMs(ahead) : 0;
       }
       if (waited >= signAt) {
         tell(`still waiting for a person to answer request ${id} (${Math.round(waited / 60_000)} min)`);

@@ -24,13 +24,14 @@ export function contextLines({ context, harmLines = 0 }: Shown): Line[] {
   return context.map((text, index) => ({ text: printable(text), isHarm: index < harmLines }));
 }
 
-/** What each key would cover. A line breaks only between two phrases. */
+/** What each key would cover. A line breaks between two phrases, or between the words of one that is too long. */
 function answerLines({ answers = [] }: Shown, columns: number): Line[] {
   const lines: Line[] = [];
   for (const phrase of answers.map(printable)) {
     const last = lines.at(-1);
     if (last && Bun.stringWidth(last.text + BETWEEN_PHRASES + phrase) <= columns) last.text += BETWEEN_PHRASES + phrase;
-    else lines.push({ text: `  ${phrase}` });
+    else
+      for (const part of Bun.wrapAnsi(phrase, Math.max(columns - 2, 1)).split("\n")) lines.push({ text: `  ${part}` });
   }
   return lines;
 }
