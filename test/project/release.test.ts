@@ -10,8 +10,15 @@ import { Terminal } from "../support/terminal";
 const sha256 = (bytes: Uint8Array | string) => Bun.CryptoHasher.hash("sha256", bytes, "hex");
 
 describe("install.sh", () => {
+  const PIPED = `cat '${resolve("scripts/install.sh")}' | sh`;
+
   /** Serves `content` under every platform's name, and runs the script on a machine that `uname` says it is. */
   async function install(box: Sandbox, content: Uint8Array | string, { sum = sha256(content), args = "" } = {}) {
+    const { env, fetched } = serve(box, content, sum);
+    return { ...(await box.sh(`${PIPED} -s -- ${args}`, { env })), fetched };
+  }
+
+  function serve(box: Sandbox, content: Uint8Array | string, sum = sha256(content)) {
     const names = ["linux-x64", "linux-x64-musl", "linux-arm64", "linux-arm64-musl", "darwin-arm64", "darwin-x64"];
     const files = new Map(names.map((name) => [`/v1/tollgate-${name}`, content]));
     files.set("/v1/SHA256SUMS", names.map((name) => `${sum}  tollgate-${name}\n`).join(""));
@@ -27,9 +34,19 @@ describe("install.sh", () => {
     });
     onCleanUp(() => server.stop(true));
     const env = { TOLLGATE_DOWNLOAD_URL: `${server.url}v1/`, TMPDIR: box.work, ...box.env };
-    const result = await box.sh(`cat '${resolve("scripts/install.sh")}' | sh -s -- ${args}`, { env });
-    return { ...result, fetched };
+    return { env, fetched };
   }
+
+  test("on a terminal, with no arguments, goes on into setup, which can ask", async () => {
+    const box = new Sandbox();
+    const terminal = new Terminal(box, undefined, serve(box, readFileSync(BINARY)));
+    const end = terminal.enter(PIPED);
+    for (const prompt of ["When should it ask", "on your phone", "[y/n/a]"]) {
+      await terminal.see(prompt);
+      terminal.type("\r");
+    }
+    expect([await end(), (await box.json("status")).preset]).toEqual([0, "recommended"]);
+  });
 
   test("installs a tollgate that gates a push, and hands its arguments on", async () => {
     const box = new Sandbox().withRepository();
