@@ -1,6 +1,6 @@
 /** The real .exe, after `scripts/release windows-x64`, with stand-ins for git and npm. */
 import { afterAll, beforeAll, describe, expect, test } from "bun:test";
-import { existsSync, linkSync, mkdtempSync, readdirSync, rmSync, statSync } from "node:fs";
+import { copyFileSync, existsSync, mkdtempSync, readdirSync, rmSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { compile } from "../../scripts/compile";
@@ -21,7 +21,9 @@ describe.skipIf(!existsSync(EXE) || wineVersion < 10)("under Wine (needs Wine 10
   beforeAll(async () => {
     prefix = mkdtempSync(join(tmpdir(), "tollgate-wine-"));
     const [runtime = ""] = new Bun.Glob("node_modules/.cache/runtimes/bun-windows-*").scanSync({ dot: true });
-    await compile("test/support/echo.ts", join(prefix, "echo.exe"), { target: "bun-windows-x64", runtime });
+    await compile("test/support/echo.ts", join(prefix, "echo.exe"), {
+      foreign: { target: "bun-windows-x64", runtime },
+    });
     await onPrefix("wineserver", "--persistent");
     await onPrefix(WINE, "wineboot", "--init");
   }, 300_000);
@@ -35,11 +37,12 @@ describe.skipIf(!existsSync(EXE) || wineVersion < 10)("under Wine (needs Wine 10
     const box = new Sandbox();
     const WINEPATH = `${dos(box.bin)};"${dos(box.tools)}"`;
     Object.assign(box.env, wineEnv(), { WINEPATH, TOLLGATE_HOME: dos(box.home) });
-    for (const name of ["GIT.EXE", "node.exe"]) linkSync(join(prefix, "echo.exe"), join(box.tools, name));
+    for (const name of ["GIT.EXE", "node.exe"]) copyFileSync(join(prefix, "echo.exe"), join(box.tools, name));
     box.write("tools/npm", "#!/bin/sh\n");
     box.write("tools/npm.cmd", '@"%~dp0node.exe" %*\r\n');
     const wine = (program: string, ...args: string[]) => box.run([WINE, resolve(box.bin, program), ...args]);
-    const installation = await wine(EXE, "install");
+    // As at a first install, the shims are not yet on PATH.
+    const installation = await box.run([WINE, EXE, "install"], { env: { WINEPATH: dos(box.tools) } });
     return { box, wine, installation };
   }
 
