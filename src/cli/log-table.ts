@@ -2,14 +2,12 @@
 
 import { hasRun, type Logged, operationsOfEntry } from "../audit/read";
 import { shortRef } from "../gate/preview";
-import { has } from "../os/abilities";
 import { withTilde } from "../os/paths";
-import { isTerminal } from "../os/terminal";
 import { printable } from "../os/text";
-import { sizeOf } from "../os/window";
 import { changesOf, describeMove, landingReader } from "../remote/logged-push";
 import { world } from "../shim/real-tool";
 import { runningEntries } from "../state/passes";
+import { terminalWidth } from "./output";
 
 const PIPED_WIDTH = 200;
 /** Below this the pattern and the directory give way to what changed. */
@@ -91,8 +89,7 @@ function resultsOf(entries: readonly Logged[]): Map<Logged, string> {
 
 /** Gives the lines for each batch of entries, the first with a head. The first batch settles the columns. */
 export function logTable(growing: boolean): (batch: readonly Logged[]) => string[] {
-  const width =
-    isTerminal(1) && has("pseudo-terminals") ? sizeOf(1).columns : Number(process.env.COLUMNS) || PIPED_WIDTH;
+  const width = terminalWidth() ?? (Number(process.env.COLUMNS) || PIPED_WIDTH);
   const roomy = width >= ROOMY_WIDTH;
   let columns: [Column, number][] | undefined;
 

@@ -1,6 +1,9 @@
 import { type ConsolaInstance, createConsola, type LogObject } from "consola/core";
+import { has } from "../os/abilities";
 import { writeAll } from "../os/output";
+import { isTerminal } from "../os/terminal";
 import { jsonLine, printable } from "../os/text";
+import { sizeOf } from "../os/window";
 
 /** When the reader of a pipe has gone, so has the reason to go on. */
 export function write(text: string): void {
@@ -39,9 +42,20 @@ export function columns(rows: readonly (readonly string[])[]): string[] {
   );
 }
 
-/** `text` behind `lead`, broken between words to fit 80 columns and indented to match. */
-export function wrapped(lead: string, text: string): string[] {
+/** Undefined where the output is no terminal. */
+export function terminalWidth(): number | undefined {
+  return isTerminal(1) && has("pseudo-terminals") ? sizeOf(1).columns : undefined;
+}
+
+/** Stands in for a space at which no line may break. It is a code point for private use, one column wide. */
+const FIRM_SPACE = "\u{e000}";
+
+/** `text` behind `lead`, broken between words and indented to match. A `command` stays whole, so that it can be copied. */
+export function wrapped(lead: string, text: string, width = 80): string[] {
   const indent = Bun.stringWidth(lead);
-  const lines = Bun.wrapAnsi(text, 80 - indent).split("\n");
+  const words = text.replace(/`[^`]*`/g, (command) => command.replaceAll(" ", FIRM_SPACE));
+  const lines = Bun.wrapAnsi(words, Math.max(width - indent, 20))
+    .replaceAll(FIRM_SPACE, " ")
+    .split("\n");
   return lines.map((line, index) => (index === 0 ? lead : " ".repeat(indent)) + line);
 }

@@ -37,6 +37,18 @@ describe("this shell", () => {
     expect([code, (await box.tollgate("status")).err]).toEqual([0, ""]);
   });
 
+  test("on a terminal, findings break between words, and a command in a fix stays whole", async () => {
+    const box = await setUp();
+    const env = { PATH: SYSTEM_PATH };
+    const piped = (await box.run([BINARY, "doctor"], { env })).out;
+    const terminal = new Terminal(box, undefined, { env });
+    expect(await terminal.run(`stty cols 80; clear; ${BINARY} doctor`)).toBe(1);
+    const lines = terminal.text().split("\n");
+    expect(piped).toMatch(/^note +editors +an editor that finds git on PATH .* too$/m);
+    expect(lines.filter((line) => line.length > 80 && !/[`/]/.test(line))).toEqual([]);
+    expect(terminal.text()).toContain(/`export .*`/.exec(piped)?.[0]);
+  });
+
   test("without the shims on PATH doctor fails, its fix works, and status warns in one line", async () => {
     const box = await setUp();
     const env = { PATH: SYSTEM_PATH };

@@ -1,3 +1,4 @@
+import { printable } from "../../os/text";
 import { gateState } from "../../settings/gate-state";
 import { identifyCaller } from "../../state/caller";
 import { command, JSON_FLAG } from "../command";
@@ -12,15 +13,19 @@ import { checkLoginShells } from "../doctor/login";
 import { checkThisShell, resolveTools } from "../doctor/path";
 import { checkPatterns } from "../doctor/patterns";
 import { checkSwitches } from "../doctor/switches";
-import { columns, printJson, printLines } from "../output";
+import { columns, printJson, printLines, terminalWidth, wrapped } from "../output";
 
+/** In a pipe each finding and each fix is one line. */
 function table(findings: readonly Finding[]): string[] {
-  return columns(
-    findings.flatMap(({ check, level, message, fix }) => [
-      [level, check, message],
-      ...(fix ? [["", "", `fix: ${fix}`]] : []),
-    ]),
-  );
+  const rows = findings.flatMap(({ check, level, message, fix }) => [
+    [level, check, printable(message)],
+    ...(fix ? [["", "", printable(`fix: ${fix}`)]] : []),
+  ]);
+  const width = terminalWidth();
+  return columns(rows).flatMap((line, index) => {
+    const text = rows[index]?.at(-1)?.trimEnd() ?? "";
+    return width ? wrapped(line.slice(0, -text.length), text, width) : line;
+  });
 }
 
 export default command({
