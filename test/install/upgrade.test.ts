@@ -49,6 +49,7 @@ test("another build warns that it is not the one in charge", async () => {
   const { box, source, upgrade } = await installedFromFile();
   upgrade();
   expect((await box.run([source, "status"])).err).toContain(`run \`${source} install\``);
+  expect((await box.run([source, "doctor"])).out).toContain(`fix: run \`${source} install\``);
 });
 
 test("the same build fetched again, or a deleted download, is no reason to warn", async () => {

@@ -13,7 +13,7 @@ import { watchedTools } from "../../policy/patterns";
 import { locateRule } from "../../policy/rules";
 import type { Settings } from "../../settings/settings";
 import { configFile, inHome } from "../../state/home";
-import { installedBinary, outdatedShims, readManifest } from "../../state/installation";
+import { installCommand, installedBinary, outdatedShims, readManifest } from "../../state/installation";
 import { type Finding, REINSTALL } from "./finding";
 
 const WRITABLE_BY_OTHERS = 0o022;
@@ -32,7 +32,7 @@ export function checkShims(settings: Settings): Finding[] {
   const outdated = release === version ? outdatedShims() : `their version is ${release}, and this is ${version}`;
   const problems = [
     ...(missing.length > 0 ? [problem("warning", `missing for ${missing.join(", ")}`)] : []),
-    ...(outdated ? [problem("warning", outdated)] : []),
+    ...(outdated ? [{ ...problem("warning", outdated), fix: `run \`${installCommand()}\`` }] : []),
   ];
   return problems.length > 0
     ? problems
