@@ -75,6 +75,8 @@ test.each([
   ["a format that is filled again and again", `${DOUBLE(20)} printf "$s%s" ${"x ".repeat(5000)}`],
   ["a placeholder that is", `${DOUBLE(20)} echo $s | xargs -I% echo ${"%".repeat(5000)}`],
   ["five megabytes", ": ".repeat(2_500_000)],
+  ["substitutions that nest", `${"cat <(".repeat(20_000)}:${")".repeat(20_000)}`],
+  ["substitutions that never close", '"$( '.repeat(20_000)],
   ["assignments", repeated(5000, (at) => `v${at}=x`)],
   ["exports", repeated(5000, (at) => `export v${at}=x; ls`)],
   ["nested loops", `${"for i in 1 2 3 4 5 6 7 8 9; do ".repeat(9)} :; ${"done; ".repeat(9)}:`],
@@ -83,6 +85,11 @@ test.each([
   const { commands, patterns } = read(box, `v=/opt/vercel\n${line}\n$v --prod`);
   expect(commands.at(-1).tooLarge).toBe(true);
   expect(patterns).toEqual(["vercel-deploy-prod"]);
+});
+
+test("substitutions side by side cost no more than one", () => {
+  const { commands } = read(new Sandbox(), `cat <<'END'\n${"x=$(a $(b))\n".repeat(100_000)}END\n/opt/vercel --prod`);
+  expect(commands.map(({ program, guessed }) => [program, guessed])).toEqual([["/opt/vercel", undefined]]);
 });
 
 test("plain text is read to its end, even megabytes of it", () => {

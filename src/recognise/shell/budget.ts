@@ -9,6 +9,7 @@ export interface Budget {
 
 const STEPS = 200_000;
 const BYTES = 64_000_000;
+const BYTES_PER_LEVEL = 4;
 const MILLISECONDS = 3000;
 /** Its syntax tree takes a hundred times as much. */
 const LONGEST_LINE = 4_000_000;
@@ -28,6 +29,16 @@ export function isLate({ until }: Budget): boolean {
 
 export function isSpent(budget: Budget): boolean {
   return budget.steps < 0 || budget.bytes < 0 || isLate(budget);
+}
+
+/** In bytes. The parser cannot be stopped, and goes slowly through the text again for each level of `$(`. */
+export function costOfParsing(text: string): number {
+  let [depth, deepest] = [0, 0];
+  for (const [bracket] of text.matchAll(/[$<>]\(|\)/g)) {
+    depth = bracket === ")" ? Math.max(depth - 1, 0) : depth + 1;
+    deepest = Math.max(deepest, depth);
+  }
+  return text.length * (1 + BYTES_PER_LEVEL * deepest);
 }
 
 /** Call it before the memory is taken. */

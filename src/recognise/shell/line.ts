@@ -4,7 +4,7 @@
  */
 import { type Assignment, type Command, forEachChild, parse, type Redirection, type SyntaxNode } from "unbash";
 import type { Env, Script } from "../vocabulary";
-import { type Budget, isSpent, newBudget, spend } from "./budget";
+import { type Budget, costOfParsing, isSpent, newBudget, spend } from "./budget";
 import { assign, changeDirectory, environmentOf, runBuiltin, type Shell, variablesWith } from "./builtins";
 import { isUnknown, isWhollyUnknown, type ShellCommand, unknown, withPathFront } from "./command";
 import { ELEMENT, expandHereDocument, expandText, expandWord, type Scope } from "./expand";
@@ -168,7 +168,7 @@ function walk(node: SyntaxNode, shell: Shell, reader: Reader, input?: Output): O
 
 function read(text: string, shell: Shell, reader: Reader): Output {
   try {
-    spend(shell.budget, text.length);
+    spend(shell.budget, costOfParsing(text));
     return walk(parse(text), shell, reader);
   } catch {
     const tooLarge = isSpent(shell.budget);
