@@ -43,7 +43,9 @@ function lostLines(operation: Operation): string[] {
 }
 
 function defaultBranchLines(operation: Operation): string[] {
-  const changed = operation.updates?.map(({ destination }) => destination).filter((ref) => ref.startsWith(HEADS)) ?? [];
+  // A release has yet to make its commits, so only their destinations are known.
+  const refs = operation.release ? operation.destinations : operation.updates?.map(({ destination }) => destination);
+  const changed = refs?.filter((ref) => ref.startsWith(HEADS)) ?? [];
   const { head, defaultBranch } = operation.remote ?? {};
   const isDefault = (ref: string): boolean =>
     head ? ref === head : mayTouch("@default", { ...operation, destinations: [ref] });

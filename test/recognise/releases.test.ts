@@ -125,6 +125,12 @@ describe("a release, with a stand-in for the tool", () => {
     expect([await end(), box.pushed()]).toEqual([0, true]);
   });
 
+  test("says first that it pushes to the default branch", async () => {
+    const box = await shop("git push");
+    expect((await box.sh("tollgate exec -- node_modules/.bin/release-it")).code).toBe(75);
+    expect((await box.json("pending"))[0].context[0]).toMatch(/^ +! main is (probably )?the default branch$/);
+  });
+
   test("runs unasked where rules allow all of it", async () => {
     const box = await shop("npm publish; git push");
     box.config({ rules: [PUBLISH, "git-push"].map((pattern) => ({ pattern, action: "allow" })) });
