@@ -8,6 +8,7 @@ import { printable } from "../os/text";
 import type { Decision } from "../policy/decide";
 import { actionOf } from "../policy/decide";
 import { isGranted } from "../policy/rules";
+import { isPush } from "../recognise/vocabulary";
 import { examine } from "../remote/examine";
 import { tryConfig } from "../settings/config";
 import { outdatedShims } from "../state/installation";
@@ -52,7 +53,7 @@ export async function gate(first: Intent, read: () => Intent, given: TimedContex
 /** A push that is denied, or one while tollgate is off, never waits for the network. */
 async function assessWithRemote(glance: Assessment, context: Context): Promise<Assessment> {
   const { label, verdict, all } = glance;
-  if (actionOf(verdict) === "deny" || !all.some(({ operation }) => operation.updates)) return glance;
+  if (actionOf(verdict) === "deny" || !all.some(({ operation }) => isPush(operation))) return glance;
   const examined = all.map(({ operation, state, verdict }) => {
     const online = state.config.check_remote && state.switches.length === 0 && verdict !== "pass";
     return examine(operation, context.world, { online, asking: verdict === "ask" });

@@ -2,7 +2,7 @@
 import { counted } from "../os/text";
 import { isRisky, mayTouch } from "../policy/rules";
 import { HEADS, shortName } from "../recognise/tools/git/refs";
-import type { LostCommit, Operation } from "../recognise/vocabulary";
+import { isPush, type LostCommit, type Operation, type Push } from "../recognise/vocabulary";
 
 const SHOWN_LOST = 4;
 const SHOWN_NAMES = 3;
@@ -26,11 +26,11 @@ function whose(lost: readonly LostCommit[]): string {
   return others.length === 0 ? "your own" : `by ${listOf(others)}${own > 0 ? " and you" : ""}`;
 }
 
-function lostLines(operation: Operation): string[] {
+function lostLines(operation: Push): string[] {
   const { lost: all = [], complete = true, source } = operation.findings ?? {};
   const lost = [...new Map(all.map((commit) => [commit.id, commit])).values()].sort((a, b) => +a.yours - +b.yours);
   if (lost.length === 0) {
-    const isUnknown = operation.git && isRisky(operation) && (source !== "remote" || !complete);
+    const isUnknown = isRisky(operation) && (source !== "remote" || !complete);
     return isUnknown ? ["  ! may discard commits that were never fetched"] : [];
   }
   const refs = listOf([...new Set(all.map(({ ref }) => shortName(ref)))]);
@@ -44,7 +44,11 @@ function lostLines(operation: Operation): string[] {
 
 function defaultBranchLines(operation: Operation): string[] {
   // A release has yet to make its commits, so only their destinations are known.
-  const refs = operation.release ? operation.destinations : operation.updates?.map(({ destination }) => destination);
+  const refs = operation.release
+    ? operation.destinations
+    : isPush(operation)
+      ? operation.updates.map(({ destination }) => destination)
+      : [];
   const changed = refs?.filter((ref) => ref.startsWith(HEADS)) ?? [];
   const { head, defaultBranch } = operation.remote ?? {};
   const isDefault = (ref: string): boolean =>
@@ -53,17 +57,18 @@ function defaultBranchLines(operation: Operation): string[] {
   return changed.filter(isDefault).map((ref) => `  ! ${shortName(ref)} ${verb} the default branch`);
 }
 
-function skippedHooks({ options = [], git }: Operation): string[] {
+function skippedHooks({ options = [], git }: Push): string[] {
   const how = [
     options.findLast((option) => option.endsWith("-verify")) === "--no-verify" && "--no-verify",
     options.some((option) => /core\.hookspath/i.test(option)) && "core.hooksPath is overridden",
-    ...["HUSKY", "LEFTHOOK"].map((name) => git?.env[name] === "0" && `${name}=0`),
+    ...["HUSKY", "LEFTHOOK"].map((name) => git.env[name] === "0" && `${name}=0`),
   ].filter(Boolean);
   return how.length > 0 ? [`  ! hooks are skipped (${how.join(", ")})`] : [];
 }
 
 /** `added` are the paths of the files that its commits add. */
 export function harmOf(operation: Operation, added: readonly string[]): string[] {
+  if (!isPush(operation)) return defaultBranchLines(operation);
   const secrets = [...new Set(added.filter(looksSecret))];
   const kept = operation.findings?.kept;
   return [

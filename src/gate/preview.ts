@@ -4,7 +4,7 @@ import { counted, printable } from "../os/text";
 import { remoteIdentity } from "../policy/remote";
 import { maskText } from "../recognise/mask";
 import { HEADS } from "../recognise/tools/git/refs";
-import type { Operation, RefUpdate, World } from "../recognise/vocabulary";
+import { isPush, type Operation, type Push, type RefUpdate, type World } from "../recognise/vocabulary";
 import { type Git, gitIn, linesOf, rangeOf } from "../remote/git";
 import { harmOf, listOf } from "./harm";
 
@@ -31,7 +31,7 @@ function describeUpdate({ source, destination }: RefUpdate): string {
   return [source, shortRef(source), `tag ${source}`].includes(target) ? target : `${from}:${target}`;
 }
 
-function describeRefs({ updates = [], destinations = [], findings }: Operation): string {
+function describeRefs({ updates = [], destinations = [], findings }: Partial<Push>): string {
   if (updates.length === 0 && findings?.source === "remote") return "no ref would change";
   if (updates.length === 0) return listOf(destinations.filter((ref) => !ref.includes("*")).map(shortRef), SHOWN_REFS);
   // What is destroyed must not hide behind "and 4 more".
@@ -53,7 +53,7 @@ function describeRemote({ remote }: Operation): string {
 }
 
 /** What the commits are measured against: the branch as it stands, so that pushing old work to main shows all of it. */
-function knownTo({ updates = [], remote }: Operation): string[] {
+function knownTo({ updates, remote }: Push): string[] {
   const main = `refs/remotes/${remote?.name}/${remote?.defaultBranch ?? "main"}`;
   const [only, ...others] = updates.filter(({ commit }) => commit);
   if (!only?.old || others.length > 0) return [remote?.name ? `--remotes=${remote.name}` : "--remotes"];
@@ -61,8 +61,8 @@ function knownTo({ updates = [], remote }: Operation): string[] {
   return only.force && only.destination !== HEADS + (remote?.defaultBranch ?? "main") ? [only.old, main] : [only.old];
 }
 
-function describeCommits(operation: Operation, git: Git): { total: string; lines: string[]; added: string[] } {
-  const tips = [...new Set(operation.updates?.flatMap(({ commit }) => commit ?? []))];
+function describeCommits(operation: Push, git: Git): { total: string; lines: string[]; added: string[] } {
+  const tips = [...new Set(operation.updates.flatMap(({ commit }) => commit ?? []))];
   const list = (...args: string[]): string | undefined =>
     git(["rev-list", "--ignore-missing", ...args, "--stdin", "--not", ...knownTo(operation), "--"], rangeOf(tips, []));
   const rows = tips.length > 0 ? list("--boundary") : undefined;
@@ -84,13 +84,13 @@ function describeCommits(operation: Operation, git: Git): { total: string; lines
   return { total, lines: [...listed, ...more, ...stat].map((line) => `    ${line}`), added };
 }
 
-function staleness({ findings }: Operation): string[] {
+function staleness({ findings }: Partial<Push>): string[] {
   if (findings?.source === "failed") return ["  the remote could not be asked, so all this is as of the last fetch"];
   return findings?.source === "off" ? ["  check_remote is off, so all this is as of the last fetch"] : [];
 }
 
 function describe(operation: Operation, world: World, online: boolean, ms: number): Preview {
-  const commits = operation.git && describeCommits(operation, gitIn(operation.git, world, ms));
+  const commits = isPush(operation) ? describeCommits(operation, gitIn(operation.git, world, ms)) : undefined;
   const own = operation.describe?.(world, online);
   const what = [describeSubject(operation) ?? describeRefs(operation), describeRemote(operation)]
     .filter(Boolean)

@@ -1,12 +1,12 @@
 /** What `a` and `b` grant. */
 import { withTilde } from "../os/paths";
 import { HEADS, shortName } from "../recognise/tools/git/refs";
-import type { Operation } from "../recognise/vocabulary";
+import type { Operation, Push } from "../recognise/vocabulary";
 import type { Grant } from "../state/sessions";
 import { remoteIdentity } from "./remote";
 
 /** Leave for a lease is no leave for a plain force. */
-export function sessionGrant({ pattern, also, lease }: Operation): Grant {
+export function sessionGrant({ pattern, also, lease }: Operation & Partial<Push>): Grant {
   return { pattern, ...(also?.length && { also: [...also] }), ...(lease && { lease }) };
 }
 

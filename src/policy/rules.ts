@@ -1,7 +1,7 @@
 /** Which rule speaks for an operation. A rule that loosens must be sure of all of it; one that tightens need only fear a part. */
 
 import { HEADS } from "../recognise/tools/git/refs";
-import type { Operation, Remote } from "../recognise/vocabulary";
+import { isPush, type Operation, type Push, type Remote } from "../recognise/vocabulary";
 import type { Grant } from "../state/sessions";
 import type { Config, Rule } from "./config";
 import { globMatcher, matchesGlob } from "./glob";
@@ -112,7 +112,7 @@ function matchingRules<R extends ScopedRule>(
 ): R[] {
   const fitting = rules.filter(
     (each) =>
-      (each.lease === undefined || each.lease === (operation.lease ?? false)) &&
+      (each.lease === undefined || each.lease === (isPush(operation) && operation.lease)) &&
       matchesBranch(each, operation) &&
       matchesRemote(each, operation) &&
       matchesDirectory(each, directories) &&
@@ -126,7 +126,7 @@ function matchingRules<R extends ScopedRule>(
 }
 
 /** A force or a deletion counts as one that loses other people's work until it has been shown not to. */
-export function isRisky({ pattern, also = [], findings }: Operation): boolean {
+export function isRisky({ pattern, also = [], findings }: Operation & Partial<Push>): boolean {
   return [pattern, ...also].some((id) => id.startsWith("git-push-")) && !findings?.safe;
 }
 

@@ -2,13 +2,16 @@
 
 import * as v from "valibot";
 import { maskText } from "./mask";
-import type { Findings, Operation } from "./vocabulary";
+import { type Findings, HARM_KINDS, isPush, type Operation } from "./vocabulary";
 
 /** Null for a ref that does not exist, and absent if unknown. */
 const ObjectId = v.nullish(v.pipe(v.string(), v.regex(/^[0-9a-f]{40,64}$/)));
 
 export const RecordSchema = v.object({
   pattern: v.string(),
+  /** Null if it could not be told. Entries from before version 0.3.0 have neither this nor `harms`. */
+  target: v.nullish(v.string()),
+  harms: v.optional(v.array(v.object({ kind: v.picklist(HARM_KINDS), text: v.string() }))),
   remote: v.optional(v.string()),
   url: v.optional(v.string()),
   refs: v.optional(v.array(v.object({ ref: v.string(), old: ObjectId, new: ObjectId }))),
@@ -26,9 +29,10 @@ export const RecordSchema = v.object({
 
 export type OperationRecord = v.InferOutput<typeof RecordSchema>;
 
-function refsOf({ updates = [], destinations, findings }: Operation): OperationRecord["refs"] {
-  if (updates.length === 0 && findings?.source !== "remote") return destinations?.map((ref) => ({ ref }));
-  return updates.map(({ destination, old, commit }) => ({ ref: destination, old, new: commit ?? null }));
+function refsOf(operation: Operation): OperationRecord["refs"] {
+  const areKnown = isPush(operation) && (operation.updates.length > 0 || operation.findings?.source === "remote");
+  if (!areKnown) return operation.destinations?.map((ref) => ({ ref }));
+  return operation.updates.map(({ destination, old, commit }) => ({ ref: destination, old, new: commit ?? null }));
 }
 
 function findingsOf({ source, lost, kept, gitDirectory }: Findings): Partial<OperationRecord> {
@@ -44,15 +48,17 @@ function findingsOf({ source, lost, kept, gitDirectory }: Findings): Partial<Ope
 export function recordsOf(operations: readonly Operation[]): OperationRecord[] {
   const masked = (text: string | undefined): string | undefined => text && maskText(text);
   return operations.flatMap((operation) => {
-    const { pattern, remote, subject, repository, findings } = operation;
+    const { pattern, remote, target, harms = [], subject, repository } = operation;
     return (remote?.urls.length ? remote.urls : [undefined]).map((url) => ({
       pattern,
+      target: masked(target?.name ?? undefined) ?? null,
+      harms: harms.map(({ kind, text }) => ({ kind, text: maskText(text) })),
       remote: masked(remote?.name),
       url: masked(url),
       refs: refsOf(operation),
       subject: masked(subject),
       repository,
-      ...(findings && findingsOf(findings)),
+      ...(isPush(operation) && operation.findings && findingsOf(operation.findings)),
     }));
   });
 }

@@ -67,6 +67,36 @@ export interface Findings {
 /** The pattern of a command that may be watched, where tollgate cannot tell. */
 export const UNKNOWN_PATTERN = "unknown";
 
+export const HARM_KINDS = ["lost-work", "secret", "large-file", "undone", "destroys", "unchecked"] as const;
+
+/** A fact about one operation that makes tollgate ask, whatever was remembered. */
+export interface Harm {
+  kind: (typeof HARM_KINDS)[number];
+  /** One line, which never holds the value of a secret. */
+  text: string;
+  /** Further lines that the question shows below it, such as the commits that would be lost. */
+  details?: readonly string[];
+}
+
+/** The place that an operation changes. */
+export interface Target {
+  /** One short string such as `prod-eu` or `db.acme.test/shop`, or null if it cannot be told. */
+  name: string | null;
+  /** The place is on this machine. */
+  local?: boolean;
+  /** The name is a tool's default, such as aws's `default`, so it may mean another place in another repository. */
+  implicit?: boolean;
+  /** What the question shows beside the name, such as `namespace shop`. */
+  details?: string;
+}
+
+/** What running a program has told about an operation. */
+export interface Inspection {
+  harms?: readonly Harm[];
+  /** Lines for the question. */
+  lines?: readonly string[];
+}
+
 /** What a watched command would do. */
 export interface Operation {
   /** The most severe pattern that fits. */
@@ -75,6 +105,14 @@ export interface Operation {
   also?: readonly string[];
   /** The directory that the command acts on (`git -C`, `npm --prefix`). */
   directory: string;
+  /** Absent means the same as a target whose name is null. */
+  target?: Target;
+  harms?: readonly Harm[];
+  /**
+   * Looks for harm that only a program can show, such as the files of a tarball. A shim calls it before it decides.
+   * `explain` and the hook on a shell line never do.
+   */
+  inspect?(world: World): Inspection | Promise<Inspection>;
   remote?: Remote;
   /**
    * Every ref that may be written, as full names. A `*` stands for refs that cannot be listed for sure: `--all` gives
@@ -82,24 +120,8 @@ export interface Operation {
    * operation has no destination ref.
    */
   destinations?: readonly string[];
-  /** The refs that are known by name, for the preview and for tying an approval to these very commits. */
-  updates?: readonly RefUpdate[];
-  /** How to run git so that it sees the repository as the command does. */
-  git?: Pick<Call, "cwd" | "env"> & { options: readonly string[] };
-  /**
-   * The options that change what a push does beyond its `updates`, such as `--no-verify`. Present only if the two
-   * together say all, so that any command line which comes to the same is the same request.
-   */
-  options?: readonly string[];
-  /** The same push, given what the remote has: only the refs that would change. */
-  against?(remote: RemoteRefs): Pick<Operation, "destinations" | "updates">;
-  /** Which refs it changes, or from what, cannot be told from local data. */
-  needsRemote?: boolean;
-  findings?: Findings;
   /** The main checkout of the repository that `directory` is in. The gate fills it in. */
   repository?: string;
-  /** Forced by `--force-with-lease` and by nothing else. */
-  lease?: boolean;
   /** A wider name for another of the same command's operations. Only a rule switches it on, never the preset. */
   onlyByRule?: boolean;
   /** Its id is also that of an entry of the user, so only the preset switches this built-in meaning on. */
@@ -114,6 +136,34 @@ export interface Operation {
   subject?: string;
   /** More for a person who is being asked. It may take a few seconds, and uses the network only if `online`. */
   describe?(world: World, online: boolean): { harms?: string[]; lines: string[] };
+}
+
+/** How to run git so that it sees the repository as the command does. */
+export interface GitContext extends Pick<Call, "cwd" | "env"> {
+  options: readonly string[];
+}
+
+/** An operation that git carries out from a local repository, so that its commits can be examined. */
+export interface Push extends Operation {
+  git: GitContext;
+  /** The refs that are known by name, for the preview and for tying an approval to these very commits. */
+  updates: readonly RefUpdate[];
+  /** It is forced by `--force-with-lease` and by nothing else. */
+  lease: boolean;
+  /** Local data cannot tell which refs it changes, or what they hold now. */
+  needsRemote: boolean;
+  /**
+   * The options that change what a push does beyond its `updates`, such as `--no-verify`. Present only if the two
+   * together say all, so that any command line which comes to the same is the same request.
+   */
+  options?: readonly string[];
+  /** Gives the refs that would really change, once the remote has said what it has. */
+  against?(remote: RemoteRefs): Pick<Push, "destinations" | "updates">;
+  findings?: Findings;
+}
+
+export function isPush(operation: Operation): operation is Push {
+  return "updates" in operation && operation.updates !== undefined;
 }
 
 /** Shell text that a tool is about to run: a shell alias or a package script. */
@@ -174,6 +224,8 @@ export interface Pattern {
   summary: string;
   /** Off until a rule names it. */
   optional?: boolean;
+  /** It applies only inside an agent, unless a trusted rule says otherwise. */
+  agentOnly?: boolean;
   /** Command lines that get this pattern, as words separated by spaces. The manual prints them; a test checks them. */
   examples: readonly string[];
 }

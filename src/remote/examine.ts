@@ -1,18 +1,12 @@
 /** What a push would really do: by the last fetch where that is enough, and else by a look at the remote. */
 import { HEADS } from "../recognise/tools/git/refs";
-import type { Findings, Operation, RemoteRefs, World } from "../recognise/vocabulary";
+import { type Findings, isPush, type Operation, type Push, type RemoteRefs, type World } from "../recognise/vocabulary";
 import { type Git, gitIn, linesOf, missingOf } from "./git";
 import { keep } from "./keep";
 import { fetchObjects, LOOK_MS, listRemote } from "./look";
 import { lostWork, overwrites } from "./lost-work";
 
 const LOCAL_MS = 5000;
-
-type Push = Operation & Required<Pick<Operation, "git" | "updates">>;
-
-function isPush(operation: Operation): operation is Push {
-  return operation.git !== undefined && operation.updates !== undefined;
-}
 
 function losesOnlyYours({ lost, complete }: Pick<Findings, "lost" | "complete">): boolean {
   return complete && lost.every(({ yours }) => yours);
@@ -44,7 +38,7 @@ function weigh(push: Push, remote: RemoteRefs | undefined, git: Git): Pick<Findi
  * Without the network. A lease fails unless the remote is where the last fetch saw it, so it can be shown to be safe
  * here, though not by other branches, which may have gone since.
  */
-export function examineLocally(operation: Operation, world: World): Operation {
+export function examineLocally(operation: Operation, world: World): Operation | Push {
   if (!isPush(operation) || operation.needsRemote || !operation.lease) return operation;
   const loss = weigh(operation, undefined, gitIn(operation.git, world, LOCAL_MS));
   const safe = operation.against !== undefined && losesOnlyYours(loss);
@@ -52,7 +46,7 @@ export function examineLocally(operation: Operation, world: World): Operation {
 }
 
 /** As if nothing had changed on the remote since the last fetch. `safe` holds only if that is so. */
-export function examineAsLastFetched(operation: Operation, world: World): Operation {
+export function examineAsLastFetched(operation: Operation, world: World): Operation | Push {
   if (!isPush(operation) || !operation.updates.some(({ force, commit }) => force || !commit)) return operation;
   const git = gitIn(operation.git, world, LOCAL_MS);
   const loss = weigh(operation, lastFetch(operation, git), git);
@@ -62,7 +56,7 @@ export function examineAsLastFetched(operation: Operation, world: World): Operat
 }
 
 function unseen(push: Push, source: Findings["source"], world: World): Push {
-  const { lost = [], complete = true } = examineAsLastFetched(push, world).findings ?? {};
+  const { lost = [], complete = true } = (examineAsLastFetched(push, world) as Push).findings ?? {};
   return { ...push, findings: { lost, complete, source, safe: false } };
 }
 
@@ -118,7 +112,7 @@ export interface Examining {
 
 function needsLook({ needsRemote, lease, findings, updates, destinations = [] }: Push, asking: boolean): boolean {
   const isVague = updates.some(({ old }) => old === undefined) || destinations.some((ref) => ref.includes("*"));
-  return !!needsRemote || (!!lease && !findings?.safe) || (asking && isVague);
+  return needsRemote || (lease && !findings?.safe) || (asking && isVague);
 }
 
 /** After `examineLocally`. A push to several URLs becomes one operation for each. */

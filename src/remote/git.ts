@@ -1,14 +1,12 @@
 /** Running git for what a push would do: in its repository, and against the clock. */
 import { captureDetached } from "../os/spawn";
-import type { Operation, World } from "../recognise/vocabulary";
-
-type Place = NonNullable<Operation["git"]>;
+import type { GitContext, World } from "../recognise/vocabulary";
 
 /** git's output, or undefined if it failed or the time is up. */
 export type Git = (args: readonly string[], input?: string | Uint8Array) => string | undefined;
 
 /** All its calls together get `ms`. */
-export function gitIn(place: Place, world: World, ms: number): Git {
+export function gitIn(place: GitContext, world: World, ms: number): Git {
   const deadline = performance.now() + ms;
   return (args, input) => {
     const timeLeft = Math.floor(deadline - performance.now());
@@ -29,7 +27,7 @@ const NEVER_PROMPT = {
 
 /** For what may use the network or give much output. */
 export async function gitAside(
-  { options, cwd, env }: Place,
+  { options, cwd, env }: GitContext,
   world: World,
   args: readonly string[],
   limits: { ms: number; bytes?: number; input?: string },

@@ -3,7 +3,7 @@ import { readFileSync, statSync, utimesSync } from "node:fs";
 import { attempt, errorText } from "../os/errors";
 import { list, remove, writeAtomically } from "../os/files";
 import { sha256 } from "../os/text";
-import type { Findings, Operation, World } from "../recognise/vocabulary";
+import type { Findings, GitContext, World } from "../recognise/vocabulary";
 import { inHome } from "../state/home";
 import { type Git, gitAside, rangeOf } from "./git";
 
@@ -24,7 +24,7 @@ function sweep(): number {
 
 /** Keeps what `tips` reach and `lasting` do not. What is kept already is never dropped to make room. */
 export async function keep(
-  place: NonNullable<Operation["git"]>,
+  place: GitContext,
   tips: readonly string[],
   lasting: readonly string[],
   world: World,

@@ -2,7 +2,7 @@
 import { isPresent } from "../os/quick-files";
 import type { OperationRecord } from "../recognise/record";
 import { trackingRef } from "../recognise/tools/git/refspecs";
-import type { Operation, World } from "../recognise/vocabulary";
+import type { GitContext, World } from "../recognise/vocabulary";
 import { type Git, gitIn, linesOf } from "./git";
 
 const LOCAL_MS = 10_000;
@@ -32,7 +32,7 @@ export function describeMove(from: string | null | undefined, to: string | null)
 }
 
 /** Undefined if the repository is gone. */
-export function placeOfRecord({ repository, git_directory: directory }: OperationRecord): Operation["git"] {
+export function placeOfRecord({ repository, git_directory: directory }: OperationRecord): GitContext | undefined {
   const usual = directory === undefined || directory === `${repository}/.git`;
   if (repository === undefined || !isPresent(directory ?? repository)) return undefined;
   const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^GIT_(DIR|WORK_TREE)$/.test(name)));

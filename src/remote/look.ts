@@ -1,13 +1,13 @@
 /** Asking a remote what it has, in a way that no later git command would notice. */
 
-import type { Operation, RemoteRefs, World } from "../recognise/vocabulary";
+import type { GitContext, RemoteRefs, World } from "../recognise/vocabulary";
 import { gitAside, gitIn, linesOf, missingOf } from "./git";
 
 /** For all that one push asks of the network. */
 export const LOOK_MS = 4000;
 
 export async function listRemote(
-  place: NonNullable<Operation["git"]>,
+  place: GitContext,
   url: string,
   world: World,
   ms: number = LOOK_MS,
@@ -26,7 +26,7 @@ export async function listRemote(
 
 /** Gets the objects of those refs whose tips are not here, and says whether there were any. It writes no ref, no reflog and no FETCH_HEAD. */
 export async function fetchObjects(
-  place: NonNullable<Operation["git"]>,
+  place: GitContext,
   url: string,
   refs: readonly [ref: string, tip: string][],
   world: World,

@@ -12,7 +12,7 @@ import { counted } from "../../os/text";
 import { maskText } from "../../recognise/mask";
 import type { OperationRecord } from "../../recognise/record";
 import { git as gitGrammar } from "../../recognise/tools/git";
-import type { Operation } from "../../recognise/vocabulary";
+import type { GitContext, Operation } from "../../recognise/vocabulary";
 import { linesOf, missingOf } from "../../remote/git";
 import { KEPT_DAYS, restoreObjects } from "../../remote/keep";
 import {
@@ -39,7 +39,7 @@ const REFS_PER_PUSH = 500;
 
 /** What is put back on one remote. */
 interface Job {
-  place: NonNullable<Operation["git"]>;
+  place: GitContext;
   target: string;
   plan: UndoPlan;
 }

@@ -1,6 +1,6 @@
 /** What a push changes, once the remote has said what it has. */
 
-import type { Operation, RefUpdate, RemoteRefs } from "../../vocabulary";
+import type { Push, RefUpdate, RemoteRefs } from "../../vocabulary";
 import { placeOf } from "./config";
 import type { Writes } from "./destinations";
 import type { Context } from "./invocation";
@@ -49,7 +49,7 @@ export function againstRemote(
   plan: Plan,
   remote: RemoteRefs,
   context: Context,
-): Pick<Operation, "destinations" | "updates"> {
+): Pick<Push, "destinations" | "updates"> {
   const globs: string[] = [];
   const named = plan.refspecs.flatMap(({ source, matching }, index) => {
     const writes = plan.writes[index] as Writes;

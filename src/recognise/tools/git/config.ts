@@ -1,4 +1,4 @@
-import type { Operation } from "../../vocabulary";
+import type { GitContext } from "../../vocabulary";
 import { cut } from "../words";
 import { type Context, workingDirectory } from "./invocation";
 
@@ -8,7 +8,7 @@ export type Config = readonly (readonly [key: string, value: string])[];
 const FATAL = 128;
 const USAGE = 129;
 
-export function placeOf({ invocation, call }: Context): NonNullable<Operation["git"]> {
+export function placeOf({ invocation, call }: Context): GitContext {
   // GIT_CONFIG redirects `git config` and no other command, and a look-up has no place in the user's trace.
   const env = Object.fromEntries(Object.entries(call.env).filter(([name]) => !/^GIT_(CONFIG$|TRACE)/.test(name)));
   return { cwd: call.cwd, env, options: invocation.options.flatMap(({ words }) => words) };

@@ -1,6 +1,6 @@
 import type { RefUpdate } from "../../vocabulary";
 import type { Context } from "./invocation";
-import type { Push } from "./push";
+import type { PushArguments } from "./push";
 import { findRef, HEADS, type Ref, type Refs, readAnnotatedTags, readObjects, shortName, TAGS } from "./refs";
 import { ANY_REF, type Refspec, throughGlob } from "./refspecs";
 
@@ -19,7 +19,7 @@ export function isListed({ destinations, updates }: Writes): boolean {
 
 export function writesOf(
   refspecs: readonly Refspec[],
-  push: Push,
+  push: PushArguments,
   remote: string,
   refs: Refs | undefined,
   context: Context,

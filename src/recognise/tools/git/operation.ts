@@ -1,9 +1,9 @@
-import type { Operation, RefUpdate } from "../../vocabulary";
+import type { Operation, Push, RefUpdate } from "../../vocabulary";
 import { againstRemote } from "./against-remote";
 import { type Config, isOn, placeOf, values } from "./config";
 import { followingTags, isListed, writesOf } from "./destinations";
 import { type Context, directoryOf } from "./invocation";
-import type { Push } from "./push";
+import type { PushArguments } from "./push";
 import { HEADS, type Refs, readRefs } from "./refs";
 import type { Refspec } from "./refspecs";
 import { ANY_REF, isMirror, refspecsOf, trackingRef } from "./refspecs";
@@ -23,7 +23,7 @@ export function unknownPush(directory: string): Operation {
 }
 
 /** One operation for each remote. `config` is undefined if git did not give it. */
-export function operationsOf(push: Push, context: Context, config: Config | undefined): Operation[] {
+export function operationsOf(push: PushArguments, context: Context, config: Config | undefined): Operation[] {
   const refs = readRefs(context);
   if (push.plumbing) return [operationOf(push, push.repository ?? "", [], refs, context)];
   const targets = pushTargets(push.repository, config ?? [], refs);
@@ -35,12 +35,12 @@ export function operationsOf(push: Push, context: Context, config: Config | unde
 }
 
 function operationOf(
-  push: Push,
+  push: PushArguments,
   target: string,
   known: Config | undefined,
   refs: Refs | undefined,
   context: Context,
-): Operation {
+): Push {
   const config = known ?? [];
   const remote = push.plumbing
     ? { urls: absolute([target], context) }

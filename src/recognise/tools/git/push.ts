@@ -3,7 +3,7 @@ import type { Invocation } from "./invocation";
 import { type OptionTable, type Parsed, parseOptions } from "./options";
 
 /** What the command line alone says about a push. */
-export interface Push {
+export interface PushArguments {
   /** A remote, a group of remotes or a URL. */
   repository?: string;
   refspecs: readonly string[];
@@ -43,7 +43,7 @@ const SUBTREE: OptionTable = {
 };
 
 /** Undefined if the command pushes nothing. */
-export function parsePush({ command, args }: Invocation): Push | undefined {
+export function parsePush({ command, args }: Invocation): PushArguments | undefined {
   if (command === "push") return push(args);
   if (command === "send-pack") return sendPack(args);
   if (command === "http-push") return httpPush(args);
@@ -51,7 +51,7 @@ export function parsePush({ command, args }: Invocation): Push | undefined {
   return undefined;
 }
 
-function push(args: readonly string[]): Push | undefined {
+function push(args: readonly string[]): PushArguments | undefined {
   const parsed = parseOptions(args, PUSH);
   if (!parsed || parsed.options.get("dry-run")) return undefined;
   const { options, operands } = parsed;
@@ -78,7 +78,7 @@ function outcomeOption([name, value]: Parsed["given"][number]): string[] {
   return matters ? [value ? `--${name}` : `--no-${name}`] : [];
 }
 
-function sharedFlags({ options }: Parsed): Partial<Push> {
+function sharedFlags({ options }: Parsed): Partial<PushArguments> {
   const lease = options.get("force-with-lease");
   return {
     all: !!(options.get("all") || options.get("branches")),
@@ -88,7 +88,7 @@ function sharedFlags({ options }: Parsed): Partial<Push> {
   };
 }
 
-function sendPack(args: readonly string[]): Push | undefined {
+function sendPack(args: readonly string[]): PushArguments | undefined {
   const parsed = parseOptions(args, SEND_PACK);
   // With --stateless-rpc it talks only to its own stdio: that is how git-remote-https carries out a push.
   if (!parsed || parsed.options.get("dry-run") || parsed.options.get("stateless-rpc")) return undefined;
@@ -105,7 +105,7 @@ function sendPack(args: readonly string[]): Push | undefined {
 }
 
 /** http-push knows its options only in full, and only before the first refspec. */
-function httpPush(args: readonly string[]): Push | undefined {
+function httpPush(args: readonly string[]): PushArguments | undefined {
   const isOption = (word: string) => /^(-[dDh]|--(all|force|dry-run|helper-status|verbose))$/.test(word);
   const url = args.findIndex((word) => !isOption(word));
   const first = args.findIndex((word, index) => index > url && !isOption(word));
@@ -117,7 +117,7 @@ function httpPush(args: readonly string[]): Push | undefined {
   return { ...common, refspecs: args.slice(flags.length), all: flags.includes("--all") };
 }
 
-function subtree(args: readonly string[]): Push | undefined {
+function subtree(args: readonly string[]): PushArguments | undefined {
   const [action, repository, refspec] = parseOptions(args, SUBTREE)?.operands ?? [];
   if (action !== "push" || refspec === undefined) return undefined;
   // subtree drops a leading plus: it never forces.

@@ -1,5 +1,5 @@
 import { type Config, isOn, value, values } from "./config";
-import type { Push } from "./push";
+import type { PushArguments } from "./push";
 import { findRef, HEADS, type Refs, shortName, TAGS } from "./refs";
 import { upstreamRemote } from "./remote";
 
@@ -16,7 +16,7 @@ export interface Refspec {
 export const ANY_REF = "refs/*";
 
 /** Every refspec that a push to `remote` uses: typed, implied by a flag, or taken from the config. */
-export function refspecsOf(push: Push, remote: string, config: Config, refs: Refs | undefined): Refspec[] {
+export function refspecsOf(push: PushArguments, remote: string, config: Config, refs: Refs | undefined): Refspec[] {
   const configured = values(config, `remote.${remote}.push`);
   const typed = push.refspecs.flatMap((text) => mapped(text, configured, config, refs));
   const texts = [...typed, ...(push.all ? [":"] : []), ...(push.tags ? [`${TAGS}*`] : [])];
@@ -29,7 +29,7 @@ export function refspecsOf(push: Push, remote: string, config: Config, refs: Ref
   return parseAll(push.plumbing ? [":"] : byDefault(remote, config, refs));
 }
 
-export function isMirror(push: Push, remote: string, config: Config): boolean {
+export function isMirror(push: PushArguments, remote: string, config: Config): boolean {
   return push.mirror || (push.refspecs.length === 0 && isOn(config, `remote.${remote}.mirror`));
 }
 
