@@ -88,6 +88,8 @@ export interface Target {
   implicit?: boolean;
   /** What the question shows beside the name, such as `namespace shop`. */
   details?: string;
+  /** The name looks like production, or the config protects it. The gate fills this in. */
+  protected?: boolean;
 }
 
 /** What running a program has told about an operation. */
@@ -122,6 +124,10 @@ export interface Operation {
   destinations?: readonly string[];
   /** The main checkout of the repository that `directory` is in. The gate fills it in. */
   repository?: string;
+  /** Why this is not ordinary feature work, such as "upstream is not your own remote". The preset does not free it. */
+  unusual?: string;
+  /** It applies only inside an agent, whatever its pattern says. */
+  agentOnly?: boolean;
   /** A wider name for another of the same command's operations. Only a rule switches it on, never the preset. */
   onlyByRule?: boolean;
   /** Its id is also that of an entry of the user, so only the preset switches this built-in meaning on. */
@@ -194,6 +200,8 @@ export interface Reading {
   calls?: readonly Call[];
   scripts?: readonly Script[];
   batches?: readonly Batch[];
+  /** Globs over the patterns of programs that carry this command, as ssh carries rsync. They are not judged again. */
+  transports?: readonly string[];
   /** git only: the command can start the user's commands (hooks, `rebase -x`), so it needs the gated exec path. */
   startsCommands?: boolean;
 }
