@@ -1,21 +1,9 @@
 /** Hides credentials in arguments before they are shown or stored. */
 import { basename } from "node:path";
+import { MASK, maskWords } from "../secrets/mask";
 import { names } from "./tools/options";
 
-const MASK = "***";
-const SECRET_WORD = "(?:token|otp|passw(?:or)?d|secret|api[-_]?key|_auth|authorization|credentials?)";
-const SECRET_FLAG = new RegExp(`^--[\\w/:.@-]{0,200}${SECRET_WORD}$`, "i");
-
-const IN_TEXT: readonly (readonly [RegExp, string])[] = [
-  // A token often stands alone where the user name goes, so all of it is hidden; only ssh's user name is harmless.
-  [/(:\/\/)(?<!ssh:\/\/(?=[\w.-]+@))[^/\s]+@/g, `$1${MASK}@`],
-  [/((?:authorization|cookie|[-_]token|api[-_]?key)\s{0,9}:\s{0,9}).+/gi, `$1${MASK}`],
-  [new RegExp(`([?&][\\w-]{0,40}${SECRET_WORD}=)[^&\\s]+`, "gi"), `$1${MASK}`],
-  [new RegExp(`^([^?\\s]{0,200}?${SECRET_WORD}(?:[_-]\\w{1,20})?=).+`, "is"), `$1${MASK}`],
-  [/\b(?:gh[pousr]_|github_pat_|glpat-|npm_(?=[a-zA-Z\d]{30})|pypi-|sbp_|sb_secret_|nf[pc]_|fo1_)[\w-]{16,}/g, MASK],
-  // The fields of `gh api` that set a secret.
-  [/^((?:-[fF]|--(?:raw-)?field=)?(?:encrypted_value|\w{1,40}\[(?:secret|token)])=).+/s, `$1${MASK}`],
-];
+export { maskText } from "../secrets/mask";
 
 /** What is a secret for one tool only. */
 interface Secrets {
@@ -53,31 +41,30 @@ function secretsOf(tool: string, args: readonly string[]): Secrets[] {
   return BY_TOOL.filter(({ tools }) => names(tools).some((name) => programs.has(name)));
 }
 
-export function maskText(text: string): string {
-  return IN_TEXT.reduce((masked, [pattern, replacement]) => masked.replace(pattern, replacement), text);
-}
-
 function maskValue(option: string, value: string): string {
   const named = /^(-e|-b|--env|--build-(env|arg)|--from-literal)$/.test(option) && ASSIGNMENT.exec(value);
   return named ? `${named[0]}${MASK}` : MASK;
 }
 
 export function maskArguments(tool: string, args: readonly string[]): string[] {
+  // The arguments of an MCP call are masked as they are turned into words, and are not settings.
+  if (tool.startsWith("mcp__")) return [...args];
   const own = secretsOf(tool, args);
   const options = own.flatMap((each) => names(each.options));
-  const isSecret = (option: string): boolean => options.includes(option) || SECRET_FLAG.test(option);
+  const isSecret = (option: string): boolean => options.includes(option);
   const command = args.findIndex((arg, index) =>
     own.some((each) => each.valueAfter?.test(`${args[index - 1] ?? ""} ${arg}`)),
   );
   const valuesFrom = command < 0 ? args.length : command + 2;
   const hasAssignments = own.some((each) => each.assignments);
-  return args.map((arg, index) => {
+  const masked = args.map((arg, index) => {
     const previous = args[index - 1] ?? "";
     if (isSecret(previous)) return maskValue(previous, arg);
     const [joined = "", option = ""] = /^(--[^=]+)=/.exec(arg) ?? /^(-\w)=?(?=.)/.exec(arg) ?? [];
     if (isSecret(option)) return joined + maskValue(option, arg.slice(joined.length));
     if (index >= valuesFrom && !/^(--?[a-z-]*|--[a-z-]+=.*|production|preview|development)$/.test(arg)) return MASK;
     const name = hasAssignments && /^\w[\w.-]*=(?=.)/s.exec(arg);
-    return name ? name[0] + MASK : maskText(arg);
+    return name ? name[0] + MASK : arg;
   });
+  return maskWords(masked);
 }
