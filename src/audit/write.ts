@@ -1,8 +1,18 @@
 /** Writing the audit log: `audit.log`, and its rotated parts `audit.log.1` (the newest) and up. */
 
-import { appendFileSync, closeSync, constants, fstatSync, openSync, readSync, renameSync, statSync } from "node:fs";
+import {
+  appendFileSync,
+  closeSync,
+  constants,
+  fstatSync,
+  ftruncateSync,
+  openSync,
+  readSync,
+  renameSync,
+  statSync,
+} from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { errorCode, Fault } from "../os/errors";
+import { attempt, errorCode, Fault } from "../os/errors";
 import { list, remove } from "../os/files";
 import { withLock } from "../os/lock";
 import { isPresent, linkTarget } from "../os/quick-files";
@@ -76,7 +86,13 @@ function append(line: string): void {
     const last = Buffer.from("\n");
     if (size > 0) readSync(fd, last, 0, 1, size - 1);
     // A torn last line gets its newline, so that it takes no whole line with it.
-    appendFileSync(fd, last.toString() === "\n" ? line : `\n${line}`);
+    try {
+      appendFileSync(fd, last.toString() === "\n" ? line : `\n${line}`);
+    } catch (error) {
+      // The disk may have filled up in the middle of the line.
+      attempt(() => ftruncateSync(fd, size));
+      throw error;
+    }
   } finally {
     closeSync(fd);
   }

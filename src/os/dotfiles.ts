@@ -1,9 +1,25 @@
 /** Files that belong to the user. Their text has one character to a byte, so that any encoding comes back as it was. */
-import { accessSync, constants, mkdirSync, readFileSync, rmdirSync, truncateSync, writeFileSync } from "node:fs";
+import {
+  accessSync,
+  chmodSync,
+  chownSync,
+  constants,
+  mkdirSync,
+  readFileSync,
+  rmdirSync,
+  type Stats,
+  statSync,
+  truncateSync,
+  writeFileSync,
+} from "node:fs";
 import { dirname } from "node:path";
+import { sweepDraftsOf } from "./drafts";
 import { attempt, errorCode, Fault } from "./errors";
-import { readText, remove } from "./files";
-import { isPresent, linkTarget } from "./quick-files";
+import { appendWhole, readText, remove, replaceAtomically } from "./files";
+import { canonical, isPresent, linkTarget } from "./quick-files";
+
+/** The file is a mount of its own, its directory is read-only, or its owner cannot be kept. */
+const CANNOT_BE_REPLACED: readonly (string | undefined)[] = ["EBUSY", "EXDEV", "EACCES", "EROFS", "EPERM"];
 
 export function asBytes(text: string): string {
   return Buffer.from(text).toString("latin1");
@@ -29,11 +45,40 @@ export function checkWritable(path: string, fix: string): void {
   }
 }
 
-/** In place, which keeps links, owner and mode; and never emptied first, so that a full disk loses nothing. */
+function replaceFile(path: string, text: string, old: Stats | undefined): void {
+  sweepDraftsOf(path);
+  replaceAtomically(path, (draft) => {
+    // The draft is private until it has the old file's owner and mode. Some disks report that they are full only on a flush.
+    writeFileSync(draft, text, { encoding: "latin1", mode: old ? 0o600 : 0o644, flush: true });
+    if (!old) return;
+    const { uid, gid } = statSync(draft);
+    if (uid !== old.uid || gid !== old.gid) chownSync(draft, old.uid, old.gid);
+    chmodSync(draft, old.mode);
+  });
+}
+
+/**
+ * Takes the room first, by adding empty lines, and then changes the text in one write. Empty lines at the end mean
+ * nothing in JSON or to a shell, so the file is valid after each step.
+ */
+function overwriteFile(path: string, text: string, old: Stats): void {
+  appendWhole(path, "\n".repeat(Math.max(text.length - old.size, 0)));
+  writeFileSync(path, text.padEnd(old.size, "\n"), { encoding: "latin1", flag: "r+" });
+  truncateSync(path, text.length);
+}
+
+/** Keeps links, owner and mode. After a kill or on a full disk, the file has its old text or its new one. */
 export function writeDotfile(path: string, text: string): void {
   mkdirSync(dirname(path), { recursive: true });
-  writeFileSync(path, text, { encoding: "latin1", mode: 0o644, flag: isPresent(path) ? "r+" : "wx" });
-  truncateSync(path, text.length);
+  const old = statSync(path, { throwIfNoEntry: false });
+  try {
+    // A new file would be cut off from the other hard links.
+    if (old && old.nlink > 1) overwriteFile(path, text, old);
+    else replaceFile(canonical(path), text, old);
+  } catch (error) {
+    if (!old || !CANNOT_BE_REPLACED.includes(errorCode(error))) throw error;
+    overwriteFile(path, text, old);
+  }
 }
 
 export function removeIfEmpty(directory: string): void {

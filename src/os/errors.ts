@@ -10,6 +10,7 @@ const FIXES: Readonly<Record<string, string>> = {
   EACCES: "check its owner and permissions",
   EPERM: "check its owner and permissions, or run the command outside the sandbox",
   ENOSPC: "free some disk space",
+  EFBIG: "raise the limit on the size of files (`ulimit -f`)",
   EDQUOT: "free some disk space within your quota",
   EEXIST: "a file stands where a directory belongs, so move it away",
   ENOTDIR: "a file stands where a directory belongs, so move it away",

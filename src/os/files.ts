@@ -1,4 +1,14 @@
-import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import {
+  appendFileSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  truncateSync,
+  writeFileSync,
+} from "node:fs";
 import { dirname } from "node:path";
 import { attempt, errorCode, Fault } from "./errors";
 
@@ -27,6 +37,17 @@ export function makeDirectory(path: string): void {
 /** Readers see the old content or the new, never a part. */
 export function writeAtomically(path: string, content: string | Uint8Array, mode = 0o600): void {
   replaceAtomically(path, (draft) => writeFileSync(draft, content, { mode }));
+}
+
+/** Adds all of `text` to the file, or nothing: a part that was written before the disk filled up is taken back. */
+export function appendWhole(path: string, text: string): void {
+  const size = statSync(path, { throwIfNoEntry: false })?.size ?? 0;
+  try {
+    appendFileSync(path, text);
+  } catch (error) {
+    attempt(() => truncateSync(path, size));
+    throw Object.assign(error as Error, { path });
+  }
 }
 
 /** A name beside `path` for something that this process has not finished. */

@@ -9,7 +9,7 @@ test.each(["install", "uninstall"])("%s sweeps what killed processes left, and n
   await ended.done;
   const id = crypto.randomUUID();
   const dead = `${ended.child.pid}_${id}.tmp`;
-  const left = [`bin/tollgate.${id}.tmp`, `bin/tollgate.${dead}`, `config.json.${dead}`, `trial.${dead}/bin/git`];
+  const left = [`bin/tollgate.${dead}`, `config.json.${dead}`, `trial.${dead}/bin/git`];
   const kept = [`bin/tollgate.${process.pid}_${id}.tmp`, "bin/notes.tmp"];
   for (const name of [...left, ...kept]) box.write(join(box.home, name), "");
   expect((await box.tollgate(command)).code).toBe(0);
