@@ -21,7 +21,7 @@ import {
 } from "./requests";
 import { showEverywhere } from "./showing";
 
-/** Unless `wait_seconds` is set: how long it waits while a channel shows the question, and once none does. */
+/** Unless `wait_seconds` is set: how long it waits while a channel shows the question, and while none does but one did or may yet. */
 const WAIT_SECONDS = { shown: 30 * 60, told: 50 } as const;
 /** Gemini CLI cancels a command that is silent for five minutes. */
 const SIGN_OF_LIFE_MS = 60_000;
@@ -73,8 +73,8 @@ export async function ask(question: Question, { caller, config, isMoot, atMostSe
   });
 
   function secondsToWait(): number {
-    if (onTerminal || showing.isDelivering()) return Number.POSITIVE_INFINITY;
-    if (!showing.wasShown()) return 0;
+    if (onTerminal || showing.isAny("connecting")) return Number.POSITIVE_INFINITY;
+    if (!showing.wasShown() && !showing.isAny("retrying")) return 0;
     return config.wait_seconds ?? WAIT_SECONDS[showing.isShown() ? "shown" : "told"];
   }
 

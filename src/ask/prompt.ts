@@ -17,11 +17,20 @@ export interface Prompt<T> {
 }
 
 /** So much of the context as fits the window: the harm, which comes first, must not scroll out of it. */
-export function promptFor(request: Question, heading: () => string | undefined): Prompt<Choice> {
+export function promptFor(
+  request: Question,
+  heading: () => string | undefined,
+  hints: readonly string[] = [],
+): Prompt<Choice> {
   const question = questionLine(request);
   const context = ({ rows, columns }: Size): string[] => {
-    const room = rows - heightOf([{ text: `${question} yes` }], columns);
-    const lines = linesAbove(request, { rows: room, columns }).map(painted);
+    const room =
+      rows -
+      heightOf(
+        [...hints, `${question} always`].map((text) => ({ text })),
+        columns,
+      );
+    const lines = [...linesAbove(request, { rows: room, columns }).map(painted), ...hints];
     const top = heading();
     return top ? [top, ...lines] : lines;
   };

@@ -1,19 +1,22 @@
-/** One request on all of its channels. A channel that fails is a channel that gives no answer. */
+/** Shows one request on all of its channels, and keeps track of how far each has got. */
 import { CHANNELS, channelsFor } from "./channels/all-channels";
-import type { Channel, Situation } from "./channels/channel";
+import type { Channel, Progress, Situation } from "./channels/channel";
 import type { Choice, Request } from "./requests";
 
+/** `finished`: it showed the question and no longer does. `failed`: it never got the question to a person. */
+type State = Progress | "scheduled" | "finished" | "failed";
+
 export interface Showing {
-  /** Whether any channel took it. */
+  /** Whether a person had a chance to see the question. */
   wasShown(): boolean;
-  /** Whether one shows it now, or is about to. */
+  /** Whether a channel shows it now, or is about to. */
   isShown(): boolean;
-  /** A channel that joined at once has yet to learn whether it can show it. */
-  isDelivering(): boolean;
+  /** Whether a channel is in that state. */
+  isAny(progress: Progress): boolean;
   withdraw(): void;
 }
 
-/** `changed` is called whenever a channel has come to an end or has delivered. */
+/** `changed` is called whenever a channel has made progress or has ended. A channel that fails gives no answer. */
 export function showEverywhere(
   request: Request,
   situation: Situation,
@@ -21,42 +24,40 @@ export function showEverywhere(
 ): Showing {
   const withdrawn = new AbortController();
   const { signal } = withdrawn;
-  const showing = new Set<Channel>();
-  const delivering = new Set<Channel>();
-  let wasShown = false;
+  const states = new Map<Channel, State>();
+  const isAny = (...wanted: State[]): boolean => [...states.values()].some((state) => wanted.includes(state));
+  /** Channels that would join later start at once when all the others have failed. */
+  const waitingTheirTurn = new Map<Channel, Timer>();
 
-  async function offer(channel: Channel, delay: number): Promise<Choice | undefined> {
-    if (delay > 0) await Bun.sleep(delay);
-    if (channel.deliver && !signal.aborted) {
-      if (delay === 0) delivering.add(channel);
-      if (await channel.deliver(request, signal, situation).catch(() => false)) {
-        showing.add(channel);
-        wasShown = true;
-      }
-      delivering.delete(channel);
-      changed(channel.name);
-    }
-    return signal.aborted ? undefined : channel.show?.(request, signal, situation);
+  function start(channel: Channel): void {
+    clearTimeout(waitingTheirTurn.get(channel));
+    waitingTheirTurn.delete(channel);
+    if (signal.aborted) return;
+    const report = (state: State, choice?: Choice): void => {
+      states.set(channel, state);
+      if (!isAny("connecting", "showing", "finished")) for (const next of waitingTheirTurn.keys()) start(next);
+      if (!signal.aborted) changed(channel.name, choice);
+    };
+    states.set(channel, channel.isRemote ? "connecting" : "showing");
+    (channel.show?.(request, signal, situation, report) ?? Promise.resolve(undefined)).then(
+      (choice) => report("finished", choice),
+      () => report("failed"),
+    );
   }
 
   for (const { channel, delay } of channelsFor(situation)) {
-    if (!channel.deliver) {
-      showing.add(channel);
-      wasShown = true;
+    if (delay === 0) start(channel);
+    else {
+      if (!channel.isRemote) states.set(channel, "scheduled");
+      waitingTheirTurn.set(channel, setTimeout(start, delay, channel));
     }
-    void offer(channel, delay)
-      .catch(() => undefined)
-      .then((choice) => {
-        showing.delete(channel);
-        if (!signal.aborted) changed(channel.name, choice);
-      });
   }
-  // Those that are other processes come and go by themselves.
+  // `run` and `watch` are other processes, which come and go by themselves.
   const isInView = (): boolean => CHANNELS.some((each) => !each.show && each.joinsAfter(situation) !== undefined);
   return {
-    wasShown: () => wasShown,
-    isShown: () => showing.size > 0 || isInView(),
-    isDelivering: () => delivering.size > 0,
+    wasShown: () => isAny("scheduled", "showing", "finished"),
+    isShown: () => isAny("scheduled", "showing") || isInView(),
+    isAny,
     withdraw: () => withdrawn.abort(),
   };
 }

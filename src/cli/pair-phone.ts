@@ -3,7 +3,7 @@ import { renderUnicodeCompact } from "uqr";
 import * as v from "valibot";
 import { awaitTap, buttons, newSecret, newSecrets } from "../ask/phone/buttons";
 import { dropNote, idsOnPhone } from "../ask/phone/notes";
-import { AccessFault, checkServer, PATIENCE_MS, publish, unpublish } from "../ask/phone/ntfy";
+import { AccessFault, publish, storedTaps, unpublish } from "../ask/phone/ntfy";
 import { editConfig } from "../install/config";
 import { need } from "../os/abilities";
 import { Fault } from "../os/errors";
@@ -13,7 +13,7 @@ import { tryConfig } from "../settings/config";
 import { configFile } from "../state/home";
 import { shortId } from "../state/presence";
 import { UsageError } from "./command";
-import { out, printLines, write } from "./output";
+import { out, printLines, wrapped, write } from "./output";
 import { askPerson, canAskPerson, refuseInsideAgent } from "./person";
 
 export const PUBLIC_SERVER = "https://ntfy.sh";
@@ -52,13 +52,13 @@ function isInteractive(): boolean {
 
 function whatLeaves({ server, subjects }: Ntfy): string[] {
   return [
-    `A question that goes to the phone leaves this machine for ${server}, which can read it and keeps it for hours:`,
-    "the command line, the directory, the remote, branches, authors and the agent's name,",
-    subjects ? "and commit subjects (--hide-subjects leaves those out)." : "but no commit subjects.",
+    `A question that goes to the phone leaves this machine for ${server}, which can read it and keeps it for hours.`,
+    "It holds the command line, the directory, the target, branches, authors and the agent's name.",
+    subjects ? "It also holds commit subjects, unless you hide them." : "It holds no commit subjects.",
     "The server may pass it on through Google's or Apple's push service.",
     "Whoever knows the topic, the server's operator included, can read and answer your questions.",
     ...(server.startsWith("http:") ? ["Over http, so can anyone on the network between."] : []),
-  ];
+  ].flatMap((sentence) => wrapped("", sentence));
 }
 
 async function askAboutSubjects(): Promise<boolean> {
@@ -83,20 +83,40 @@ async function withAccess(ntfy: Ntfy, action: (ntfy: Ntfy) => Promise<void>, may
   }
 }
 
-function showTopic({ server, topic, token }: Ntfy): void {
-  const code = renderUnicodeCompact(`${server}/${topic}`, { border: 2 }).split("\n");
+/** The link that makes the Android app subscribe. The app takes none for a server that lies below a path. */
+export function androidLink({ server, topic }: Pick<Ntfy, "server" | "topic">): string | undefined {
+  const { protocol, host, pathname } = new URL(server);
+  return pathname === "/" ? `ntfy://${host}/${topic}${protocol === "http:" ? "?secure=false" : ""}` : undefined;
+}
+
+function showQrCode(link: string): void {
+  const rows = renderUnicodeCompact(link, { border: 2 }).split("\n");
   // White on black whatever the theme, since not every camera reads an inverted code.
-  write(`\n${code.map((row) => (isTerminal(1) ? `\x1b[97;40m${row}\x1b[0m` : row)).join("\n")}\n`);
-  printLines([
-    `Scan this to open ${server}/${topic}`,
-    "and subscribe to it in the ntfy app:",
-    `  server  ${server}`,
-    `  topic   ${topic}`,
-    ...(token
-      ? ["Log in there too. The token travels in each question's buttons, which could not answer without."]
+  write(`${rows.map((row) => (isTerminal(1) ? `\x1b[97;40m${row}\x1b[0m` : row)).join("\n")}\n`);
+}
+
+/** No web address is shown: it would open ntfy's web page, where a tap pairs although no phone would ever ring. */
+function showSteps(ntfy: Ntfy): void {
+  const { server, topic, token } = ntfy;
+  const link = androidLink(ntfy);
+  const isOwnServer = server !== PUBLIC_SERVER;
+  const onIphone = [
+    "On an iPhone, an answered question stays on the screen, and only the buttons of the newest banner work.",
+    "Older questions can be answered inside the app.",
+    ...(isOwnServer
+      ? [`An iPhone rings only if your server's config has \`upstream-base-url: ${PUBLIC_SERVER}\`.`]
       : []),
-    "",
-    `A test question is waiting. Tap Allow within ${WAIT_MINUTES} minutes to pair; Ctrl-C changes nothing.`,
+  ];
+  printLines(["", ...wrapped("", onIphone.join(" ")), ""]);
+  if (link) showQrCode(link);
+  printLines([
+    "Install the ntfy app on your phone and subscribe there, not in a browser.",
+    ...(link ? [`Android: scan this code, which opens ${link}`] : []),
+    `${link ? "iPhone" : "Android and iPhone"}: tap + in the app, and enter`,
+    `  the topic   ${topic}`,
+    ...(isOwnServer ? [`  the server  ${server}  (under "Use another server")`] : []),
+    ...(token ? ["Log in there too. Your token travels in the buttons of each question."] : []),
+    `A test question is waiting there. Tap Allow within ${WAIT_MINUTES} minutes, or press Ctrl-C.`,
   ]);
 }
 
@@ -121,12 +141,15 @@ export async function pairPhone(wishes: Wishes = {}): Promise<void> {
   const message = "Only a test: Allow pairs this phone, and nothing runs.";
   const test = { id, title: "tollgate: pair this phone?", message, buttons: buttons(secrets) };
   const ntfy = await withAccess(planned, async (tried) => {
-    await checkServer(tried);
-    await publish(tried, test, AbortSignal.timeout(PATIENCE_MS));
+    await storedTaps(tried);
+    await publish(tried, test);
   });
-  showTopic(ntfy);
+  showSteps(ntfy);
 
-  const tap = await awaitTap(ntfy, secrets, AbortSignal.timeout(WAIT_MINUTES * 60_000));
+  const timeLimit = AbortSignal.timeout(WAIT_MINUTES * 60_000);
+  const tap = await awaitTap(ntfy, secrets, timeLimit).catch((error: unknown) => {
+    if (!timeLimit.aborted) throw error;
+  });
   if (tap === "once") editConfig([[CONFIG_KEY, ntfy]]);
   await Promise.allSettled([unpublish(ntfy, id), tap === "once" && withdrawAll(old)]);
   if (!tap) throw new Fault("nothing was paired, since no tap came: run `tollgate phone` again");

@@ -42,8 +42,8 @@ const zenity: Presenter = async ({ title, text, buttons }, signal) => {
   const options = ["--question", "--switch", "--no-markup", `--title=${title}`, `--text=${text}`];
   const extra = buttons.map((label) => `--extra-button=${label}`);
   const result = await runAside(["zenity", ...options, ...extra], { env: desktopEnv() }, signal);
-  // It exits 1 after a button, after Escape and after a failure alike.
-  return !result || result.stderr.includes("open display") ? "failed" : result.stdout.trim();
+  // It exits 1 after a button, after Escape and without a display alike.
+  return !result || result.status > 1 || result.stderr.includes("open display") ? "failed" : result.stdout.trim();
 };
 
 /** Gemini CLI blanks the display and the bus address for its commands; the bus has a well-known place. */

@@ -7,6 +7,7 @@ import { pendingId, waitingPush } from "../support/waiting";
 
 const TMUX = Bun.which("tmux");
 const LAZYGIT = Bun.which("lazygit");
+const LAZYGIT_CONFIG = "disableStartupPopups: true\nupdate: {method: never}\ngit: {autoFetch: false}\n";
 
 describe("notify.command", () => {
   test("gets the request as JSON, and can answer through approve", async () => {
@@ -81,6 +82,12 @@ describe("the desktop, with a stand-in for osascript", () => {
       expect((await box.sh("git push")).code).toBe(75);
     },
   );
+
+  test("a dialog that cannot be shown is no channel, so the command does not wait", async () => {
+    const box = await withDialog("echo 'No user interaction allowed. (-1713)' >&2; exit 1");
+    box.config({ wait_seconds: 600 });
+    expect((await box.sh("git push")).code).toBe(75);
+  });
 
   test("one dialog shows at a time, and goes when its request is answered elsewhere", async () => {
     const box = await withDialog("echo $$ >> ~/pids; exec sleep 50");
@@ -174,10 +181,7 @@ describe.skipIf(!TMUX)("inside tmux (needs tmux)", () => {
 
   test.skipIf(!LAZYGIT)("a push from lazygit is asked about in a popup (needs lazygit)", async () => {
     const box = await installed();
-    box.write(
-      ".config/lazygit/config.yml",
-      "disableStartupPopups: true\nupdate: {method: never}\ngit: {autoFetch: false}\n",
-    );
+    box.write(".config/lazygit/config.yml", LAZYGIT_CONFIG);
     const terminal = inTmux(box, `XDG_CONFIG_HOME=~/.config ${LAZYGIT}`);
     await terminal.see("Fix the VAT");
     terminal.type("P");
@@ -185,4 +189,16 @@ describe.skipIf(!TMUX)("inside tmux (needs tmux)", () => {
     await until(() => box.pushed());
     expect(box.log()).toMatchObject([{ pattern: "git-push", channel: "tmux" }]);
   });
+});
+
+test.skipIf(!LAZYGIT)("lazygit, with no other channel, shows how to answer (needs lazygit)", async () => {
+  const box = await installed();
+  box.write(".config/lazygit/config.yml", LAZYGIT_CONFIG);
+  const terminal = new Terminal(box, [LAZYGIT as string], { env: { XDG_CONFIG_HOME: `${box.root}/.config` } });
+  await terminal.see("Fix the VAT");
+  terminal.type("P");
+  const id = await pendingId(box);
+  await terminal.see(`tollgate approve ${id}`);
+  await box.tollgate("approve", id);
+  await until(() => box.pushed());
 });

@@ -3,7 +3,7 @@ import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { phone } from "../../src/ask/channels/phone";
 import { notificationFor } from "../../src/ask/phone/notification";
-import { newPairing } from "../../src/cli/pair-phone";
+import { androidLink, newPairing } from "../../src/cli/pair-phone";
 import { refusal } from "../support/hook";
 import { NTFY, Ntfy, standIn, TOKEN, TOPIC } from "../support/ntfy";
 import { BINARY, installed, type Sandbox, until } from "../support/sandbox";
@@ -33,7 +33,7 @@ describe.skipIf(!NTFY)("a paired phone (needs ntfy)", () => {
     const { box, ntfy } = await paired();
     const push = await waitingPush(box);
     const shown = await ntfy.notification();
-    expect(shown.message).toMatch(/^git \[push origin main\]\n.*main → origin.*Fix the VAT table/s);
+    expect(shown.message).toMatch(/^! main .*\ngit \[push origin main\]\n.*main → origin.*Fix the VAT table/s);
     await ntfy.tap(shown, button);
     expect((await push.done).code).toBe(code);
     expect(box.pushed()).toBe(code === 0);
@@ -75,7 +75,9 @@ describe.skipIf(!NTFY)("a paired phone (needs ntfy)", () => {
   test.each([
     [["Allow"], 0],
     [["Refuse", "Allow"], 77],
-  ])("has its first late tap of %j counted when the command comes again, and rings once", async (taps, code) => {
+    [["Allow", "Refuse"], 77],
+    [["Allow", "Refuse", "Allow"], 77],
+  ])("has the late taps %j counted when the command comes again, and rings once", async (taps, code) => {
     const { box, ntfy } = await paired(NO_WAIT);
     expect((await box.sh("git push; git push")).code).toBe(75);
     for (const button of taps) await ntfy.tap(await ntfy.notification(), button);
@@ -113,6 +115,52 @@ describe.skipIf(!NTFY)("a paired phone (needs ntfy)", () => {
     await ntfy.stop();
     await ntfy.start();
     await ntfy.tap(shown, "Allow");
+    expect((await push.done).code).toBe(0);
+  });
+
+  test.each<[string, () => Response | Promise<Response>]>([
+    ["stalls", () => new Promise(() => undefined)],
+    ["answers 429", () => new Response("{}", { status: 429 })],
+    ["answers 502", () => new Response("", { status: 502 })],
+  ])("rings although the server %s at first", async (_, trouble) => {
+    const { box, ntfy } = await paired();
+    let calls = 0;
+    const proxy = ntfy.behindProxy(() => (calls++ === 0 ? trouble() : undefined));
+    pair(box, proxy);
+    const push = await waitingPush(box);
+    await ntfy.tap(await ntfy.notification(), "Allow");
+    expect(await push.done).toMatchObject({ code: 0, err: expect.stringContaining("keeps trying") });
+  });
+
+  test("rings once a server that was down is back", async () => {
+    const { box, ntfy } = await paired();
+    await ntfy.stop();
+    const { done } = box.start(["sh", "-c", "git push 2> ~/told"]);
+    await until(() => box.read("told").includes("cannot be reached"));
+    await ntfy.start();
+    await ntfy.tap(await ntfy.notification(), "Allow");
+    expect((await done).code).toBe(0);
+  });
+
+  test("is refused by Allow and then Refuse while the connection was down", async () => {
+    const { box, ntfy } = await paired();
+    let isDown = true;
+    pair(
+      box,
+      ntfy.behindProxy(({ method }) => (isDown && method === "GET" ? new Response("", { status: 503 }) : undefined)),
+    );
+    const push = await waitingPush(box);
+    for (const button of ["Allow", "Refuse"]) await ntfy.tap(await ntfy.notification(), button);
+    isDown = false;
+    expect((await push.done).code).toBe(77);
+  });
+
+  test("rings at once when the desktop dialog cannot be shown", async () => {
+    const { box, ntfy } = await paired({ wait_seconds: 20 });
+    delete box.env.SSH_CONNECTION;
+    box.script("osascript", "exit 1");
+    const push = await waitingPush(box);
+    await ntfy.tap(await ntfy.notification(), "Allow");
     expect((await push.done).code).toBe(0);
   });
 
@@ -174,12 +222,25 @@ test.each<[string, (request: Request) => Response | Promise<Response>, string]>(
   ["redirects", () => Response.redirect("/elsewhere"), "answered 302"],
 ])("a server that %s shows nothing and holds up no other channel", async (_, answer, cause) => {
   const box = await installed();
-  pair(box, standIn(answer).url.origin);
+  pair(box, standIn(answer).url.origin, NO_WAIT);
   const { code, err } = await box.sh("git push");
   expect(code).toBe(75);
   expect(err).toContain(cause);
   expect(err).not.toContain(TOPIC);
   expect(await new Terminal(box).answer("git push", "y\r")).toBe(0);
+});
+
+test("a server that limits requests is not asked again before it allows that", async () => {
+  const box = await installed();
+  let calls = 0;
+  pair(box, standIn(() => new Response(String(calls++), { status: 429 })).url.origin, { wait_seconds: 3 });
+  expect([(await box.sh("git push")).code, calls]).toEqual([75, 1]);
+});
+
+test("a server that refuses the token is not tried again", async () => {
+  const box = await installed();
+  pair(box, standIn(() => new Response("", { status: 403 })).url.origin, { wait_seconds: 600 }, { token: TOKEN });
+  expect(await box.sh("git push")).toMatchObject({ code: 75, err: expect.stringContaining("refuses the token") });
 });
 
 test("the phone joins another channel after 30 seconds", () => {
@@ -196,17 +257,20 @@ test("a config that is broken at a secret does not print it", async () => {
   expect(err + box.read(".tollgate/audit.log")).not.toContain(TOKEN.slice(0, 12));
 });
 
-test("a long command leaves room for the preview, and no foreign text is in the title", () => {
+test("a long question starts with every harm, keeps the command, and has no foreign text in the title", () => {
+  const harm = ["  ! discards 99 commits", ...Array(99).fill("      5d5c220 Ada: <😀>"), "  ! adds a secret: .env"];
   const request = {
     id: "a1",
     binary: "git",
     args: Array(99).fill("=?UTF-8?Q?é?="),
-    context: Array(99).fill("  loses 😀😀😀😀😀"),
+    context: [...harm, "  ~/shop  main → origin"],
+    harmLines: harm.length,
   };
-  const { title, message } = notificationFor(request, { once: "1", deny: "2" }, true);
+  const ntfy = { server: "https://ntfy.test", topic: TOPIC, subjects: true };
+  const { title, message } = notificationFor(request, { once: "1", deny: "2" }, ntfy);
   expect(title).toBe("tollgate: allow this? (a1)");
-  expect(message).toMatch(/^git \[=.*tollgate show a1\)\nloses 😀.*tollgate show a1\)$/s);
-  expect(Buffer.byteLength(message)).toBeLessThan(2800);
+  expect(message).toMatch(/^! discards 99.*\n! adds a secret: .env\ngit \[=.*\n~\/shop .*tollgate show a1/s);
+  expect(Buffer.byteLength(message)).toBeLessThanOrEqual(1050);
 });
 
 describe("pairing", () => {
@@ -222,6 +286,14 @@ describe("pairing", () => {
   test.each(["", "ntfy.test", "ftp://ntfy.test", "https://me:pw@ntfy.test", "https://ntfy.test?auth=x", "http://:"])(
     "refuses the server %j",
     (server) => expect(() => newPairing({ server }, undefined, undefined)).toThrow(/^the server must/),
+  );
+
+  test.each([
+    ["https://ntfy.test", "ntfy://ntfy.test/t"],
+    ["http://10.0.0.2:8080", "ntfy://10.0.0.2:8080/t?secure=false"],
+    ["https://home.test/ntfy", undefined],
+  ])("gives the Android app a link that it opens, for %s", (server, link) =>
+    expect(androidLink({ server, topic: "t" })).toBe(link),
   );
 
   test("is refused inside an agent and by its hook", async () => {
@@ -243,7 +315,7 @@ describe("pairing", () => {
     const terminal = new Terminal(box);
     const end = terminal.enter(`tollgate phone --server ${ntfy.url}/`);
     await terminal.see("Send commit subjects too?");
-    expect(terminal.text()).toContain(`leaves this machine for ${ntfy.url},`);
+    expect(terminal.text()).toMatch(new RegExp(`leaves this machine for\\s${ntfy.url},`));
     terminal.type("n\r");
     await terminal.see("Paste an access token");
     terminal.type(`${TOKEN}\r`);
@@ -252,6 +324,8 @@ describe("pairing", () => {
     expect(ntfyIn(box)).toBeUndefined();
 
     const topic = topicIn(terminal.text());
+    expect(terminal.text()).toMatch(/upstream-base-url.*opens ntfy:\/\/.*iPhone: tap \+/s);
+    expect(terminal.text()).not.toContain(`${ntfy.url}/${topic}`);
     await ntfy.tap(await ntfy.notification(1, topic), "Allow");
     expect(await end()).toBe(0);
     expect(ntfyIn(box)).toEqual({ server: ntfy.url, topic, token: TOKEN, subjects: false });

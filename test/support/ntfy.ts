@@ -15,6 +15,7 @@ export function standIn(fetch: (request: Request) => Response | Promise<Response
 /** The real ntfy server on loopback, and what a phone would do with it. */
 export class Ntfy {
   readonly url: string;
+  private readonly proxies: string[] = [];
   private process?: ReturnType<Sandbox["start"]>;
 
   constructor(
@@ -47,6 +48,19 @@ export class Ntfy {
     return this;
   }
 
+  /** The address of a proxy in front of it. Where `interfere` gives a reply, the request gets that instead. */
+  behindProxy(interfere: (request: Request) => Response | Promise<Response> | undefined) {
+    const forward = async (request: Request) => {
+      const { pathname, search } = new URL(request.url);
+      const body = request.method === "POST" ? await request.text() : undefined;
+      const reply = await fetch(this.url + pathname + search, { method: request.method, body });
+      return new Response(reply.body, { status: reply.status });
+    };
+    const { origin } = standIn((request) => interfere(request) ?? forward(request)).url;
+    this.proxies.push(origin);
+    return origin;
+  }
+
   async stop() {
     this.process?.child.kill("SIGKILL");
     await this.process?.done;
@@ -70,7 +84,8 @@ export class Ntfy {
   /** Sends the button's request as the app does, or with another body. */
   async tap({ actions }, label: string, forged?: string) {
     const { url, method, headers, body } = actions.find((action) => action.label === label);
-    if (!url.startsWith(`${this.url}/`)) throw new Error(`the button leads elsewhere: ${url}`);
+    if (![this.url, ...this.proxies].includes(new URL(url).origin))
+      throw new Error(`the button leads elsewhere: ${url}`);
     const response = await fetch(url, { method, headers, body: forged ?? body });
     if (!response.ok) throw new Error(await response.text());
   }

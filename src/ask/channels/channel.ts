@@ -7,7 +7,7 @@ export interface Situation {
   notify: Config["notify"];
   /** The shim's own terminal shows the question. */
   onTerminal: boolean;
-  /** The shim leads that terminal's session itself, as under lazygit, so nobody may ever see it. */
+  /** A program such as lazygit made that terminal for this one command, so the person may be unable to type there. */
   hiddenTerminal: boolean;
   /** A live `tollgate run` shows the question. */
   onRun: boolean;
@@ -19,18 +19,23 @@ export interface Situation {
   shownElsewhere?: boolean;
 }
 
+/** How far a remote channel has got. Its first attempt, `connecting`, must end within seconds. */
+export type Progress = "connecting" | "retrying" | "showing";
+
 export interface Channel {
   name: string;
+  /** It counts as showing the question only once it has reported that. */
+  isRemote?: boolean;
   /** After how many milliseconds it joins in. Undefined if it cannot show the question. */
   joinsAfter(situation: Situation): number | undefined;
   /**
-   * Where showing can fail: whether the question got there, which must be known within seconds. Only then does the
-   * channel count as showing it. `show` follows either way.
+   * Shows the request until `signal` aborts. Gives the person's choice, or nothing if they gave none or it comes
+   * through the queue. Throws if the question cannot be shown. Absent where another process does the showing.
    */
-  deliver?(request: Request, signal: AbortSignal, situation: Situation): Promise<boolean>;
-  /**
-   * Shows the request until `signal` aborts. Gives the person's choice, or nothing if there is none or it comes through
-   * the queue. The long wait lasts only until it returns. Absent where another process does the showing.
-   */
-  show?(request: Request, signal: AbortSignal, situation: Situation): Promise<Choice | undefined>;
+  show?(
+    request: Request,
+    signal: AbortSignal,
+    situation: Situation,
+    report: (progress: Progress) => void,
+  ): Promise<Choice | undefined>;
 }

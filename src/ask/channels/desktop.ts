@@ -1,4 +1,5 @@
 import { desktopDialogs } from "../../os/desktop";
+import { Fault } from "../../os/errors";
 import { inTurn } from "../../os/lock";
 import { inHome } from "../../state/home";
 import { contextLines } from "../layout";
@@ -58,6 +59,6 @@ export const desktop: Channel = {
         const result = await show(dialog, signal);
         if (result !== "failed" || signal.aborted) return BUTTONS.find(({ label }) => label === result)?.choice;
       }
-      return undefined;
+      throw new Fault("no dialog could be shown");
     }),
 };

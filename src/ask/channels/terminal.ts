@@ -9,10 +9,11 @@ import type { Channel } from "./channel";
 export const terminal: Channel = {
   name: "terminal",
   joinsAfter: ({ onTerminal }) => (onTerminal ? 0 : undefined),
-  async show(request, signal) {
+  async show(request, signal, { hiddenTerminal }) {
     const own = openTerminal();
     if (!own) return undefined;
-    const prompt = promptFor(request, () => othersText(othersWaiting(request.id)));
+    const elsewhere = `Cannot type here? In another terminal, run: tollgate approve ${request.id}`;
+    const prompt = promptFor(request, () => othersText(othersWaiting(request.id)), hiddenTerminal ? [elsewhere] : []);
     // Under `make -j` several shims share a terminal, and an answer must go to the question that it stands behind.
     // The turn is the job's and not the terminal's, or one stopped by Ctrl-Z would keep it from all that come after.
     const turn = inHome("locks", `terminal-${jobName()}`);

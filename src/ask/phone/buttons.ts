@@ -1,13 +1,9 @@
 /** Each button of each question stands for a secret of its own. Only that secret, sent back, is an answer. */
-import { setTimeout as sleep } from "node:timers/promises";
-import type { Ntfy } from "../../policy/config";
-import { type Notification, taps } from "./ntfy";
 
-/** A connection that died in silence, as when a laptop changes networks, is replaced by then. No tap is lost between. */
-const RECONNECT_MS = 60_000;
-const FIRST_PAUSE_MS = 500;
-/** Slower than the one request in 5 seconds that ntfy allows for good. */
-const LONGEST_PAUSE_MS = 15_000;
+import { errorText } from "../../os/errors";
+import type { Ntfy } from "../../policy/config";
+import { AccessFault, followTaps, type Notification, storedTaps, TemporaryFault } from "./ntfy";
+import { keepTrying } from "./retry";
 
 export interface Secrets {
   once: string;
@@ -30,27 +26,27 @@ export function buttons({ once, deny }: Secrets): Notification["buttons"] {
   ];
 }
 
-export async function firstTap(sent: AsyncIterable<string>, secrets: Secrets): Promise<keyof Secrets | undefined> {
-  for await (const text of sent) {
-    if (text === secrets.deny) return "deny";
-    if (text === secrets.once) return "once";
-  }
-  return undefined;
+/** What the taps amount to. A refusal counts whenever it came: it may be meant to take an Allow back. */
+export function answerIn(taps: readonly string[], secrets: Secrets): keyof Secrets | undefined {
+  return (["deny", "once"] as const).find((choice) => taps.includes(secrets[choice]));
 }
 
-/** Repeats `action`, ever more slowly, until it gives something or `signal` aborts. */
-export async function keepTrying<T>(action: () => Promise<T | undefined>, signal: AbortSignal): Promise<T | undefined> {
-  for (let pause = FIRST_PAUSE_MS; !signal.aborted; pause = Math.min(pause * 2, LONGEST_PAUSE_MS)) {
-    // Counted from the start, so that a connection which lasted is renewed at once.
-    const paused = sleep(pause, undefined, { signal }).catch(() => undefined);
-    const result = await action().catch(() => undefined);
-    if (result) return result;
-    await paused;
-  }
-  return undefined;
+/** The answer that lies on the server already, if there is one. */
+export async function storedTap(ntfy: Ntfy, secrets: Secrets, signal: AbortSignal): Promise<keyof Secrets | undefined> {
+  return answerIn(await storedTaps(ntfy, signal), secrets);
 }
 
-export function awaitTap(ntfy: Ntfy, secrets: Secrets, signal: AbortSignal): Promise<keyof Secrets | undefined> {
-  const renewed = (): AbortSignal => AbortSignal.any([signal, AbortSignal.timeout(RECONNECT_MS)]);
-  return keepTrying(() => firstTap(taps(ntfy, true, renewed()), secrets), signal);
+/** The server has taken the question, so a strange reply now comes from the network, such as a hotel's login page. */
+function asTemporary(error: unknown): never {
+  throw error instanceof AccessFault || error instanceof TemporaryFault ? error : new TemporaryFault(errorText(error));
+}
+
+/** Waits for an answer. Throws if `signal` aborts first, or if the server refuses access. */
+export async function awaitTap(ntfy: Ntfy, secrets: Secrets, signal: AbortSignal): Promise<keyof Secrets> {
+  const isOurs = (tap: string): boolean => answerIn([tap], secrets) !== undefined;
+  const first = await keepTrying(() => followTaps(ntfy, isOurs, signal).catch(asTemporary), signal);
+  // A new connection replays old taps one by one, so a refusal may stand behind this one.
+  const others =
+    first === secrets.deny ? [] : await keepTrying(() => storedTaps(ntfy, signal).catch(asTemporary), signal);
+  return answerIn([first, ...others], secrets) ?? "deny";
 }

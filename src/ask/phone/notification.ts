@@ -1,28 +1,68 @@
+/** A question as a phone shows it: short enough to arrive whole, with the harm first. Pure. */
+import type { Ntfy } from "../../policy/config";
 import { commandText } from "../question";
 import type { Request } from "../requests";
 import { buttons, type Secrets } from "./buttons";
-import type { Notification } from "./ntfy";
+import { type Notification, pushedBytes, roomForMessage } from "./ntfy";
 
-/** With the buttons, they stay within the 4,000 bytes that ntfy can push to a phone. */
-const COMMAND_BYTES = 700;
-const PREVIEW_BYTES = 1900;
 /** The preview indents its commits deeper than all else. */
 const COMMIT_LINE = /^ {4}/;
+/** A line that would be cut to less than this is left out. */
+const SHORTEST_LINE_BYTES = 30;
+const LINE_BREAK_BYTES = pushedBytes("\n");
 
-function cut(text: string, bytes: number, id: string): string {
-  const { read } = new TextEncoder().encodeInto(text, new Uint8Array(bytes));
-  return read < text.length ? `${text.slice(0, read)}… (cut; see tollgate show ${id})` : text;
+type Shown = Pick<Request, "id" | "binary" | "args" | "context" | "harmLines">;
+
+interface Line {
+  text: string;
+  /** Lines of rank 0 get room first. */
+  rank: number;
 }
 
-type Shown = Pick<Request, "id" | "binary" | "args" | "context">;
+function cut(text: string, bytes: number): string {
+  if (pushedBytes(text) <= bytes) return text;
+  let [kept, room] = ["", bytes - pushedBytes("…")];
+  for (const character of text) {
+    room -= pushedBytes(character);
+    if (room < 0) break;
+    kept += character;
+  }
+  return `${kept}…`;
+}
 
-export function notificationFor(request: Shown, secrets: Secrets, subjects: boolean): Notification {
-  const { id, context } = request;
-  const preview = context
-    .filter((line) => subjects || !COMMIT_LINE.test(line))
-    .map((line) => line.replace(/^ {2}/, ""));
-  const parts = [cut(commandText(request), COMMAND_BYTES, id), cut(preview.join("\n"), PREVIEW_BYTES, id)];
+/** The lines that fit, in their own order. No line gets over a third of the room, so that none crowds out the others. */
+function fitted(lines: readonly Line[], bytes: number): string[] {
+  const kept = new Map<Line, string>();
+  let room = bytes;
+  for (const line of lines.toSorted((a, b) => a.rank - b.rank)) {
+    if (room < SHORTEST_LINE_BYTES) break;
+    const text = cut(line.text, Math.min(room - LINE_BREAK_BYTES, bytes / 3));
+    kept.set(line, text);
+    room -= pushedBytes(text) + LINE_BREAK_BYTES;
+  }
+  return lines.flatMap((line) => kept.get(line) ?? []);
+}
+
+function messageFor(request: Shown, subjects: boolean, bytes: number): string {
+  const { id, context, harmLines = 0 } = request;
+  const linesOf = (texts: readonly string[], rank: number): Line[] =>
+    texts
+      .filter((text) => subjects || !COMMIT_LINE.test(text))
+      .map((text) => ({ text: text.replace(/^ {2}/, "").toWellFormed(), rank: COMMIT_LINE.test(text) ? 3 : rank }));
+  const lines = [
+    ...linesOf(context.slice(0, harmLines), 1),
+    { text: commandText(request).toWellFormed(), rank: 0 },
+    ...linesOf(context.slice(harmLines), 2),
+  ];
+  const whole = lines.map(({ text }) => text).join("\n");
+  if (pushedBytes(whole) <= bytes) return whole;
+  const hint = `(shortened; \`tollgate show ${id}\` has it all)`;
+  return [...fitted(lines, bytes - pushedBytes(hint)), hint].join("\n");
+}
+
+export function notificationFor(request: Shown, secrets: Secrets, ntfy: Ntfy): Notification {
+  const { id } = request;
   // The server reads a title as a mail header and decodes `=?…?=` in it, so no foreign text goes there.
-  const title = `tollgate: allow this? (${id})`;
-  return { id, title, message: parts.join("\n").toWellFormed(), buttons: buttons(secrets) };
+  const frame = { id, title: `tollgate: allow this? (${id})`, buttons: buttons(secrets) };
+  return { ...frame, message: messageFor(request, ntfy.subjects, roomForMessage(ntfy, frame)) };
 }

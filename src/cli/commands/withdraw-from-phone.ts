@@ -1,9 +1,9 @@
-import { keepTrying } from "../../ask/phone/buttons";
 import { unpublish } from "../../ask/phone/ntfy";
+import { keepTrying } from "../../ask/phone/retry";
 import { tryConfig } from "../../settings/config";
 import { command } from "../command";
 
-const GIVE_UP_MS = 10_000;
+const GIVE_UP_MS = 30_000;
 
 export default command({
   description: "Take a settled request's notification off the phone",
@@ -13,6 +13,6 @@ export default command({
   async run({ id }) {
     const { ntfy } = tryConfig().config.notify;
     if (!ntfy || !/^\w+$/.test(id)) return;
-    await keepTrying(() => unpublish(ntfy, id).then(() => true), AbortSignal.timeout(GIVE_UP_MS));
+    await keepTrying(() => unpublish(ntfy, id), AbortSignal.timeout(GIVE_UP_MS));
   },
 });

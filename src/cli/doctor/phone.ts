@@ -1,4 +1,4 @@
-import { checkServer } from "../../ask/phone/ntfy";
+import { storedTaps } from "../../ask/phone/ntfy";
 import { errorText } from "../../os/errors";
 import type { Ntfy } from "../../policy/config";
 import type { Finding } from "./finding";
@@ -8,7 +8,7 @@ export function checkPhone(ntfy: Ntfy): Promise<Finding> {
   const check = "phone";
   const message = `${ntfy.server} answers; \`tollgate doctor --ask\` tries a whole question`;
   const fix = "mend that, pair again with `tollgate phone`, or unpair with `tollgate phone --off`";
-  return checkServer(ntfy).then(
+  return storedTaps(ntfy).then(
     (): Finding => ({ check, level: "ok", message }),
     (error: unknown): Finding => ({ check, level: "warning", message: errorText(error), fix }),
   );
