@@ -3,8 +3,11 @@
 import { openApprovals, type Request } from "../ask/requests";
 import { ACTIONS, actionOf, decide, type Verdict } from "../policy/decide";
 import { matchesGlob } from "../policy/glob";
-import { activePatterns } from "../policy/patterns";
-import { applyRules, isGranted, isRisky, type Ruling } from "../policy/rules";
+import { isGranted } from "../policy/grants";
+import { isHarmful } from "../policy/harm";
+import { type Audience, isPatternOn, knownPatterns } from "../policy/patterns";
+import { applyRules, type Ruling } from "../policy/rules";
+import { judgedTarget } from "../policy/targets";
 import type { Found } from "../recognise/operations";
 import { grammarFor } from "../recognise/tools/all-tools";
 import { type Operation, UNKNOWN_PATTERN, type World } from "../recognise/vocabulary";
@@ -52,10 +55,14 @@ function isIncluded(pattern: string, passes: readonly Pass[]): boolean {
 }
 
 /** Looks at nothing but its pattern, since the rest of an operation may cost a call of git. */
-export function isWatched({ pattern, onlyByRule, onlyByPreset }: Operation, settings: Settings): boolean {
+export function isWatched(operation: Operation, settings: Settings, audience: Audience = "anyone"): boolean {
+  const { pattern: id, onlyByRule, onlyByPreset } = operation;
   if (onlyByPreset && !settings.fault) return Boolean(settings.config.preset);
-  const named = onlyByRule && !settings.fault ? settings.rules.map((rule) => rule.pattern) : settings.named;
-  return pattern === UNKNOWN_PATTERN || activePatterns({ ...settings, named }).some(({ id }) => id === pattern);
+  if (id === UNKNOWN_PATTERN) return true;
+  const pattern = knownPatterns(settings.watch).find((each) => each.id === id);
+  if (!pattern) return false;
+  const named = onlyByRule && !settings.fault ? settings.rules : settings.named;
+  return isPatternOn({ ...pattern, agentOnly: operation.agentOnly ?? pattern.agentOnly }, named, audience);
 }
 
 function watchedOf(operations: readonly Operation[], { loaded, caller }: Context): [Operation, GateState][] {
@@ -63,7 +70,9 @@ function watchedOf(operations: readonly Operation[], { loaded, caller }: Context
   return operations.flatMap((operation): [Operation, GateState][] => {
     const { directory } = operation;
     const state = states.getOrInsertComputed(directory, () => gateState(caller, settingsFor(directory, loaded)));
-    return isWatched(operation, state) ? [[{ ...operation, repository: repositoryOf(directory) }, state]] : [];
+    if (!isWatched(operation, state, caller.agent === undefined ? "outside" : "inside")) return [];
+    const target = judgedTarget(operation, state.protected);
+    return [[{ ...operation, target, repository: repositoryOf(directory) }, state]];
   });
 }
 
@@ -83,11 +92,9 @@ export function assess(intent: Intent, context: Context): Assessment | undefined
   const approval = findApproval(intent, key, context.world);
 
   const all = watched.map(([operation, state]): Judged => {
-    const { directories, rules, config, fault, off, paused, grants } = state;
-    const ruling = fault
-      ? undefined
-      : applyRules(operation, directories, rules, config.default_action, state.presetRules);
-    const approved = approval !== undefined || (isIncluded(operation.pattern, passes) && !isRisky(operation));
+    const { policy, fault, off, paused, grants } = state;
+    const ruling = fault ? undefined : applyRules(operation, policy);
+    const approved = approval !== undefined || (isIncluded(operation.pattern, passes) && !isHarmful(operation));
     const verdict = decide({ off, paused, ruling, approved, granted: isGranted(operation, grants, ruling) });
     return { operation, state, ruling, verdict };
   });

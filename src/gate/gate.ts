@@ -7,7 +7,8 @@ import { writeAll } from "../os/output";
 import { printable } from "../os/text";
 import type { Decision } from "../policy/decide";
 import { actionOf } from "../policy/decide";
-import { isGranted } from "../policy/rules";
+import { isGranted } from "../policy/grants";
+import { dependsOnHarm } from "../policy/rules";
 import { isPush } from "../recognise/vocabulary";
 import { examine } from "../remote/examine";
 import { tryConfig } from "../settings/config";
@@ -16,6 +17,7 @@ import { leavePass } from "../state/passes";
 import { sessionState } from "../state/sessions";
 import { type Assessment, assess, type Context, operationsIn, withLocalFindings } from "./assess";
 import { answerInDialog, leaveToDialog } from "./dialog";
+import { inspected } from "./inspect";
 import { effectHash, type Intent } from "./intent";
 import { logAssessment, type Result } from "./log";
 import { questionFor } from "./question";
@@ -34,9 +36,10 @@ export async function gate(first: Intent, read: () => Intent, given: TimedContex
   let yes: { key: string; outcome: Outcome } | undefined;
   for (let [intent, context] = [first, given]; ; [intent, context] = [read(), { ...given, loaded: tryConfig() }]) {
     const glance = assess(withLocalFindings(intent, context.world), context);
-    if (!glance || glance.verdict === "pass" || wasJustLetThrough(glance)) return undefined;
-    if (intent === first) [outdatedShims(), context.loaded.warning].forEach(warn);
+    if (!glance || isIgnoredForCertain(glance) || wasJustLetThrough(glance)) return undefined;
     const assessment = await assessWithRemote(glance, context);
+    if (assessment.verdict === "pass") return undefined;
+    if (intent === first) [outdatedShims(), ...assessment.state.warnings].forEach(warn);
     if (yes && actionOf(assessment.verdict) !== "deny") {
       if (yes.key === assessment.key) return conclude(glance, assessment, context, yes.outcome);
       writeAll(2, "tollgate: the commits changed while the question waited, here or on the remote\n");
@@ -50,13 +53,24 @@ export async function gate(first: Intent, read: () => Intent, given: TimedContex
   }
 }
 
+/** An `ignore` rule that gives way to harm decides nothing until tollgate has looked for harm. */
+function isIgnoredForCertain({ all }: Assessment): boolean {
+  return all.every(({ verdict, ruling, state }) => {
+    const mayGiveWay = ruling?.rule && dependsOnHarm(ruling.rule, state.policy.insideAgent);
+    return verdict === "pass" && (!mayGiveWay || state.switches.length > 0);
+  });
+}
+
 /** A push that is denied, or one while tollgate is off, never waits for the network. */
 async function assessWithRemote(glance: Assessment, context: Context): Promise<Assessment> {
   const { label, verdict, all } = glance;
-  if (actionOf(verdict) === "deny" || !all.some(({ operation }) => isPush(operation))) return glance;
-  const examined = all.map(({ operation, state, verdict }) => {
-    const online = state.config.check_remote && state.switches.length === 0 && verdict !== "pass";
-    return examine(operation, context.world, { online, asking: verdict === "ask" });
+  if (actionOf(verdict) === "deny" || !all.some(({ operation }) => isPush(operation) || operation.inspect))
+    return glance;
+  const examined = all.map(async ({ operation, state, verdict }) => {
+    const isOn = state.switches.length === 0;
+    const online = state.config.check_remote && isOn && verdict !== "pass";
+    const seen = isOn ? await inspected(operation, context.world) : operation;
+    return examine(seen, context.world, { online, asking: verdict === "ask" });
   });
   return assess({ label, operations: (await Promise.all(examined)).flat() }, context) ?? glance;
 }

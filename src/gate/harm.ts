@@ -1,6 +1,7 @@
 /** The lines of a question that tell what could go wrong. Pure. A commit's subject stands only on a deeply indented line. */
 import { counted } from "../os/text";
-import { isRisky, mayTouch } from "../policy/rules";
+import { mayLoseWork } from "../policy/harm";
+import { mayTouch } from "../policy/matching";
 import { HEADS, shortName } from "../recognise/tools/git/refs";
 import { isPush, type LostCommit, type Operation, type Push } from "../recognise/vocabulary";
 
@@ -30,7 +31,7 @@ function lostLines(operation: Push): string[] {
   const { lost: all = [], complete = true, source } = operation.findings ?? {};
   const lost = [...new Map(all.map((commit) => [commit.id, commit])).values()].sort((a, b) => +a.yours - +b.yours);
   if (lost.length === 0) {
-    const isUnknown = isRisky(operation) && (source !== "remote" || !complete);
+    const isUnknown = mayLoseWork(operation) && (source !== "remote" || !complete);
     return isUnknown ? ["  ! may discard commits that were never fetched"] : [];
   }
   const refs = listOf([...new Set(all.map(({ ref }) => shortName(ref)))]);
@@ -68,11 +69,16 @@ function skippedHooks({ options = [], git }: Push): string[] {
 
 /** `added` are the paths of the files that its commits add. */
 export function harmOf(operation: Operation, added: readonly string[]): string[] {
-  if (!isPush(operation)) return defaultBranchLines(operation);
+  const found = (operation.harms ?? []).flatMap(({ text, details = [] }) => [
+    `  ! ${text}`,
+    ...details.map((line) => `      ${line}`),
+  ]);
+  if (!isPush(operation)) return [...found, ...defaultBranchLines(operation)];
   const secrets = [...new Set(added.filter(looksSecret))];
   const kept = operation.findings?.kept;
   return [
-    ...lostLines(operation),
+    ...found,
+    ...(operation.harms?.some(({ kind }) => kind === "lost-work") ? [] : lostLines(operation)),
     ...defaultBranchLines(operation),
     ...skippedHooks(operation),
     ...(secrets.length > 0 ? [`  ! adds what looks like a secret: ${listOf(secrets)}`] : []),

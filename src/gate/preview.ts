@@ -52,6 +52,15 @@ function describeRemote({ remote }: Operation): string {
   return remote?.name && places ? `${remote.name} (${places})` : places || remote?.name || "";
 }
 
+/** A remote is named with its URL, which is the target. */
+function describePlace(operation: Operation): string {
+  const { target } = operation;
+  const remote = describeRemote(operation);
+  if (remote || !target?.name) return remote || "unknown target";
+  const remarks = [target.details, target.protected && "protected", target.local && "on this machine"].filter(Boolean);
+  return withTilde(target.name) + (remarks.length > 0 ? ` (${remarks.join(", ")})` : "");
+}
+
 /** What the commits are measured against: the branch as it stands, so that pushing old work to main shows all of it. */
 function knownTo({ updates, remote }: Push): string[] {
   const main = `refs/remotes/${remote?.name}/${remote?.defaultBranch ?? "main"}`;
@@ -92,9 +101,7 @@ function staleness({ findings }: Partial<Push>): string[] {
 function describe(operation: Operation, world: World, online: boolean, ms: number): Preview {
   const commits = isPush(operation) ? describeCommits(operation, gitIn(operation.git, world, ms)) : undefined;
   const own = operation.describe?.(world, online);
-  const what = [describeSubject(operation) ?? describeRefs(operation), describeRemote(operation)]
-    .filter(Boolean)
-    .join(" → ");
+  const what = `${describeSubject(operation) ?? describeRefs(operation)} → ${describePlace(operation)}`.trimStart();
   const headline = `  ${withTilde(operation.directory)}  ${what}${commits?.total ?? ""}`.trimEnd();
   return {
     harms: [...harmOf(operation, commits?.added ?? []), ...(own?.harms ?? []).map((line) => `  ! ${line}`)],

@@ -39,9 +39,12 @@ export function planPreset(preset: (typeof PRESETS)[number]): PresetChange | und
   }
   const present = config.rules.map(describeRule);
   const missing = BRANCHES_RULES.filter((rule) => !present.includes(describeRule(rule)));
-  return missing.length > 0
-    ? { edits: missing.map((rule) => [["rules", -1], rule]), lines: missing.map(describeRule) }
-    : undefined;
+  const edits = missing.map((rule): PresetChange["edits"][number] => {
+    // Earlier releases wrote these rules without `safe`. Left as it is, such a rule would go on allowing harm.
+    const earlier = present.indexOf(describeRule({ ...rule, safe: undefined }));
+    return earlier < 0 ? [["rules", -1], rule] : [["rules", earlier, "safe"], true];
+  });
+  return missing.length > 0 ? { edits, lines: missing.map(describeRule) } : undefined;
 }
 
 /** Keeps the file's other settings and comments, and a symlink in its place. An undefined value removes the key. */

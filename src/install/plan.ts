@@ -2,7 +2,7 @@
 import type { Protocol } from "../agents/protocols/protocol";
 import { exec } from "../os/exec";
 import { workingDirectory } from "../os/paths";
-import { watchedTools } from "../policy/patterns";
+import { EVERY_PATTERN, watchedTools } from "../policy/patterns";
 import { tryConfig } from "../settings/config";
 import { settingsFor } from "../settings/settings";
 import { prepareFastLane } from "../shim/fast-lane";
@@ -37,7 +37,7 @@ export function handOverToNewer(): void {
 
 export function planInstall({ preset, shell, agents, choices }: Wishes): Plan {
   const settings = settingsFor(workingDirectory(), tryConfig());
-  const tools = toolsToLink(watchedTools(preset?.watchesAll ? { ...settings, named: ["*"] } : settings));
+  const tools = toolsToLink(watchedTools(preset?.watchesAll ? { ...settings, named: EVERY_PATTERN } : settings));
   const blocks = shell ? planBlocks() : undefined;
   return { preset, choices, tools, blocks, hooks: agents && planHooks(agents), fault: settings.fault };
 }

@@ -29,13 +29,21 @@ const anyText = v.string("must be text in quotes");
 const text = v.pipe(anyText, v.nonEmpty("must not be empty"), v.maxLength(1000, "must be at most 1000 characters"));
 const flag = v.boolean("must be true or false");
 
-const RuleSchema = v.strictObject({
+export const RuleSchema = v.strictObject({
   pattern: described(text, "A pattern id such as git-push, or a glob over ids."),
   action: choice(["allow", "prompt", "deny", "ignore"]),
-  branch: v.optional(described(text, "A glob over destination branches, @default, or a glob that starts with refs/.")),
+  branch: v.optional(
+    described(
+      v.union([text, v.pipe(listOf(text), v.nonEmpty("must not be empty"))], "must be text in quotes, or a list"),
+      "A glob over destination branches, @default, a glob that starts with refs/, or a list of these.",
+    ),
+  ),
   remote: v.optional(described(text, "A glob over the remote's name or its host/owner/repo.")),
+  target: v.optional(described(text, "A glob over the place that is changed, such as a cluster or a host.")),
   directory: v.optional(described(text, "A glob over the directory that the command acts on, or one above it.")),
   lease: v.optional(described(flag, "Whether the push is forced by --force-with-lease alone.")),
+  safe: v.optional(described(flag, "true: it allows only while no harm is found. false: it allows even a secret.")),
+  agent: v.optional(described(flag, "true: it applies only inside an agent. false: only outside.")),
   reason: v.optional(described(text, "Shown with the question or the refusal.")),
 });
 
@@ -96,7 +104,7 @@ const shared = {
   $schema: v.optional(anyText),
   rules: v.optional(described(listOf(RuleSchema), "Of the rules that match, the strictest wins."), []),
   watch: v.optional(described(listOf(WatchSchema), "Further commands to watch."), []),
-  protected: v.optional(described(listOf(text), "Globs over further branches that the preset does not free."), []),
+  protected: v.optional(described(listOf(text), "Globs over further protected branches and targets."), []),
 };
 
 export const ProjectSchema = v.strictObject(shared);

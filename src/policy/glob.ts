@@ -18,3 +18,8 @@ export function globMatcher(glob: string): (text: string) => boolean {
 export function matchesGlob(glob: string, text: string): boolean {
   return globMatcher(glob)(text);
 }
+
+/** A pattern id matches in any case, so that a rule for `Git-Push` is not silently void. */
+export function matchesId(glob: string, id: string): boolean {
+  return matchesGlob(glob.toLowerCase(), id.toLowerCase());
+}

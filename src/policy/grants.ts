@@ -3,7 +3,23 @@ import { withTilde } from "../os/paths";
 import { HEADS, shortName } from "../recognise/tools/git/refs";
 import type { Operation, Push } from "../recognise/vocabulary";
 import type { Grant } from "../state/sessions";
+import { isHarmful } from "./harm";
 import { remoteIdentity } from "./remote";
+import type { Ruling } from "./rules";
+
+export function isGranted(operation: Operation & Partial<Push>, grants: readonly Grant[], ruling?: Ruling): boolean {
+  const isAmong = (all: string[] | undefined, some: readonly string[] = []): boolean =>
+    !all || (some.length > 0 && new Set(some).isSubsetOf(new Set(all)));
+  const fits = ({ pattern, also = [], lease, refs, remotes, repository }: Grant): boolean =>
+    pattern === operation.pattern &&
+    (operation.also ?? []).every((id) => also.includes(id) || also.includes("*")) &&
+    (!lease || operation.lease === true) &&
+    (refs !== undefined || !(ruling?.insists || operation.target?.protected)) &&
+    isAmong(refs, operation.destinations) &&
+    isAmong(remotes, operation.remote?.urls.map(remoteIdentity)) &&
+    (repository === undefined || repository === operation.repository);
+  return !isHarmful(operation) && grants.some(fits);
+}
 
 /** Leave for a lease is no leave for a plain force. */
 export function sessionGrant({ pattern, also, lease }: Operation & Partial<Push>): Grant {

@@ -15,10 +15,10 @@ import * as v from "valibot";
 import { attempt, Fault } from "../os/errors";
 import { oneOf } from "../os/text";
 import type { ProjectConfig } from "./config";
-import { type Config, ConfigSchema, ProjectSchema, WatchSchema } from "./config";
-import { globMatcher } from "./glob";
+import { type Config, ConfigSchema, ProjectSchema, RuleSchema, WatchSchema } from "./config";
+import { matchesId } from "./glob";
 import type { Watching } from "./patterns";
-import { knownPatterns } from "./patterns";
+import { knownPatterns, watchingOf } from "./patterns";
 import { suggestion } from "./suggest";
 
 type Complain = (path: JSONPath, problem: string) => never;
@@ -69,6 +69,15 @@ function repeatedKey(node: Node): Node | undefined {
   return undefined;
 }
 
+/** A stray space, or an invisible character that was pasted with a name, would silently make a rule void. */
+function tidied(value: unknown): unknown {
+  if (typeof value === "string") return value.replace(/\p{Cf}/gu, "").trim();
+  if (Array.isArray(value)) return value.map(tidied);
+  if (typeof value !== "object" || value === null) return value;
+  // The arguments of `notify.command` are passed on exactly as they were written.
+  return Object.fromEntries(Object.entries(value).map(([key, each]) => [key, key === "notify" ? each : tidied(each)]));
+}
+
 function parseSettings<Schema extends v.GenericSchema>(
   schema: Schema,
   file: string,
@@ -81,7 +90,7 @@ function parseSettings<Schema extends v.GenericSchema>(
   const errors: ParseError[] = [];
   const parsed = attempt(() => {
     const root = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
-    return { root, value: root ? getNodeValue(root) : {}, repeated: root && repeatedKey(root) };
+    return { root, value: root ? tidied(getNodeValue(root)) : {}, repeated: root && repeatedKey(root) };
   });
   if (!parsed) throw new Fault(`${file} is nested too deeply to be settings: correct or remove it`);
   const [error] = errors;
@@ -107,7 +116,7 @@ function parseSettings<Schema extends v.GenericSchema>(
 }
 
 function checkPattern(glob: string, path: JSONPath, ids: readonly string[], complain: Complain): void {
-  if (ids.some(globMatcher(glob))) return;
+  if (ids.some((id) => matchesId(glob, id))) return;
   const hint = suggestion(glob, ids) || "; `tollgate status --json` lists the patterns";
   complain(path, `${JSON.stringify(glob)} names no known pattern${hint}`);
 }
@@ -136,7 +145,7 @@ export function parseProject(file: string, text: string): ProjectConfig {
 export function salvageWatching(text: string): Watching {
   const found = attempt(() => parse(text, [], { allowTrailingComma: true })) ?? {};
   const each = <Schema extends v.GenericSchema>(list: unknown, schema: Schema): v.InferOutput<Schema>[] =>
-    [list].flat().flatMap((item) => (v.is(schema, item) ? [v.parse(schema, item)] : []));
-  const rules = each(found.rules, v.object({ pattern: v.string() }));
-  return { watch: each(found.watch, WatchSchema), named: found.preset ? ["*"] : rules.map((rule) => rule.pattern) };
+    [attempt(() => tidied(list))].flat().flatMap((item) => (v.is(schema, item) ? [v.parse(schema, item)] : []));
+  const rules = each(found.rules, v.object(v.pick(RuleSchema, ["pattern", "agent"]).entries));
+  return watchingOf({ watch: each(found.watch, WatchSchema), rules, preset: found.preset });
 }

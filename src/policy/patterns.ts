@@ -2,21 +2,52 @@ import { TOOLS } from "../recognise/tools/all-tools";
 import { PACK_PATTERNS, PACKS } from "../recognise/tools/packs";
 import type { WatchEntry } from "../recognise/tools/watchlist";
 import type { Pattern } from "../recognise/vocabulary";
-import type { Config } from "./config";
-import { matchesGlob } from "./glob";
+import type { Config, Rule } from "./config";
+import { matchesId } from "./glob";
 
 /** tollgate's own switches, when an agent reaches for them. No rule or grant covers it. */
 export const ADMIN_PATTERN = "tollgate-admin";
 
+/** A rule, or the preset, switches on the patterns that it names. */
+export interface Naming extends Pick<Rule, "pattern" | "agent"> {
+  /** It stands in a project's file that nobody has trusted. */
+  untrusted?: boolean;
+}
+
 /** What is watched beyond the patterns that are always on. */
 export interface Watching {
   watch: readonly WatchEntry[];
-  /** Globs over the patterns that a rule or the preset switches on. */
-  named: readonly string[];
+  named: readonly Naming[];
 }
 
-export function watchingOf({ watch, rules, preset }: Pick<Config, "watch" | "rules" | "preset">): Watching {
-  return { watch, named: preset ? ["*"] : [...new Set(rules.map((rule) => rule.pattern))] };
+/** Whose commands are meant: an agent's, everyone else's, or both. */
+export type Audience = "inside" | "outside" | "anyone";
+
+export const EVERY_PATTERN: readonly Naming[] = [{ pattern: "*" }];
+
+export function namingsOf(rules: readonly Naming[]): Naming[] {
+  const all = rules.map(({ pattern, agent }): Naming => (agent === undefined ? { pattern } : { pattern, agent }));
+  return [...new Map(all.map((naming) => [JSON.stringify(naming), naming])).values()];
+}
+
+export function watchingOf(config: Pick<Config, "watch" | "preset"> & { rules: readonly Naming[] }): Watching {
+  return { watch: config.watch, named: namingsOf([...(config.preset ? EVERY_PATTERN : []), ...config.rules]) };
+}
+
+type Switchable = Pick<Pattern, "id" | "optional" | "agentOnly">;
+
+function switchesOn({ pattern, agent, untrusted }: Naming, { id, agentOnly }: Switchable, audience: Audience): boolean {
+  if (!matchesId(pattern, id)) return false;
+  if (audience === "anyone") return true;
+  if (audience === "inside") return agent !== false;
+  if (!agentOnly) return agent !== true;
+  // A person's own ssh or psql is watched only if a trusted rule clearly means it.
+  return !untrusted && (agent === false || (agent === undefined && pattern.toLowerCase() === id.toLowerCase()));
+}
+
+export function isPatternOn(pattern: Switchable, named: readonly Naming[], audience: Audience): boolean {
+  const isAlwaysOn = !pattern.optional && !pattern.agentOnly;
+  return isAlwaysOn || named.some((naming) => switchesOn(naming, pattern, audience));
 }
 
 /** Every pattern that a rule may name. An entry of the user's watchlist is on, even if a pack has the same id. */
@@ -30,13 +61,13 @@ export function knownPatterns(watch: readonly WatchEntry[]): Pattern[] {
   return [...new Map(all.map((pattern): [string, Pattern] => [pattern.id, pattern])).values()];
 }
 
-export function activePatterns({ watch, named }: Watching): Pattern[] {
-  return knownPatterns(watch).filter(({ id, optional }) => !optional || named.some((glob) => matchesGlob(glob, id)));
+export function activePatterns({ watch, named }: Watching, audience: Audience = "anyone"): Pattern[] {
+  return knownPatterns(watch).filter((pattern) => isPatternOn(pattern, named, audience));
 }
 
-/** The programs that need a shim. */
-export function watchedTools(watching: Watching): string[] {
-  const active = new Set(activePatterns(watching).map((pattern) => pattern.id));
+/** The programs that need a shim. With `outside`, only those that can be watched outside an agent. */
+export function watchedTools(watching: Watching, audience: Audience = "anyone"): string[] {
+  const active = new Set(activePatterns(watching, audience).map((pattern) => pattern.id));
   const listed = [...PACKS, ...watching.watch]
     .filter((entry) => active.has(entry.id) && !entry.mcp)
     .map((entry) => entry.tool);

@@ -10,6 +10,7 @@ import { parseConfig, salvageWatching } from "../policy/parse";
 import type { Watching } from "../policy/patterns";
 import { watchingOf } from "../policy/patterns";
 import type { PlacedRule } from "../policy/rules";
+import { ruleWarnings } from "../policy/warnings";
 import { configFile, inHome, lastWatchedFile } from "../state/home";
 import { readRecord, writeRecord } from "../state/records";
 
@@ -17,12 +18,21 @@ export interface LoadedConfig {
   /** The defaults if there is a fault. */
   config: Config;
   fault?: string;
-  warning?: string;
+  warnings: readonly string[];
   /** After a fault, what was watched before it, so that the fault opens no gate. */
   watching: Watching;
 }
 
-const WatchingSchema = v.object({ version: v.literal(1), watch: v.array(WatchSchema), named: v.array(v.string()) });
+/** Releases before 0.3.0 stored only the pattern. */
+export const NamingSchema = v.union([
+  v.object({ pattern: v.string(), agent: v.optional(v.boolean()) }),
+  v.pipe(
+    v.string(),
+    v.transform((pattern) => ({ pattern })),
+  ),
+]);
+
+const WatchingSchema = v.object({ version: v.literal(1), watch: v.array(WatchSchema), named: v.array(NamingSchema) });
 
 /** Undefined if there is no such file. A link to nothing is a fault: its rules would be gone without a word. */
 export function readSettings(file: string): string | undefined {
@@ -50,18 +60,16 @@ export function tryConfig(): LoadedConfig {
     text = readSettings(file);
     const config = parseConfig(file, text ?? "");
     const watching = watchingOf(config);
-    if (text?.trim() === "")
-      return {
-        config,
-        watching,
-        warning: `${file} is empty, so no rule or watchlist of yours applies: restore it, or write {} in it`,
-      };
+    if (text?.trim() === "") {
+      const warning = `${file} is empty, so no rule or watchlist of yours applies: restore it, or write {} in it`;
+      return { config, watching, warnings: [warning] };
+    }
     attempt(() => remember(watching));
-    return { config, watching };
+    return { config, watching, warnings: ruleWarnings(config.rules, file, config.watch) };
   } catch (error) {
     const [before, now] = [lastWatched(), salvageWatching(text ?? "")];
     const watching = { watch: [...before.watch, ...now.watch], named: [...before.named, ...now.named] };
-    return { config: defaultConfig(), fault: errorText(error), watching };
+    return { config: defaultConfig(), fault: errorText(error), watching, warnings: [] };
   }
 }
 

@@ -3,7 +3,9 @@
 import { errorText } from "../os/errors";
 import { withTilde, workingDirectory } from "../os/paths";
 import { isPresent } from "../os/quick-files";
+import type { Policy } from "../policy/rules";
 import { type Caller, identifyCaller } from "../state/caller";
+import { configFile } from "../state/home";
 import { type SessionState, sessionState } from "../state/sessions";
 import { isOffByVariable, offFile } from "../state/switch";
 import { tryConfig } from "./config";
@@ -19,6 +21,7 @@ export interface GateState extends Settings, SessionState {
   off: boolean;
   /** All that keeps the gate from asking, a pause included. */
   switches: Switch[];
+  policy: Policy;
 }
 
 function trySessionState({ session }: Caller): SessionState & { fault?: string } {
@@ -27,6 +30,12 @@ function trySessionState({ session }: Caller): SessionState & { fault?: string }
   } catch (error) {
     return { paused: false, grants: [], fault: errorText(error) };
   }
+}
+
+export function policyOf(settings: Settings, insideAgent: boolean): Policy {
+  const { directories, rules, config } = settings;
+  const preset = config.preset && { file: configFile(), protected: settings.protected };
+  return { directories, insideAgent, rules, defaultAction: config.default_action, preset };
 }
 
 export function gateState(
@@ -43,7 +52,8 @@ export function gateState(
     ...when(trusted, `off here, by the trusted ${trusted}`, "delete that file, or run `tollgate untrust`"),
   ];
   const switches = [...off, ...when(paused, "paused in this shell session", "run `tollgate resume`")];
-  return { ...settings, fault: settings.fault ?? fault, paused, grants, off: off.length > 0, switches };
+  const policy = policyOf(settings, caller.agent !== undefined);
+  return { ...settings, fault: settings.fault ?? fault, paused, grants, off: off.length > 0, switches, policy };
 }
 
 export function describeSwitch({ cause, fix }: Switch): string {

@@ -10,11 +10,11 @@ import { sha256 } from "../os/text";
 import type { ProjectConfig } from "../policy/config";
 import { WatchSchema } from "../policy/config";
 import { parseProject } from "../policy/parse";
-import type { WatchEntry } from "../recognise/tools/watchlist";
+import { namingsOf, type Watching, watchedTools } from "../policy/patterns";
 import { inHome, projectToolsFile } from "../state/home";
 import { readRecord, writeRecord } from "../state/records";
 import { inMainCheckout } from "../state/worktrees";
-import { readSettings } from "./config";
+import { NamingSchema, readSettings } from "./config";
 
 export const OFF_FILE = ".tollgate-off";
 export const RULES_FILE = ".tollgate.json";
@@ -24,6 +24,7 @@ const TrustSchema = v.object({
   path: v.string(),
   hash: v.string(),
   watch: v.optional(v.array(WatchSchema), []),
+  named: v.optional(v.array(NamingSchema), []),
 });
 
 export interface Project {
@@ -68,15 +69,27 @@ export function projectConfig({ directory, rulesText = "" }: Project): ProjectCo
   return parseProject(join(directory, RULES_FILE), rulesText);
 }
 
-/** As it was when it was last trusted, so that a change to the file, or a fault in it, takes nothing off the list. */
-export function trustedWatch(directory: string): WatchEntry[] {
-  return namesOf(directory).map(trustIn).find(Boolean)?.watch ?? [];
+/**
+ * What the projects in and above a canonical directory watched when they were last trusted. Changing, breaking or
+ * removing a project's file therefore takes nothing off the list.
+ */
+export function trustedWatching(directory: string): Watching {
+  const places = isPresent(inHome("trust")) ? ancestors(directory) : [];
+  const records = places.flatMap((place) => namesOf(place).map(trustIn).find(Boolean) ?? []);
+  return { watch: records.flatMap(({ watch }) => watch), named: records.flatMap(({ named }) => named) };
 }
 
-/** For the pass-through, which cannot afford to look for projects' files. */
+/** The tools that a project watches also outside an agent, beyond those that are always watched. */
+function toolsAddedBy({ watch, named }: Watching): string[] {
+  const always = watchedTools({ watch: [], named: [] }, "outside");
+  const byRules = watchedTools({ watch: [], named }, "outside").filter((tool) => !always.includes(tool));
+  return [...watch.map(({ tool }) => tool), ...byRules];
+}
+
+/** The pass-through reads this list, since it cannot afford to look for projects' files. */
 function listProjectTools(): void {
   const records = list(inHome("trust")).map((name) => attempt(() => readRecord(TrustSchema, inHome("trust", name))));
-  const tools = [...new Set(records.flatMap((record) => record?.watch.map(({ tool }) => tool) ?? []))];
+  const tools = [...new Set(records.flatMap((record) => (record ? toolsAddedBy(record) : [])))];
   if (tools.length > 0) writeRecord(projectToolsFile(), { version: 1, tools });
   else remove(projectToolsFile());
 }
@@ -86,7 +99,8 @@ export function trust(project: Project): void {
   const main = inMainCheckout(directory);
   const shared = main !== undefined && (!isPresent(trustFile(main)) || attempt(() => readProject(main).hash) === hash);
   const path = shared ? main : directory;
-  writeRecord(trustFile(path), { version: 1, path, hash, watch: projectConfig(project).watch });
+  const { watch, rules } = projectConfig(project);
+  writeRecord(trustFile(path), { version: 1, path, hash, watch, named: namingsOf(rules) });
   listProjectTools();
 }
 

@@ -4,11 +4,12 @@ import { join } from "node:path";
 import { attempt, errorText } from "../os/errors";
 import { readText } from "../os/files";
 import { canonical, isPresent } from "../os/quick-files";
-import { globMatcher } from "../policy/glob";
+import { matchesId } from "../policy/glob";
+import { loosens } from "../policy/matching";
 import { salvageWatching } from "../policy/parse";
-import { knownPatterns, type Watching } from "../policy/patterns";
-import { recommendedRules } from "../policy/presets";
-import { loosens, type PlacedRule } from "../policy/rules";
+import { knownPatterns, type Naming, namingsOf, type Watching } from "../policy/patterns";
+import type { PlacedRule } from "../policy/rules";
+import { ruleWarnings } from "../policy/warnings";
 import type { WatchEntry } from "../recognise/tools/watchlist";
 import { configFile, projectToolsFile } from "../state/home";
 import { inMainCheckout } from "../state/worktrees";
@@ -20,7 +21,7 @@ import {
   projectDirectories,
   RULES_FILE,
   readProject,
-  trustedWatch,
+  trustedWatching,
 } from "./projects";
 
 export interface Settings extends Omit<LoadedConfig, "watching">, Watching {
@@ -29,7 +30,8 @@ export interface Settings extends Omit<LoadedConfig, "watching">, Watching {
   projects: Project[];
   /** Those in force: an untrusted file's `allow` and `ignore` are left out. */
   rules: PlacedRule[];
-  presetRules: PlacedRule[];
+  /** The globs under `protected`, from the config and the projects. */
+  protected: string[];
   /** The trusted `.tollgate-off` that applies. */
   offFile?: string;
   /** Files with something that would loosen the gate, if they were trusted. */
@@ -44,15 +46,15 @@ export interface Settings extends Omit<LoadedConfig, "watching">, Watching {
 export function watchIn({ watching }: LoadedConfig): (directory: string) => readonly WatchEntry[] {
   if (!isPresent(projectToolsFile())) return () => watching.watch;
   const known = new Map<string, WatchEntry[]>();
-  const find = (directory: string): WatchEntry[] => [
-    ...watching.watch,
-    ...projectDirectories(canonical(directory)).flatMap(trustedWatch),
-  ];
+  const find = (directory: string): WatchEntry[] => [...watching.watch, ...trustedWatching(canonical(directory)).watch];
   return (directory) => known.getOrInsertComputed(directory, find);
 }
 
-/** Gives the branches that it protects. */
-function addProject(settings: Settings, place: string): string[] {
+function addNamings(settings: Settings, named: readonly Naming[], trusted: boolean): void {
+  settings.named = settings.named.concat(named.map((naming) => ({ ...naming, untrusted: !trusted })));
+}
+
+function addProject(settings: Settings, place: string): void {
   const project = readProject(place);
   const [file, offFile] = [join(place, RULES_FILE), join(place, OFF_FILE)];
   settings.projects.push(project);
@@ -65,37 +67,37 @@ function addProject(settings: Settings, place: string): string[] {
   const ids = knownPatterns([...settings.watch, ...config.watch]).map(({ id }) => id);
   if (inForce.length < rules.length) settings.ignoredFiles.push(file);
   if (config.watch.length > 0 && !project.trusted) settings.waitingWatchlists.push(file);
-  settings.idleRules.push(...rules.filter((rule) => !ids.some(globMatcher(rule.pattern))));
+  settings.idleRules.push(...rules.filter((rule) => !ids.some((id) => matchesId(rule.pattern, id))));
   settings.rules = settings.rules.concat(inForce);
-  settings.named = settings.named.concat(inForce.map((rule) => rule.pattern));
-  return config.protected;
+  settings.protected = settings.protected.concat(config.protected);
+  settings.warnings = settings.warnings.concat(ruleWarnings(config.rules, file, [...settings.watch, ...config.watch]));
+  addNamings(settings, namingsOf(inForce), project.trusted);
 }
 
 export function settingsFor(directory: string, loaded: LoadedConfig): Settings {
   const { config, watching } = loaded;
   const real = canonical(directory);
+  const trusted = trustedWatching(real);
   const settings: Settings = {
     ...loaded,
-    watch: watchIn(loaded)(real),
-    named: watching.named,
+    watch: [...watching.watch, ...trusted.watch],
+    named: [...watching.named, ...trusted.named],
     directories: [real, inMainCheckout(real) ?? real],
     projects: [],
     rules: placeRules(config.rules, configFile(), "/", true),
-    presetRules: [],
+    protected: config.protected,
     ignoredFiles: [],
     waitingWatchlists: [],
     idleRules: [],
   };
-  const protectedBranches = [...config.protected];
   for (const place of projectDirectories(real)) {
     try {
-      protectedBranches.push(...addProject(settings, place));
+      addProject(settings, place);
     } catch (error) {
       settings.fault ??= errorText(error);
       const text = attempt(() => readText(join(place, RULES_FILE))) ?? "";
-      settings.named = settings.named.concat(salvageWatching(text).named);
+      addNamings(settings, salvageWatching(text).named, false);
     }
   }
-  if (config.preset) settings.presetRules = recommendedRules(protectedBranches, configFile());
   return settings;
 }

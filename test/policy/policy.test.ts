@@ -18,6 +18,9 @@ describe("the decision", () => {
         remote: optional("origin", "code.test/*"),
         directory: optional("/src", "/other"),
         lease: optional(true, false),
+        target: optional("code.test/*", "prod"),
+        safe: optional(true, false),
+        agent: optional(true, false),
         file: fc.constant("file"),
         number: fc.nat(),
         trusted: fc.constant(trusted),
@@ -32,12 +35,22 @@ describe("the decision", () => {
       remote: fc.record({ name: optional("origin", "fork"), urls: fc.subarray(["git@code.test:a/b", "/backup"]) }),
       destinations: fc.subarray(["refs/heads/main", "refs/heads/feature/x", "refs/tags/v1", "refs/heads/*"]),
       lease: fc.boolean(),
+      harms: fc.subarray([{ kind: "secret", text: "a key" }]),
     }),
+    insideAgent: fc.boolean(),
     fallback: fc.constantFrom("prompt", "allow", "deny"),
     facts: fc.record({ off: fc.constant(false), paused: fc.boolean(), approved: fc.boolean(), granted: fc.boolean() }),
   });
-  const verdict = ({ operation, fallback, facts }, list) =>
-    decide({ ...facts, ruling: applyRules(operation, [operation.directory], list, fallback) });
+  const verdict = ({ operation, fallback, facts, insideAgent }, list) =>
+    decide({
+      ...facts,
+      ruling: applyRules(operation, {
+        directories: [operation.directory],
+        insideAgent,
+        rules: list,
+        defaultAction: fallback,
+      }),
+    });
 
   test("never depends on the order of the rules", () => {
     const shuffled = fc

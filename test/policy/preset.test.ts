@@ -14,11 +14,11 @@ test("the preset allows feature work on a configured remote, and nothing else", 
   box.write("work/.tollgate.json", '{"protected": ["qa"]}');
   expect((await box.tollgate("install", "--preset", "recommended")).out).toContain("preset recommended");
   expect((await box.tollgate("install", "--preset", "recommended")).out).not.toContain("preset recommended");
-  const free = ["origin vat", "origin vat:fresh", "--force-with-lease", "origin :vat", "origin vat:releases"];
+  const free = ["origin vat", "origin vat:fresh", "--force-with-lease", "-f", "origin :vat", "origin vat:releases"];
   expect(await actions(box, free)).toEqual(free.map(() => "allow"));
   const guarded =
     "dev main master trunk develop staging prod production stable gh-pages release/1 release-1 live/eu qa";
-  const others = ["-f", "--all", "--tags", "origin vat vat:main", "origin vat:refs/tags/v1", `${box.remote} vat`];
+  const others = ["--all", "--tags", "origin vat vat:main", "origin vat:refs/tags/v1", `${box.remote} vat`];
   const asked = [...guarded.split(" ").map((branch) => `origin vat:${branch}`), ...others];
   expect(await actions(box, asked)).toEqual(asked.map(() => "prompt"));
   expect((await box.json("status")).watched).toEqual(expect.arrayContaining(["docker-push", "gh-secret"]));

@@ -111,3 +111,31 @@ describe("a project's file", () => {
     expect(await box.sh("git push")).toMatchObject({ code: 78, err: expect.stringMatching(/link to nothing/) });
   });
 });
+
+describe("what a trusted project watched", () => {
+  async function trustedProject() {
+    const box = await withTools();
+    box.write("work/.tollgate.json", GOOD);
+    const terminal = new Terminal(box);
+    const end = terminal.enter("tollgate trust");
+    await terminal.see("Type yes");
+    terminal.type("yes\r");
+    await end();
+    return box;
+  }
+
+  test("is still asked about once its file is moved away, until a person withdraws the trust", async () => {
+    const box = await trustedProject();
+    await box.sh("mv .tollgate.json moved.json");
+    expect(await codes(box, WATCHED)).toEqual(WATCHED.map(() => 75));
+    await box.tollgate("untrust");
+    expect(await codes(box, WATCHED)).toEqual(WATCHED.map(() => 0));
+  });
+
+  test("cannot be dropped by an agent alone", async () => {
+    const box = await trustedProject();
+    const { code, err } = await box.sh("GEMINI_CLI=1 tollgate untrust");
+    expect([code, err]).toEqual([1, expect.stringContaining("tollgate approve")]);
+    expect(await codes(box, ["make release"])).toEqual([75]);
+  });
+});

@@ -20,13 +20,16 @@ import { isOffByVariable } from "../../state/switch";
 import { command, JSON_FLAG } from "../command";
 import { columns, out, printJson, printLines } from "../output";
 
-function why({ verdict, ruling, state, approval }: Assessment): string {
+function why({ operation, verdict, ruling, state, approval }: Assessment): string {
   if (verdict === "error") return state.fault ?? "";
   if (verdict === "allowed-off" || verdict === "allowed-paused") return state.switches[0]?.cause ?? "";
   if (verdict === "allowed-session") return "it was allowed for this shell session";
   if (verdict === "allowed-once")
     return approval ? `request ${approval.id} was approved` : "an approved command includes it";
-  if (ruling?.withheld) return "it may lose work that is not yours, which neither a lease rule nor the preset covers";
+  if (ruling?.withheld) {
+    const harm = operation.harms?.length ? "it would do harm" : "it may lose work that is not yours";
+    return `${harm}, which is not covered by ${locateRule(ruling.withheld)}`;
+  }
   return ruling?.rule ? locateRule(ruling.rule) : `default_action (${configFile()})`;
 }
 
@@ -57,11 +60,13 @@ export default command({
     const switchedOff = isOffByVariable();
     const { operation, ruling, state } = assessment ?? {};
     const rule = ruling?.rule;
+    const records = assessment ? recordsOf(operationsIn(assessment)) : [];
     const result = {
       pattern: operation?.pattern ?? null,
       action: assessment && !switchedOff ? actionOf(assessment.verdict) : "pass",
       why: switchedOff ? "TOLLGATE=off is set" : assessment ? why(assessment) : "it is not watched",
       reason: rule?.reason,
+      target: operation && (records.find(({ pattern }) => pattern === operation.pattern)?.target ?? null),
       directory: operation?.directory,
       remote: operation?.remote?.name && maskText(operation.remote.name),
       urls: operation?.remote?.urls.map(remoteIdentity),
@@ -70,10 +75,14 @@ export default command({
       warning: assessment && !switchedOff ? missingShim(call.tool) : undefined,
       hint: assessment || switchedOff ? undefined : patternsOff(found.operations),
     };
-    const records = assessment ? recordsOf(operationsIn(assessment)) : [];
-    if (json) return printJson({ ...result, rule: rule ?? null, operations: records });
+    const harms = records.flatMap((record) => record.harms ?? []);
+    for (const warning of (state ?? loaded).warnings) out.warn(warning);
+    if (json) return printJson({ ...result, harms, rule: rule ?? null, operations: records });
     out.log(commandText(shownAs(call)));
-    const rows = Object.entries(result).map(([name, value]) => [`  ${name}:`, [value ?? []].flat().join(", ")]);
+    const rows = Object.entries({ harm: harms.map(({ text }) => text).join("; "), ...result }).map(([name, value]) => [
+      `  ${name}:`,
+      [value ?? []].flat().join(", "),
+    ]);
     printLines(columns(rows.filter(([, value]) => value)));
   },
 });

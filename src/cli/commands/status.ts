@@ -94,7 +94,7 @@ export default command({
       out.warn(
         `this shell is not protected: no shim comes first for ${status.ungated.join(", ")}; run \`tollgate doctor\``,
       );
-    if (state.warning) out.warn(state.warning);
+    for (const warning of state.warnings) out.warn(warning);
     if (status.error) out.warn(`watched commands are refused: ${status.error}`);
   },
 });

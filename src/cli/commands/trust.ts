@@ -3,8 +3,9 @@ import { installShims, linkedTools, toolsToLink } from "../../install/shims";
 import { Fault } from "../../os/errors";
 import { canonical } from "../../os/quick-files";
 import { isTerminal } from "../../os/terminal";
+import { loosens } from "../../policy/matching";
 import { watchedTools } from "../../policy/patterns";
-import { describeRule, loosens } from "../../policy/rules";
+import { describeRule } from "../../policy/rules";
 import { tryConfig } from "../../settings/config";
 import {
   OFF_FILE,

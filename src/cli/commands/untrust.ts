@@ -1,4 +1,5 @@
 import { resolve } from "node:path";
+import { askIfInsideAgent } from "../../gate/admin";
 import { canonical } from "../../os/quick-files";
 import { untrust } from "../../settings/projects";
 import { command } from "../command";
@@ -8,7 +9,9 @@ export default command({
   description: "Withdraw the trust in a project's files",
   examples: ["tollgate untrust"],
   args: { directory: { type: "positional", required: false, description: "Default: the working directory" } },
-  run({ directory = "." }) {
+  async run({ directory = "." }) {
+    // Without trust the project's watchlist is gone, so its tools would run unasked.
+    await askIfInsideAgent();
     const start = canonical(resolve(directory));
     const withdrawn = untrust(start).map((each) => `No longer trusted: ${each}`);
     printLines(withdrawn.length > 0 ? withdrawn : [`Nothing in or above ${start} was trusted.`]);

@@ -40,7 +40,7 @@ export function checkShims(settings: Settings): Finding[] {
 }
 
 export function checkConfig(settings: Settings): Finding[] {
-  const { config, fault, warning, ignoredFiles, waitingWatchlists, idleRules } = settings;
+  const { config, fault, warnings, ignoredFiles, waitingWatchlists, idleRules } = settings;
   const check = "config";
   if (fault)
     return [{ check, level: "broken", message: fault, fix: "correct that; watched commands are refused until then" }];
@@ -48,7 +48,7 @@ export function checkConfig(settings: Settings): Finding[] {
   const silent = { message: "default_action is allow, so nobody is asked", fix: `set it to prompt in ${file}` };
   return [
     config.default_action === "allow" ? { check, level: "warning", ...silent } : { check, level: "ok", message: file },
-    ...(warning ? [{ check, level: "warning", message: warning, fix: `edit ${file}` } as const] : []),
+    ...warnings.map((message): Finding => ({ check, level: "warning", message, fix: "edit that file" })),
     ...waitingWatchlists.map((each): Finding => {
       const message = `${withTilde(each)} has a watchlist that is not trusted yet`;
       return { check, level: "warning", message, fix: "run `tollgate trust`" };
