@@ -3,10 +3,10 @@ import {
   doneBy,
   type Known,
   newSearch,
-  readOn,
+  readPendingScripts,
+  type ScriptNode,
   type Search,
   type Step,
-  type Stop,
   stepOfCall,
   stepOfCommand,
   type Watchlist,
@@ -29,58 +29,61 @@ export interface Found {
 
 type Sorted = Pick<Found, "operations" | "later">;
 
-/** One way to a script. */
-interface Way {
-  stop: Stop;
-  /** `open` until a command on the way meets a shim, or a script must be asked about up front. */
-  when: "open" | "later" | "up front";
-  /** A command on the way that may turn out otherwise than it reads now. */
-  doubt?: { command: ShellCommand; line: readonly ShellCommand[] };
+/** A script as it is reached by one chain of callers. */
+interface Visit {
+  node: ScriptNode;
+  /** One of the callers meets a shim, which will read this script again when its turn comes. */
+  isBehindShim: boolean;
+  /** A caller that may turn out otherwise than it reads now. */
+  uncertain?: { command: ShellCommand; line: readonly ShellCommand[] };
 }
 
-function doubtLevel({ doubt }: Pick<Way, "doubt">): number {
-  return doubt ? 1 + Number(!!doubt.command.lost) + 2 * Number(doubt.command.args.some(isUnknown)) : 0;
+/** A higher number leaves more of an operation unknown. */
+function uncertainty({ uncertain }: Pick<Visit, "uncertain">): number {
+  return uncertain ? 1 + Number(!!uncertain.command.lost) + 2 * Number(uncertain.command.args.some(isUnknown)) : 0;
 }
 
-function sortScripts(first: readonly Stop[]): Sorted {
+/** Sorts the operations of these scripts, and of all that they call, by whether a shim will see them. */
+function sortScripts(first: readonly ScriptNode[]): Sorted {
   const sorted = { operations: [] as Operation[], later: [] as Operation[] };
-  const ways = first.map((stop): Way => ({ stop, when: "open" }));
-  const taken = new Map<Stop, Set<string>>();
-  for (const way of ways) {
-    const { source, commands: line, steps } = way.stop;
-    const [seen, kind] = [taken.getOrInsert(way.stop, new Set()), `${way.when} ${doubtLevel(way)}`];
+  const visits = first.map((node): Visit => ({ node, isBehindShim: false }));
+  const visited = new Map<ScriptNode, Set<string>>();
+  for (const visit of visits) {
+    const { source, commands: line, steps } = visit.node;
+    const seen = visited.getOrInsert(visit.node, new Set());
+    const kind = `${visit.isBehindShim} ${uncertainty(visit)}`;
     if (seen.has(kind)) continue;
     seen.add(kind);
-    const { upFront = false, unshimmed = [] } = "line" in source ? source : {};
+    const { unshimmed = [] } = "line" in source ? source : {};
     for (const { command, call, operations, next } of steps) {
       if (operations.length + next.length === 0) continue;
-      const outer = way.when === "open" && upFront ? "up front" : way.when;
-      const shimmed = !!command && !unshimmed.includes(command.program) && reachesShim(command);
-      const when = outer === "open" && shimmed ? "later" : outer;
-      const own = { doubt: command && !shimmed && !isCertain(command, line) ? { command, line } : undefined };
-      const { doubt } = doubtLevel(own) > doubtLevel(way) ? own : way;
+      const meetsShim = !!command && !unshimmed.includes(command.program) && reachesShim(command);
+      const isBehindShim = visit.isBehindShim || meetsShim;
+      const own = { uncertain: command && !meetsShim && !isCertain(command, line) ? { command, line } : undefined };
+      const { uncertain } = uncertainty(own) > uncertainty(visit) ? own : visit;
       for (const each of operations) {
         const operation = call ? doneBy(call, each) : each;
-        const cases = doubt && !each.release ? withWorstCases(operation, doubt.command, doubt.line) : [operation];
-        (when === "later" ? sorted.later : sorted.operations).push(...cases);
+        const cases =
+          uncertain && !each.release ? withWorstCases(operation, uncertain.command, uncertain.line) : [operation];
+        (isBehindShim ? sorted.later : sorted.operations).push(...cases);
       }
-      for (const stop of next) ways.push({ stop, when, doubt });
+      for (const node of next) visits.push({ node, isBehindShim, uncertain });
     }
   }
   return sorted;
 }
 
-/** Whether a tool gets a script's arguments, which were not all read. */
-function mayHideMore({ cutShort, stops }: Search): boolean {
+/** After the budget has run out, a script may pass arguments that were never read on to a watched tool. */
+function mayHideMore({ cutShort, nodes }: Search): boolean {
   if (!cutShort) return false;
   const { isTool } = require("./shell/guess") as typeof import("./shell/guess");
   const takes = ({ command, next }: Step, argument: string): boolean =>
     next.length === 0 && !!command?.args.includes(argument) && callsOf(command).some(({ tool }) => isTool(tool));
-  return stops.values().some(({ source, steps }) => source.args.some((arg) => steps.some((step) => takes(step, arg))));
+  return nodes.values().some(({ source, steps }) => source.args.some((arg) => steps.some((step) => takes(step, arg))));
 }
 
 function sort({ operations, next }: Step, cwd: string, search: Search): Sorted {
-  readOn(search);
+  readPendingScripts(search);
   if (next.length === 0) return { operations, later: [] };
   const inner = search.hasOperations ? sortScripts(next) : { operations: [], later: [] };
   const unread = mayHideMore(search)

@@ -1,5 +1,5 @@
 /** Follows a call through the scripts that it runs, and those that they run. Each is read once, however often it is called. */
-import { frugal, keyOf } from "./frugal-world";
+import { environmentKey, withCachedGit } from "./cached-git";
 import { type Budget, isSpent, newBudget } from "./shell/budget";
 import { type ShellCommand, withoutUnknownWords, withPathFront } from "./shell/command";
 import { callsOf } from "./shell/program-lookup";
@@ -8,25 +8,25 @@ import { PACKS } from "./tools/packs";
 import { matchWatchlist, type WatchEntry } from "./tools/watchlist";
 import type { Batch, Call, Operation, Reading, Script, World } from "./vocabulary";
 
-/** The entries that apply in a directory. */
+/** Gives the entries that apply in a directory. */
 export type Watchlist = (directory: string) => readonly WatchEntry[];
 
-/** What one command does itself, and what it leads to. */
+/** What one command does itself, and the scripts that it runs. */
 export interface Step {
   /** Absent for the call that the search began with, and in a batch. */
   command?: ShellCommand;
   call?: Call;
   operations: readonly Operation[];
-  next: readonly Stop[];
+  next: readonly ScriptNode[];
 }
 
-/** A script or a batch. Its `commands` and `steps` are filled in when its turn comes. */
-export interface Stop {
+/** A script or a batch in the graph of what calls what. Its `commands` and `steps` are filled in when it is read. */
+export interface ScriptNode {
   source: Script | Batch;
-  /** The same whatever the arguments and variables. */
-  place: string;
-  /** Where it was first called from. */
-  caller?: Stop;
+  /** This is the same for every run of the script, whatever its arguments and variables. */
+  id: string;
+  /** The script that first called it. */
+  caller?: ScriptNode;
   commands: readonly ShellCommand[];
   steps: readonly Step[];
 }
@@ -35,50 +35,48 @@ export interface Search {
   world: World;
   watch: Watchlist;
   budget: Budget;
-  stops: Map<string, Stop>;
-  /** The first stop at each place. */
-  places: Map<string, Stop>;
-  unread: Stop[];
-  /** Where a package manager starts something. */
+  /** There is one node for each script with each set of arguments and variables. */
+  nodes: Map<string, ScriptNode>;
+  firstNodeById: Map<string, ScriptNode>;
+  unread: ScriptNode[];
+  /** The directories in which a script or a project's own program is started. */
   directories: Set<string>;
   hasOperations: boolean;
-  /** Past the budget, a script was not read again with other arguments. */
+  /** The budget ran out, so a script was not read again with its other arguments. */
   cutShort: boolean;
 }
 
 const packsByTool = Map.groupBy(PACKS, ({ tool }) => tool);
 
 export function newSearch(world: World, watch: Watchlist, budget: Budget = newBudget()): Search {
-  const empty = { stops: new Map(), places: new Map(), unread: [], directories: new Set<string>() };
-  return { world: frugal(world, budget), watch, budget, ...empty, hasOperations: false, cutShort: false };
+  const empty = { nodes: new Map(), firstNodeById: new Map(), unread: [], directories: new Set<string>() };
+  return { world: withCachedGit(world, budget), watch, budget, ...empty, hasOperations: false, cutShort: false };
 }
 
-/** A script that calls itself may pass other arguments once; more would only be the same again. */
-function hasCircled(place: string, caller: Stop | undefined): boolean {
+/** A script that calls itself is read a second time, since its arguments may differ. More rounds would add nothing. */
+function isThirdRound(id: string, caller: ScriptNode | undefined): boolean {
   let count = 0;
-  for (let stop = caller; stop && count < 2; stop = stop.caller) if (stop.place === place) count++;
+  for (let node = caller; node && count < 2; node = node.caller) if (node.id === id) count++;
   return count === 2;
 }
 
-function stopAt(source: Script | Batch, caller: Stop | undefined, search: Search): Stop {
+function nodeFor(source: Script | Batch, caller: ScriptNode | undefined, search: Search): ScriptNode {
   const isScript = "line" in source;
-  const place = isScript ? `${source.cwd}\0${source.line}` : source.key;
-  const key = [place, isScript && source.upFront, isScript && source.unshimmed, keyOf(source.env), ...source.args].join(
-    "\0",
-  );
-  const known = search.stops.get(key);
+  const id = isScript ? `${source.cwd}\0${source.line}` : source.key;
+  const key = [id, isScript && source.unshimmed, environmentKey(source.env), ...source.args].join("\0");
+  const known = search.nodes.get(key);
   if (known) return known;
-  const first = search.places.get(place);
+  const first = search.firstNodeById.get(id);
   if (first) {
     search.cutShort ||= isSpent(search.budget);
-    if (search.cutShort || hasCircled(place, caller)) return first;
+    if (search.cutShort || isThirdRound(id, caller)) return first;
   }
-  const stop: Stop = { source, place, caller, commands: [], steps: [] };
-  search.stops.set(key, stop);
-  if (!first) search.places.set(place, stop);
-  search.unread.push(stop);
+  const node: ScriptNode = { source, id, caller, commands: [], steps: [] };
+  search.nodes.set(key, node);
+  if (!first) search.firstNodeById.set(id, node);
+  search.unread.push(node);
   if (isScript) search.directories.add(source.cwd);
-  return stop;
+  return node;
 }
 
 /** git puts its exec path first on an alias's PATH, and the `git` in there is tollgate only under a gated exec path. */
@@ -95,14 +93,14 @@ export function doneBy({ tool, args }: Call, operation: Operation): Operation {
   return { by: { tool, args }, ...operation, includes: [operation.pattern, ...(operation.includes ?? [])] };
 }
 
-function stepOfReading(reading: Reading, search: Search, caller?: Stop): Step {
+function stepOfReading(reading: Reading, search: Search, caller?: ScriptNode): Step {
   const { operations = [], calls = [], scripts = [], batches = [] } = reading;
   const started = calls.map((call) => {
     search.directories.add(call.cwd);
     const step = stepOfCall(call, search, caller);
     return { ...step, operations: step.operations.map((operation) => doneBy(call, operation)) };
   });
-  const next = [...scripts, ...batches].map((source) => stopAt(source, caller, search));
+  const next = [...scripts, ...batches].map((source) => nodeFor(source, caller, search));
   return joined([{ operations, next }, ...started]);
 }
 
@@ -113,8 +111,8 @@ export interface Known {
   gatedPath?: () => string | undefined;
 }
 
-/** By the tool's grammar, the packs and the watchlist. */
-export function stepOfCall(call: Call, search: Search, caller?: Stop, known: Known = {}): Step {
+/** Reads a call by its tool's grammar, the packs and the watchlist. */
+export function stepOfCall(call: Call, search: Search, caller?: ScriptNode, known: Known = {}): Step {
   const own = known.reading ?? grammarFor(call.tool)?.read(call, search.world) ?? {};
   const listed = matchWatchlist(call, [...(packsByTool.get(call.tool) ?? []), ...search.watch(call.cwd)]);
   const scripts = own.scripts?.map((each) => (call.tool === "git" ? underGit(each, known.gatedPath?.()) : each));
@@ -123,26 +121,27 @@ export function stepOfCall(call: Call, search: Search, caller?: Stop, known: Kno
   return { ...step, call };
 }
 
-/** The first way to read the command that is watched itself, or else all the ways. */
-export function stepOfCommand(command: ShellCommand, search: Search, caller?: Stop): Step {
-  const ways = callsOf(command).flatMap((call) =>
+/** A command may have several readings. This gives the first that is watched itself, or else all of them together. */
+export function stepOfCommand(command: ShellCommand, search: Search, caller?: ScriptNode): Step {
+  const readings = callsOf(command).flatMap((call) =>
     withoutUnknownWords(call).map((each) => ({ ...stepOfCall(each, search, caller), call })),
   );
-  const watched = ways.find(({ operations }) => operations.length > 0);
-  return { command, ...(watched ?? { ...joined(ways), call: ways.find(({ next }) => next.length > 0)?.call }) };
+  const watched = readings.find(({ operations }) => operations.length > 0);
+  const withScripts = readings.find(({ next }) => next.length > 0);
+  return { command, ...(watched ?? { ...joined(readings), call: withScripts?.call }) };
 }
 
-/** A list and not recursion, since a chain of scripts may be as long as a workspace is large. */
-export function readOn(search: Search): void {
-  for (const stop of search.unread) {
-    const { source } = stop;
+/** This works through a list, since a chain of scripts may be longer than the stack is deep. */
+export function readPendingScripts(search: Search): void {
+  for (const node of search.unread) {
+    const { source } = node;
     if ("line" in source) {
       const { commandsIn } = require("./shell/line") as typeof import("./shell/line");
-      stop.commands = commandsIn(source, search.budget);
-      stop.steps = stop.commands.map((command) => stepOfCommand(command, search, stop));
+      node.commands = commandsIn(source, search.budget);
+      node.steps = node.commands.map((command) => stepOfCommand(command, search, node));
     } else {
-      stop.steps = [stepOfReading(source.read(), search, stop)];
-      search.hasOperations ||= stop.steps.some(({ operations }) => operations.length > 0);
+      node.steps = [stepOfReading(source.read(), search, node)];
+      search.hasOperations ||= node.steps.some(({ operations }) => operations.length > 0);
     }
   }
   search.unread = [];

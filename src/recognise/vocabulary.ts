@@ -180,9 +180,7 @@ export interface Script {
   cwd: string;
   /** With the PATH that the tool gives the script. */
   env: Env;
-  /** Ask before the tool starts, even about commands in the text that would meet a shim by themselves. */
-  upFront?: boolean;
-  /** Programs that miss the shims whatever `env.PATH` says: the tool or its version manager puts them before it. */
+  /** Programs that miss the shims whatever `env.PATH` says: the tool puts them before it. */
   unshimmed?: readonly string[];
 }
 

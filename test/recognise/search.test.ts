@@ -22,7 +22,7 @@ function read(box: Sandbox, line: string, steps?: number) {
   const patterns = new Set(
     commands.flatMap((each) => operationsOf(each, search).operations.map(({ pattern }) => pattern)),
   );
-  return { ...cost, scripts: search.stops.size, patterns: [...patterns], commands };
+  return { ...cost, scripts: search.nodes.size, patterns: [...patterns], commands };
 }
 
 const SIZE = 100;

@@ -1,3 +1,4 @@
+import { withPathFront } from "../shell/command";
 import type { Call, Operation, Reading, Remote, Tool, World } from "../vocabulary";
 import { expandAlias, readAliases } from "./gh/aliases";
 import { isOn, parseArguments, takeCommand } from "./gh/arguments";
@@ -45,7 +46,8 @@ function read(call: Call, world: World, aliasDepth: number): Reading {
 
 function readAlias(expansion: string, call: Call, world: World, depth: number): Reading {
   if (expansion.startsWith("!")) {
-    return { scripts: [{ line: expansion.slice(1), args: call.args, cwd: call.cwd, env: call.env, upFront: true }] };
+    // The alias is asked about as a whole, so its commands count as ones that miss the shims.
+    return { scripts: [{ line: expansion.slice(1), args: call.args, cwd: call.cwd, env: withPathFront(call.env) }] };
   }
   if (depth === MAX_ALIAS_DEPTH) return toReading([unknown("an alias that expands without end")], call, world);
   const args = expandAlias(expansion, call.args);

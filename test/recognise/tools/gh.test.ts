@@ -148,8 +148,7 @@ describe("aliases", () => {
         line: 'gh pr merge "$@"',
         args: ["-R", "acme/shop", "7"],
         cwd: "/shop",
-        env: { HOME: "/home/me" },
-        upFront: true,
+        env: expect.objectContaining({ HOME: "/home/me" }),
       },
     ]);
   });

@@ -1,6 +1,7 @@
 import { expect, test } from "bun:test";
 import { mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
+import { isWhollyUnknown } from "../../../src/recognise/shell/command";
 import { Project } from "../../support/project";
 
 const MANAGERS = ["npm", "pnpm", "yarn", "bun"];
@@ -156,7 +157,7 @@ test.each([
   ["npx -p vercel -c 'vercel --prod'", true],
   ["pnpm --package vercel dlx -c 'vercel --prod'", true],
   ["yarn dlx -p vercel sh -c 'vercel --prod'", true],
-  ["npx -c 'vercel --prod'", undefined],
-])("shell text with fetched binaries on its PATH is asked about up front: %s", (line, upFront) => {
-  expect(new Project().reading(line).scripts[0].upFront).toBe(upFront);
+  ["npx -c 'vercel --prod'", false],
+])("fetched binaries are an unknown directory at the front of PATH: %s", (line, isFetched) => {
+  expect(isWhollyUnknown(new Project().reading(line).scripts[0].env.PATH)).toBe(isFetched);
 });

@@ -27,6 +27,11 @@ test.each([
     "shop@1.0.0; to https://near.test, tag next",
   ],
   ["npm_config_registry=https://env.test npm publish", CONFIGURED, "shop@1.2.0; to https://own.test, tag beta"],
+  [
+    "npm publish",
+    { "work/.npmrc": '\ufeffregistry = "https://a.test/npm#1"\r\n[other]\r\ntag=unused\r\n' },
+    "shop@1.0.0; to https://a.test/npm#1, tag latest",
+  ],
   ["npm publish --tag next", CONFIGURED, "shop@1.2.0; to https://own.test, tag next"],
   ["npm -w @acme/web publish --registry https://a.test", SCOPED, "@acme/web@2.0.0; to https://acme.test, tag latest"],
   [

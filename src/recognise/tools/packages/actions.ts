@@ -2,6 +2,7 @@
 
 import { basename, resolve } from "node:path";
 import { ancestors } from "../../../os/directories";
+import { withPathFront } from "../../shell/command";
 import type { Env, Operation, Reading, Script, World } from "../../vocabulary";
 import { among, isOn, names, type Parsed } from "../options";
 import { field, keys, release, text } from "../project";
@@ -120,9 +121,9 @@ export function runShell(line: string, args: readonly string[], cwd: string, env
   return line ? { scripts: [script(line, args, cwd, env)] } : {};
 }
 
-/** For a runner that fetches packages: their binaries come before the shims, and nobody knows their names yet. */
+/** A runner that fetches packages puts their binaries before the shims, and nobody knows their names yet. */
 export function afterFetching(reading: Reading): Reading {
-  return withScripts(reading, "fetched", (script) => ({ ...script, upFront: true }));
+  return withScripts(reading, "fetched", (script) => ({ ...script, env: withPathFront(script.env) }));
 }
 
 /** The packages that `publish` sends: those selected, unless a directory or a tarball is named. */

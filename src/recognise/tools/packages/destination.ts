@@ -1,5 +1,6 @@
 /** Where a publish goes and under which tag, for the question. Each tool keeps these settings in places of its own. */
 import { join, resolve } from "node:path";
+import { parse as parseIni } from "ini";
 import { ancestors } from "../../../os/directories";
 import { maskText } from "../../mask";
 import type { Env, Operation, World } from "../../vocabulary";
@@ -86,9 +87,9 @@ function configured(publisher: Publisher, scope: string | undefined, line: Optio
     ];
   }
   const userFile = last(line, "userconfig") ?? variable("userconfig");
-  const npmrc = files(".npmrc", parseSettings, userFile && resolve(directory, userFile)).map(layerOf);
+  const npmrc = files(".npmrc", parseIni, userFile && resolve(directory, userFile)).map(layerOf);
   if (publisher === "yarn")
-    return [registry(env.YARN_REGISTRY), variable, ...npmrc, ...files(".yarnrc", parseSettings).map(layerOf)];
+    return [registry(env.YARN_REGISTRY), variable, ...npmrc, ...files(".yarnrc", parseYarnrc).map(layerOf)];
   if (publisher !== "bun") return [variable, ...npmrc];
   const installs = files(
     "bunfig.toml",
@@ -106,8 +107,7 @@ function configured(publisher: Publisher, scope: string | undefined, line: Optio
   ];
 }
 
-/** The `key = value` lines of .npmrc, and the `key "value"` lines of .yarnrc. */
-function parseSettings(content: string): Record<string, string> {
-  const lines = content.matchAll(/^[ \t\ufeff]*"?([^\s=";#]+)"?[ \t=]+["']?([^\s"';#]+)/gm);
-  return Object.fromEntries([...lines].map(([, key, value]) => [key, value]));
+/** Yarn 1 writes `key "value"`, which is INI without the equals sign. */
+function parseYarnrc(content: string): unknown {
+  return parseIni(content.replace(/^[ \t]*(\S+)[ \t]+/gm, "$1="));
 }

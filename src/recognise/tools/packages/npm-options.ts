@@ -1,7 +1,7 @@
-/** npm's option syntax, in which one dash is as good as two and every name can be shortened. */
+/** npm's options, read by nopt as npm itself reads them. Every name can be shortened, so all of them are listed. */
 
-import { names, type Parsed } from "../options";
-import { complete, cut } from "../words";
+import { among, names, type Parsed } from "../options";
+import { cut } from "../words";
 
 /** These take the next argument, whatever it looks like. */
 const VALUED = `_auth access allow-directory allow-file allow-git allow-remote allow-scripts also audit-level auth-type
@@ -31,11 +31,10 @@ const SHORTHANDS = `enjoy-by:before d:loglevel=info dd:loglevel=verbose ddd:logl
   ws:workspaces a:all c:call f:force g:global L:location l:long m:message p:parseable C:prefix S:save B:save-bundle
   D:save-dev E:save-exact O:save-optional P:save-prod ?:usage H:usage h:usage v:version w:workspace y:yes`;
 
-type Kind = "valued" | "text" | "switch";
-
-interface Vocabulary {
-  kinds: Map<string, Kind>;
-  shorthands: Map<string, string>;
+/** The part of nopt's interface that is used here. Its published types lack it. */
+interface Nopt {
+  typeDefs: unknown;
+  nopt(args: string[], settings: object): Record<string, unknown> & { argv: { remain: string[] } };
 }
 
 export interface NpmLine extends Parsed {
@@ -43,90 +42,57 @@ export interface NpmLine extends Parsed {
   maybeValues: number;
 }
 
+/** The object has no prototype, since nopt looks up whatever was typed in it. */
+function tableOf<T>(entries: readonly (readonly [string, T])[]): Record<string, T> {
+  return Object.assign(Object.create(null), Object.fromEntries(entries));
+}
+
+let syntax: { types: Record<string, unknown>; shorthands: Record<string, string[]> } | undefined;
+
+function npmSyntax(): NonNullable<typeof syntax> {
+  const typed = (list: string, type: unknown): [string, unknown][] => names(list).map((name) => [name, type]);
+  syntax ??= {
+    types: tableOf([
+      ...typed(VALUED, [String, Array]),
+      ...typed(TEXT, String),
+      ...typed(SWITCHES, Boolean),
+      ["color", [Boolean, "always"]],
+    ]),
+    shorthands: tableOf(
+      names(SHORTHANDS)
+        .map((entry) => cut(entry, ":"))
+        .map(([short, option]) => [short, [`--${option}`]]),
+    ),
+  };
+  return syntax;
+}
+
 export function readNpmOptions(args: readonly string[]): NpmLine {
-  const vocabulary = load();
-  const line: NpmLine = { options: [], words: [], rest: [], maybeValues: 0 };
-  // A stack, because shorthands and `name=value` put words back.
-  const pending = args.toReversed();
-  let afterUnknown = false;
-  for (let arg = pending.pop(); arg !== undefined; arg = pending.pop()) {
-    if (/^--+$/.test(arg)) return { ...line, words: [...line.words, ...pending.reverse()] };
-    if (arg === "-" || !arg.startsWith("-")) {
-      if (afterUnknown && line.maybeValues === line.words.length) line.maybeValues++;
-      line.words.push(arg);
-      afterUnknown = false;
-      continue;
-    }
-    const [typed, attached] = split(arg);
-    if (attached !== undefined) pending.push(attached);
-    const expansion = expand(typed, vocabulary);
-    if (expansion) {
-      for (const option of expansion.reverse()) pending.push(`--${option}`);
-      continue;
-    }
-    const bare = typed.replace(/^(no-)+/i, "");
-    const name = complete(bare, [...vocabulary.kinds.keys()]) ?? bare;
-    const kind = vocabulary.kinds.get(name);
-    const negations = (typed.length - bare.length) / "no-".length;
-    const isSwitch = negations > 0 || kind === "switch" || (!kind && attached === undefined);
-    line.options.push([name, isSwitch ? takeSwitch(name, negations % 2 === 1, pending) : takeValue(kind, pending)]);
-    afterUnknown = !kind && attached === undefined;
-  }
-  return line;
+  const { nopt, typeDefs } = (require("nopt") as { lib: Nopt }).lib;
+  const afterUnknown = new Set<string | undefined>();
+  const unknownHandler = (_option: string, next?: string): unknown => afterUnknown.add(next);
+  const { argv, ...settings } = nopt([...args], { ...npmSyntax(), typeDefs, unknownHandler });
+  const options = Object.entries(settings).flatMap(([name, values]) =>
+    [values].flat().map((value): [string, string] => [name, String(value)]),
+  );
+  const words = argv.remain;
+  const firstCertain = words.findIndex((word) => !afterUnknown.has(word));
+  return { options, words, rest: [], maybeValues: firstCertain < 0 ? words.length : firstCertain };
 }
 
 /** npx's arguments as those of `npm exec`: its own options end at the first word, and an unknown one takes a value. */
 export function npxAsExec(args: readonly string[]): string[] {
-  const { kinds, shorthands } = load();
+  const { shorthands } = npmSyntax();
+  const renamed = tableOf(Object.entries({ p: "package", shell: "script-shell", "no-install": "yes=false" }));
   const own = ["exec"];
   let index = 0;
   for (let arg = args[0]; arg?.startsWith("-") && arg !== "--"; arg = args[++index]) {
-    const [typed, attached] = split(arg);
-    const renamed = { p: "package", shell: "script-shell", "no-install": "yes=false" }[typed];
-    const option = typeof renamed === "string" ? renamed : (shorthands.get(typed) ?? typed);
+    const [typed, attached] = cut(arg.replace(/^-+/, ""), "=");
+    const option = renamed[typed] ?? shorthands[typed]?.[0]?.slice(2) ?? typed;
     own.push(attached === undefined ? `--${option}` : `--${option}=${attached}`);
     const next = args[index + 1];
-    const isSwitch = kinds.get(option) === "switch" || option.includes("=") || attached !== undefined;
+    const isSwitch = among(option, SWITCHES) || option.includes("=") || attached !== undefined;
     if (!isSwitch && next !== undefined && !next.startsWith("-")) own.push(args[++index] as string);
   }
   return [...own, "--", ...args.slice(args[index] === "--" ? index + 1 : index)];
-}
-
-let loaded: Vocabulary | undefined;
-
-function load(): Vocabulary {
-  const of = (kind: Kind, list: string): [string, Kind][] => names(list).map((name) => [name, kind]);
-  loaded ??= {
-    kinds: new Map([...of("valued", VALUED), ...of("text", TEXT), ...of("switch", SWITCHES)]),
-    shorthands: new Map(names(SHORTHANDS).map((entry) => entry.split(":") as [string, string])),
-  };
-  return loaded;
-}
-
-function split(arg: string): [name: string, attached?: string] {
-  return cut(arg.replace(/^-+/, ""), "=");
-}
-
-/** The options that a shorthand, or a cluster of them, stands for. */
-function expand(typed: string, { kinds, shorthands }: Vocabulary): string[] | undefined {
-  if (kinds.has(typed)) return undefined;
-  const exact = shorthands.get(typed);
-  if (exact) return [exact];
-  const cluster = [...typed].flatMap((letter) => shorthands.get(letter) ?? []);
-  if (cluster.length === typed.length) return cluster;
-  const shortened = complete(typed, [...kinds.keys()])
-    ? undefined
-    : shorthands.get(complete(typed, [...shorthands.keys()]) ?? "");
-  return shortened ? [shortened] : undefined;
-}
-
-function takeSwitch(name: string, negated: boolean, pending: string[]): string {
-  const next = pending.at(-1);
-  if (next === "true" || next === "false") return String((pending.pop() === "true") !== negated);
-  return name === "color" && next === "always" ? (pending.pop() as string) : String(!negated);
-}
-
-function takeValue(kind: Kind | undefined, pending: string[]): string {
-  const next = pending.at(-1) ?? "--";
-  return /^--+$/.test(next) || (kind === "text" && /^--?[^-]/.test(next)) ? "" : (pending.pop() as string);
 }
