@@ -39,6 +39,8 @@ export function realWorld(realGit: Find, realGh?: Find): World {
     gitProgram: realGit,
     readFile: (path) => files().readText(path, TOOL_FILE_MEGABYTES),
     list: (directory) => files().list(directory),
+    processes: () => (require("../os/processes") as typeof import("../os/processes")).allProcesses(),
+    listeners: (pid) => (require("../os/listeners") as typeof import("../os/listeners")).listenersOf(pid),
     memo: new Map(),
   };
 }

@@ -220,6 +220,10 @@ export interface World {
   readFile(path: string): string | undefined;
   /** The names in a directory; none if it cannot be read. */
   list(directory: string): string[];
+  /** The processes of this machine. Empty where they cannot be listed, as in some sandboxes. */
+  processes(): readonly { pid: number; command: string }[];
+  /** The ports and the paths of the sockets that a process listens on. */
+  listeners(pid: number): readonly string[];
   /** What grammars have made of files already. */
   memo: Map<string, unknown>;
 }
