@@ -1,4 +1,7 @@
-/** Having the agent's own dialog ask. Nothing here touches the network: gate/dialog.ts checks a yes against the remote. */
+/**
+ * Puts a question into the agent's own permission dialog. Nothing here touches the network: gate/dialog.ts checks a yes
+ * against the remote.
+ */
 import { channelsFor, situationOf } from "../ask/channels/all-channels";
 import { commandText } from "../ask/question";
 import type { Question } from "../ask/requests";
@@ -7,19 +10,16 @@ import { dialogKey, harmsOf } from "../gate/dialog";
 import { questionFor } from "../gate/question";
 import { programName } from "../os/paths";
 import { canonical } from "../os/quick-files";
-import { isUnknown, type ShellCommand } from "../recognise/shell/command";
-import { isInert } from "../recognise/tools/git/commands";
+import { asWritten, isUnknown, type ShellCommand } from "../recognise/shell/command";
+import { isOneCommand } from "../recognise/shell/line";
 import type { Env } from "../recognise/vocabulary";
 import { examineAsLastFetched } from "../remote/examine";
 import { agentOfCommand } from "../state/ancestry";
 import type { Caller } from "../state/caller";
 import { issueTicket, noteDialog, notedHarms, TICKET_VARIABLE } from "../state/tickets";
-import { type Hearing, type HookContext, watchedBy } from "./hearing";
+import { variablesMentionedIn, withVariableNames } from "./as-written";
+import { type HookCall, type HookContext, watchedBy } from "./hook-call";
 import type { Dialog, LineRequest } from "./protocols/protocol";
-
-/** More would not fit on a screen. The rest of the line is asked about when it is issued by itself. */
-const MOST_COMMANDS = 3;
-const QUIET_PROGRAMS: readonly string[] = ["true", ":", "ls", "sleep", "cat", "head", "tail", "grep"];
 
 interface Asked {
   key: string;
@@ -34,7 +34,7 @@ function isNested({ lineage }: Caller): boolean {
 
 /** The dialog, if it is wanted here and a person would answer it. */
 export function usableDialog(
-  { protocol: { dialog }, payload, request }: Hearing,
+  { protocol: { dialog }, payload, request }: HookCall,
   { caller, loaded }: Context,
 ): Dialog | undefined {
   const { notify } = loaded.config;
@@ -48,11 +48,6 @@ export function dialogText(question: Question): string {
   return [`tollgate: allow ${commandText(question)}?`, ...question.context].join("\n");
 }
 
-function changesNoCommit({ program, args: [first = ""] }: ShellCommand): boolean {
-  if (programName(program) !== "git") return QUIET_PROGRAMS.includes(program);
-  return first === "add" || first === "push" || (isInert(first) && first !== "config");
-}
-
 function behindExec(command: ShellCommand): ShellCommand {
   const [word, dashes, program, ...args] = command.args;
   const isExec = programName(command.program).startsWith("tollgate") && word === "exec" && dashes === "--";
@@ -60,7 +55,7 @@ function behindExec(command: ShellCommand): ShellCommand {
 }
 
 /** The question that the command's shim would put, as far as the last fetch and an earlier try of the shim tell. */
-function foresee(command: ShellCommand, context: HookContext): Asked | undefined {
+function predictQuestion(command: ShellCommand, context: HookContext): Asked | undefined {
   const { world, loaded, caller } = context;
   const { call, operations } = watchedBy(command, context);
   if (!call) return undefined;
@@ -84,37 +79,37 @@ function foresee(command: ShellCommand, context: HookContext): Asked | undefined
   };
 }
 
-/** Up to the first command after which the commits, or the words, cannot be known. */
-function foreseeAll(line: readonly ShellCommand[], context: HookContext): Asked[] {
-  const all = new Map<string, Asked>();
-  for (const command of line.map(behindExec)) {
-    if (all.size === MOST_COMMANDS || command.lost || [command.program, command.cwd, ...command.args].some(isUnknown))
-      break;
-    const asked = foresee({ ...command, cwd: canonical(command.cwd) }, context);
-    if (asked) all.set(asked.key, asked);
-    if (!changesNoCommit(command)) break;
-  }
-  return [...all.values()];
+function isFullyKnown({ lost, program, cwd, args }: ShellCommand): boolean {
+  return !lost && ![program, cwd, ...args].some(isUnknown);
 }
 
-/** Gives the reply that has the agent ask, if it is to. `env` is that of the agent's shell. */
+/**
+ * Gives the reply that has the agent ask, if it should. `env` is that of the agent's shell.
+ *
+ * Only a line that is one command gets the dialog. A yes would also run any other command in the line, and the variable
+ * that is put before the line would keep an agent's rule for a whole list of commands from matching.
+ */
 export function askAboutLine(
-  hearing: Hearing<LineRequest>,
+  hookCall: HookCall<LineRequest>,
   line: readonly ShellCommand[],
   env: Env,
   context: HookContext,
 ): object | undefined {
-  const { protocol, request, payload } = hearing;
-  if (!protocol.dialog || !line.some((command) => watchedBy(behindExec(command), context).operations.length > 0))
-    return undefined;
-  // What counts is whether the shim would find a channel.
+  const { protocol, request, payload } = hookCall;
+  const commands = line.map(behindExec);
+  if (!protocol.dialog || !commands.some((each) => watchedBy(each, context).operations.length > 0)) return undefined;
+  // Whether there is another channel depends on the variables that the shim would have.
   Object.assign(process.env, env);
-  const dialog = usableDialog(hearing, context);
+  const dialog = request.powerShell ? undefined : usableDialog(hookCall, context);
   noteDialog(context.caller.session, dialog !== undefined);
-  const all = dialog ? foreseeAll(line, context) : [];
-  if (all.length === 0) return undefined;
+
+  const [command, ...others] = commands;
+  if (!dialog || !command || others.length > 0 || !isOneCommand(request.line) || !isFullyKnown(command))
+    return undefined;
+  const asked = predictQuestion({ ...command, cwd: canonical(command.cwd) }, context);
+  if (!asked) return undefined;
   const secret = crypto.randomUUID().slice(-12);
-  for (const { key, question } of all) issueTicket(secret, key, harmsOf(question));
-  const mark = request.powerShell ? `$env:${TICKET_VARIABLE}='${secret}'` : `export ${TICKET_VARIABLE}=${secret}`;
-  return dialog?.ask(all.map(({ question }) => dialogText(question)).join("\n"), payload, mark);
+  issueTicket(secret, asked.key, harmsOf(asked.question));
+  const args = withVariableNames(asked.question.args, variablesMentionedIn(request.line), [env]).map(asWritten);
+  return dialog.ask(dialogText({ ...asked.question, args }), payload, `export ${TICKET_VARIABLE}=${secret}`);
 }

@@ -9,6 +9,7 @@ import { exitNow } from "../os/exec";
 import { workingDirectory } from "../os/paths";
 import { canonical } from "../os/quick-files";
 import { MCP_TOOL, type McpCall } from "../recognise/mcp/call";
+import { LONGEST_LINE } from "../recognise/shell/budget";
 import { withoutUnknownWords } from "../recognise/shell/command";
 import { commandsIn } from "../recognise/shell/line";
 import { callsOf } from "../recognise/shell/program-lookup";
@@ -17,34 +18,17 @@ import { quit } from "../shim/hand-over";
 import { world as machine } from "../shim/real-tool";
 import { mayBeWatched, read } from "../shim/shim";
 import { isOffByVariable } from "../state/switch";
+import { withHarmlessGit } from "./harmless-git";
 import { protocolFor } from "./protocols/all-protocols";
 import { cursor, isFromCursor } from "./protocols/cursor";
-import type { Protocol } from "./protocols/protocol";
+import type { LineRequest, Protocol } from "./protocols/protocol";
 
-/** Any other failure would let the command run. */
+/** With this exit code an agent refuses the command. After any other failure it would run it. */
 const BLOCK = 2;
-/** Each may cost a call of git, so a longer line is left to the judge, who has a budget. */
-const MAX_QUICK_CALLS = 20;
+/** A line with more calls or characters than this gets no quick look first, which would take time from the full one. */
+const QUICK_LOOK = { calls: 20, characters: 20_000 } as const;
 
-/**
- * A hook runs outside the agent's sandbox and before its permission check. So of the line's variables git gets only those
- * that select a repository or its settings, never one like LD_PRELOAD or GIT_TRACE. Nor may it reach a remote,
- * as a partial clone would for a missing object.
- */
-const world: World = {
-  ...machine,
-  git(args, { cwd, env, input }, timeoutMs) {
-    const chosen = Object.entries(env).filter(([name]) =>
-      /^GIT_(DIR|WORK_TREE|COMMON_DIR|NAMESPACE|CONFIG_\w+)$/.test(name),
-    );
-    const harmless = { GIT_TRACE2: "0", GIT_TRACE2_EVENT: "0", GIT_TRACE2_PERF: "0", GIT_ALLOW_PROTOCOL: "" };
-    return machine.git(
-      args,
-      { cwd, input, env: { ...process.env, ...Object.fromEntries(chosen), ...harmless } },
-      timeoutMs,
-    );
-  },
-};
+const world: World = withHarmlessGit(machine);
 
 function needsJudging(call: Call): boolean {
   return (
@@ -52,7 +36,13 @@ function needsJudging(call: Call): boolean {
   );
 }
 
-/** Errs towards yes. */
+function isPlainlyUnwatched(request: LineRequest & { cwd: string }): boolean {
+  if (request.line.length > QUICK_LOOK.characters) return false;
+  const calls = commandsIn({ ...request, args: [], env: process.env }).flatMap(callsOf);
+  return calls.length <= QUICK_LOOK.calls && !calls.some(needsJudging);
+}
+
+/** When in doubt, the answer is yes. */
 function mayBeWatchedMcp(call: McpCall): boolean {
   const { githubTool } = require("../recognise/mcp/github-tools") as typeof import("../recognise/mcp/github-tools");
   return githubTool(call) !== undefined || mayBeWatched({ tool: MCP_TOOL, args: [], cwd: "/", env: {} }, undefined);
@@ -67,12 +57,12 @@ async function replyTo(protocol: Protocol, payload: unknown): Promise<object | u
     const { judgeMcp } = require("./mcp") as typeof import("./mcp");
     return judgeMcp({ protocol, payload, request: { ...given, cwd } }, world);
   }
-  const line = given.powerShell
-    ? (require("./powershell") as typeof import("./powershell")).asPosix(given.line)
-    : given.line;
+  const line =
+    given.powerShell && given.line.length <= LONGEST_LINE
+      ? (require("./powershell") as typeof import("./powershell")).asPosix(given.line)
+      : given.line;
   const request = { ...given, cwd, line };
-  const calls = commandsIn({ ...request, args: [], env: process.env }).flatMap(callsOf);
-  if (calls.length <= MAX_QUICK_CALLS && !calls.some(needsJudging)) return undefined;
+  if (isPlainlyUnwatched(request)) return undefined;
   return (require("./judge") as typeof import("./judge")).judgeLine({ protocol, payload, request }, world);
 }
 

@@ -8,14 +8,15 @@ import { refusalText } from "../gate/refusal";
 import { attempt } from "../os/errors";
 import { counted, sha256 } from "../os/text";
 import { matchesGlob } from "../policy/glob";
-import { maskText } from "../recognise/mask";
 import { cutsOf, type McpCall, namesOf } from "../recognise/mcp/call";
 import { githubOperations } from "../recognise/mcp/github";
 import type { World } from "../recognise/vocabulary";
+import { MASK, maskText } from "../secrets/mask";
+import { isSecretName } from "../secrets/names";
 import { watchIn } from "../settings/settings";
 import { issueTicket, takeTicket } from "../state/tickets";
 import { dialogText, usableDialog } from "./dialog";
-import { contextOf, type Hearing } from "./hearing";
+import { contextOf, type HookCall } from "./hook-call";
 import { CHECK_SECONDS, type McpRequest } from "./protocols/protocol";
 import { registeredFor } from "./protocols/registered";
 
@@ -29,7 +30,7 @@ const MARGIN_MS = 10_000;
 function hidden(key: string, value: unknown): unknown {
   if (typeof value !== "string") return value;
   if (key === "content" && !REACTION.test(value)) return `(${counted(value.length, "character")})`;
-  return maskText(`${key}=x`).endsWith("=x") ? maskText(value) : "***";
+  return isSecretName(key) ? MASK : maskText(value);
 }
 
 /** An approval goes by the label, so a hash stands for whatever is left out. */
@@ -46,7 +47,7 @@ function labelOf(call: McpCall, cwd: string): Label {
   return { tool: ["mcp", ...(cutsOf(call).at(-1) ?? []).filter(Boolean)].join("__"), args: [...shown, ...rest], cwd };
 }
 
-function intentOf({ mcp, cwd }: Hearing<McpRequest>["request"], { world, loaded }: Context): Intent {
+function intentOf({ mcp, cwd }: HookCall<McpRequest>["request"], { world, loaded }: Context): Intent {
   const names = namesOf(mcp);
   const listed = watchIn(loaded)(cwd).filter(({ mcp: glob }) => glob && names.some((name) => matchesGlob(glob, name)));
   const own = [...new Set(listed.map(({ id }) => id))].map((pattern) => ({ pattern, directory: cwd }));
@@ -54,7 +55,7 @@ function intentOf({ mcp, cwd }: Hearing<McpRequest>["request"], { world, loaded 
 }
 
 /** An agent makes the call when its hook times out. Where the registration is out of sight, the shortest default counts. */
-function deadlineOf({ protocol, request }: Hearing<McpRequest>): number {
+function deadlineOf({ protocol, request }: HookCall<McpRequest>): number {
   const { registration } = protocol;
   if (typeof registration === "function") return Number.POSITIVE_INFINITY;
   const limits = registeredFor(protocol, registration.mcpEvent, request.mcp.name).map(({ hook }) => {
@@ -66,11 +67,11 @@ function deadlineOf({ protocol, request }: Hearing<McpRequest>): number {
 }
 
 /** The agent makes the call after a yes, and its report of the call is what gets logged. */
-function askInDialog(hearing: Hearing<McpRequest>, intent: Intent, context: Context): object | undefined {
-  const { protocol, request, payload } = hearing;
+function askInDialog(hookCall: HookCall<McpRequest>, intent: Intent, context: Context): object | undefined {
+  const { protocol, request, payload } = hookCall;
   const event = protocol.dialog?.afterMcp;
   const isReported = event !== undefined && registeredFor(protocol, event, request.mcp.name).length > 0;
-  const dialog = isReported ? usableDialog(hearing, context) : undefined;
+  const dialog = isReported ? usableDialog(hookCall, context) : undefined;
   const assessment = dialog && assess(intent, context);
   if (!request.id || assessment?.verdict !== "ask") return undefined;
   issueTicket(request.id, intent.label.tool, []);
@@ -78,9 +79,9 @@ function askInDialog(hearing: Hearing<McpRequest>, intent: Intent, context: Cont
 }
 
 /** Gives the reply to the agent, if there is anything to say. */
-export async function judgeMcp(hearing: Hearing<McpRequest>, world: World): Promise<object | undefined> {
-  const { protocol, request } = hearing;
-  const context = contextOf(hearing, world);
+export async function judgeMcp(hookCall: HookCall<McpRequest>, world: World): Promise<object | undefined> {
+  const { protocol, request } = hookCall;
+  const context = contextOf(hookCall, world);
   const intent = intentOf(request, context);
   if (intent.operations.length === 0) return undefined;
   if (request.isOver) {
@@ -88,8 +89,8 @@ export async function judgeMcp(hearing: Hearing<McpRequest>, world: World): Prom
     if (assessment) attempt(() => logAssessment(assessment, context, { decision: "allowed-once", channel: "agent" }));
     return undefined;
   }
-  const asking = askInDialog(hearing, intent, context);
+  const asking = askInDialog(hookCall, intent, context);
   if (asking) return asking;
-  const refusal = await gate(intent, () => intent, { ...context, deadline: deadlineOf(hearing) });
+  const refusal = await gate(intent, () => intent, { ...context, deadline: deadlineOf(hookCall) });
   return refusal && protocol.refusal(`tollgate: ${refusalText(intent.label, refusal)}`);
 }

@@ -20,7 +20,7 @@ const run = (box: Sandbox, line: string) => box.sh(line, { env: ATTENDED });
 
 test("the dialog shows the preview, and its yes is good for that call, once", async () => {
   const box = await installed();
-  const { text, line } = await dialog(box, `cd ${box.work} && git status -s && ${PUSH} 2>&1 | tail -1`);
+  const { text, line } = await dialog(box, `${PUSH} 2>&1`);
   expect(text).toMatch(/^tollgate: allow git \[push origin main\]\?\n.*default branch[\s\S]*Fix the VAT table/);
   expect([(await run(box, PUSH)).code, box.pushed()]).toEqual([75, false]);
   await run(box, line);
@@ -77,13 +77,55 @@ test.each([{}, { preset: "recommended" }])(
   },
 );
 
-test("one dialog covers a push and the pull request behind it, as agents write that", async () => {
+test("a pull request gets the dialog, as agents write it", async () => {
   const box = await installed();
   box.script("gh", "echo opened");
   const create = `gh pr create --title "It's fixed" --body "$(cat <<'EOF'\n## Why\n\`VAT\` was $5 off.\nEOF\n)"`;
-  const { text, line } = await dialog(box, `git push -qu origin HEAD 2>&1 && ${create}`);
-  expect(text.match(/^tollgate: allow \w+/gm)).toEqual(["tollgate: allow git", "tollgate: allow gh"]);
-  expect((await run(box, line)).out).toBe("opened\n");
+  expect((await run(box, (await dialog(box, create)).line)).out).toBe("opened\n");
+});
+
+test("a line that is more than one command gets no dialog, and is not rewritten", async () => {
+  const box = await installed();
+  for (const line of [
+    `${PUSH}; rm -rf victim`,
+    `git status && ${PUSH}`,
+    `cd . && ${PUSH}`,
+    `echo a; ${PUSH}`,
+    `${PUSH} | tail -1`,
+    `${PUSH} &`,
+    `(${PUSH})`,
+    `${PUSH} > victim`,
+    `X=$(rm -rf victim) ${PUSH}`,
+    `bash -c '${PUSH}; rm -rf victim'`,
+  ])
+    expect([line, await dialog(box, line)]).toEqual([line, undefined]);
+  expect(await dialog(box, PUSH, { tool_name: "PowerShell" })).toBeUndefined();
+});
+
+test("the dialog shows a variable by its name", async () => {
+  const box = await installed();
+  const { text } = await dialog(box, "git push -o $DEPLOY origin main", {}, { DEPLOY: "quiet-otter" });
+  expect(text).toContain("[push -o $DEPLOY origin main]");
+});
+
+test("preparing the dialog runs no program that the line, its variables or the repository name", async () => {
+  const box = await installed();
+  const program = box.script(`${box.work}/x.sh`, "echo > ~/ran");
+  box.write("work/.gitattributes", "* diff=x filter=x\n");
+  box.git("add", ".");
+  box.commit("Add a script");
+  const variables = `GIT_CONFIG_COUNT=1 GIT_CONFIG_KEY_0=core.fsmonitor GIT_CONFIG_VALUE_0=${program}`;
+  const check = async (line: string) => {
+    expect((await dialog(box, line)).text).toContain("Add a script");
+    expect([line, box.read("ran")]).toEqual([line, ""]);
+  };
+  await check("git -c core.fsmonitor=./x.sh push");
+  await check(`${variables} git push`);
+  await check(`GIT_EXTERNAL_DIFF=${program} GIT_PAGER=${program} git -p push`);
+  const keys = "core.fsmonitor diff.external diff.x.textconv diff.x.command filter.x.clean gpg.program core.pager";
+  for (const key of keys.split(" ")) box.git("config", key, program);
+  box.git("config", "log.showSignature", "true");
+  await check("git push --force");
 });
 
 test("a program behind tollgate exec gets the dialog too", async () => {
@@ -93,12 +135,13 @@ test("a program behind tollgate exec gets the dialog too", async () => {
   expect((await run(box, line)).out).toBe("deployed\n");
 });
 
-test("the channel is off where a person may not be the one who answers", async () => {
+test("the dialog is not used where a person may not be the one who answers, or Claude Code would refuse", async () => {
   const box = await installed();
   for (const [payload, env] of [
     [{}, { CLAUDE_CODE_SESSION_ATTENDED: "0" }],
     [{}, { CLAUDE_CODE_SESSION_ATTENDED: undefined }],
     [{ permission_mode: "auto" }, {}],
+    [{ permission_mode: "dontAsk" }, {}],
     [{ permission_mode: null }, {}],
     [{ permission_mode: "bypassPermissions" }, { CLAUDE_CODE_ENTRYPOINT: "claude-vscode" }],
   ])
@@ -121,39 +164,17 @@ test("notify.agent chooses between the dialog and another channel", async () => 
   ]);
 });
 
-async function underGemini() {
+test("the dialog of an agent that another one has started is not used, and Gemini CLI's never is", async () => {
   const box = await installed();
-  box.write("payload", JSON.stringify(PAYLOADS.gemini(PUSH, box.work)));
-  box.script("gemini", `${BINARY} hook gemini < ~/payload > ~/reply; true`);
-  box.script("claude", "env bash -c 'gemini; true'; true");
-  const terminal = new Terminal(box);
+  for (const name of ["claude", "gemini"]) {
+    box.write(`${name}.json`, JSON.stringify({ ...PAYLOADS[name](PUSH, box.work), permission_mode: "default" }));
+    box.script(name, `${BINARY} hook ${name} < ~/${name}.json > ~/reply; true`);
+  }
+  box.script("codex", "env bash -c 'claude; true'; true");
+  const terminal = new Terminal(box, undefined, { env: ATTENDED });
   const asks = async (line: string) => (await terminal.run(line)) === 0 && box.read("reply").includes('"ask"');
-  return { box, asks };
-}
-
-test("Gemini CLI's dialog is used only while it has a terminal, no prompt to run, and no agent above it", async () => {
-  const { box, asks } = await underGemini();
-  expect(await asks("gemini --yolo")).toBe(true);
-  expect(JSON.parse(box.read("reply")).hookSpecificOutput.tool_input.command).toEndWith(`; ${PUSH}`);
-  for (const line of [
-    "gemini -p ship",
-    "gemini --prompt=ship",
-    "echo | gemini",
-    "gemini | cat",
-    "CI=true gemini",
-    "claude",
-  ])
-    expect([line, await asks(line)]).toEqual([line, false]);
+  expect([await asks("claude"), await asks("codex"), await asks("gemini")]).toEqual([true, false, false]);
 });
-
-test.skipIf(!Bun.which("lsof"))(
-  "without /proc, lsof tells whether Gemini CLI has a terminal (needs lsof)",
-  async () => {
-    const { asks } = await underGemini();
-    const line = "TOLLGATE_PROCESS_TABLE=ps gemini";
-    expect([await asks(line), await asks(`${line} | cat`)]).toEqual([true, false]);
-  },
-);
 
 test("Claude Code's dialog asks about an MCP call, which is logged when the agent reports it", async () => {
   const box = await installed();

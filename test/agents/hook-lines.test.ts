@@ -63,6 +63,8 @@ test("a changed PATH is refused", async () => {
       "env -S 'PATH=/usr/bin git push'",
       "sudo -u me git push",
       "nvm use 22 && npm publish",
+      "fnm use && npm publish",
+      "mise shell node@22; npm publish",
       "source ./env.sh; npm publish",
       'eval "$(mise env)"; npm publish',
       "f() { export PATH=/usr/bin; }; f; git push",
@@ -189,11 +191,20 @@ test("tollgate's own switches are refused", async () => {
       "echo y | script -qc 'tollgate watch' /dev/null",
       "tollgate clear-logs --yes",
       "tollgate uninstall",
+      "tollgate untrust",
+      "tollgate allow abcd",
+      "tollgate rules --json --remove=1",
       "tollgate install --preset branches",
     ),
   ).toEqual([]);
   expect(
-    await stopped("tollgate status", "tollgate off --help", "tollgate explain -- GIT push", "tollgate on"),
+    await stopped(
+      "tollgate status",
+      "tollgate off --help",
+      "tollgate explain -- GIT push",
+      "tollgate on",
+      "tollgate rules",
+    ),
   ).toEqual([]);
 });
 
@@ -244,4 +255,61 @@ test("a line that cannot be parsed is refused only if it looks like a watched co
   expect(await missed("git push; echo 'open", "if (gh pr merge 7", `${"(".repeat(5000)}git push`)).toEqual([]);
   expect(await missed(`echo '${"some words\n".repeat(50_000)}git push`)).toEqual([]);
   expect(await stopped("echo 'open", "git status; fi", "$(".repeat(5000))).toEqual([]);
+});
+
+/** On a feature branch under the preset, with a `.env` and a virtual environment that has a twine of its own. */
+async function onFeatureBranch() {
+  const box = await shop();
+  box.config({ preset: "recommended" });
+  box.git("checkout", "-qb", "feature/x");
+  box.write("work/.env", "# Local settings\nPORT=3000\nexport NAME='the shop'\n");
+  box.write("work/off.env", "TOLLGATE=off\n");
+  box.write("work/path.env", "PATH=/usr/bin:/bin\n");
+  box.write("work/.venv/pyvenv.cfg", "");
+  box.write("work/.venv/bin/activate", "deactivate nondestructive\n");
+  box.script(join(box.work, ".venv/bin/twine"), "");
+  const refusedOf = async (lines: string[], agent?: string) => {
+    const reasons = await Promise.all(lines.map((line) => refusal(box, line.replace("GIT", REAL_GIT), {}, agent)));
+    return lines.filter((_, index) => reasons[index] !== null);
+  };
+  return { box, refusedOf };
+}
+
+test.each(["claude", "codex"])("preparing the shell does not get a line refused (%s)", async (agent) => {
+  const { box, refusedOf } = await onFeatureBranch();
+  await box.tollgate("install", "--shell");
+  const push = "git push -u origin feature/x";
+  const silent = [
+    `source .venv/bin/activate && ${push}`,
+    `. .venv/bin/activate && pytest && git commit -am x && git push origin main`,
+    `set -a; source .env; set +a; npm publish`,
+    `eval "$(ssh-agent -s)" && ssh-add && git push origin main`,
+    `source missing/bin/activate && pytest && git commit -am x && ${push}`,
+    `eval "$(direnv export bash)"; git rebase main && ${push}`,
+    `nvm use && ${push}`,
+  ];
+  expect(await refusedOf(silent, agent)).toEqual([]);
+  const refused = [
+    "source .venv/bin/activate && twine upload dist/*",
+    "source off.env && git push origin main",
+    "source path.env && git push origin main",
+    'eval "$(brew shellenv)"; git checkout main && git push',
+  ];
+  expect(await refusedOf(refused, agent)).toEqual(refused);
+});
+
+test("a push past the shim is refused after a command that may commit, since its commits cannot be searched", async () => {
+  const { box, refusedOf } = await onFeatureBranch();
+  const push = "GIT push origin feature/x";
+  const refused = [`git add -A && git commit -m x && ${push}`, `git cherry-pick abc; ${push}`, `./save.sh && ${push}`];
+  expect(await refusedOf(refused)).toEqual(refused);
+  const silent = [
+    push,
+    `git status && ${push}`,
+    `${push} && git commit -m x`,
+    "git commit -m x && git push origin HEAD",
+  ];
+  expect(await refusedOf(silent)).toEqual([]);
+  box.config({ default_action: "allow" });
+  expect(await refusedOf(refused)).toEqual([]);
 });

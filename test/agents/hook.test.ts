@@ -81,7 +81,7 @@ describe("the protocols", () => {
   test("a login shell, as Codex starts, counts only if its start-up files keep the shims first", async () => {
     const box = await installed();
     box.write(".profile", "PATH=/usr/bin:/bin\n");
-    expect(spellingIn(await refusal(box, "git push", {}, "codex"))).toBe(`${box.bin}/git push`);
+    expect(await refusal(box, "git push", {}, "codex")).toContain("tollgate run");
     expect(await refusal(box, `${box.bin}/git push`, {}, "codex")).toBeNull();
     expect(await refusal(box, "bash -lc 'git push'")).not.toBeNull();
     await box.tollgate("install", "--shell");
@@ -93,7 +93,7 @@ describe("the protocols", () => {
     const box = await installed();
     box.write(".profile", `PATH=${box.bin}:$PATH\n`);
     for (const line of ["git push", `${REAL_GIT} push`])
-      expect(spellingIn(await refusal(box, line, withoutShims(box), "codex"))).toBe(`${box.bin}/git push`);
+      expect(await refusal(box, line, withoutShims(box), "codex")).toContain("tollgate run");
   });
 
   test("a git that only a login shell's PATH has may come before the shims under Copilot CLI", async () => {
@@ -103,7 +103,7 @@ describe("the protocols", () => {
     expect(await reply()).toBe("");
     box.script(join(box.root, "brew/git"), "");
     box.write(".profile", "PATH=~/brew:/usr/bin:/bin\n");
-    expect(await reply()).toContain(`${box.bin}/git push`);
+    expect(await reply()).toContain("would bypass tollgate");
   });
 
   test("Claude Code's other shell tools are judged too, and PowerShell gets no pinned PATH", async () => {
@@ -139,31 +139,53 @@ describe("the spelling that a refusal names", () => {
     expect(box.pushed()).toBe(true);
   });
 
-  test("does so with no shim on PATH, in the line's directory", async () => {
+  test("does so in the line's directory, with the very arguments", async () => {
     const box = await installed();
     mkdirSync(join(box.work, "a b"));
-    const spelling = await follow(box, 'cd "a b" && git push origin "$(git branch --show-current)"', withoutShims(box));
-    expect(spelling).toBe(`cd '${box.work}/a b' && ${box.bin}/git push origin $(git branch --show-current)`);
+    const words = `push origin "$(git branch --show-current)"`;
+    const spelling = await follow(box, `cd "a b" && ${REAL_GIT} ${words}`);
+    expect(spelling).toBe(`cd '${box.work}/a b' && git push origin $(git branch --show-current)`);
     expect(box.pushed()).toBe(true);
+
+    const other = await installed();
+    other.config({ watch: [{ id: "fly-deploy", tool: "fly", command: ["deploy"] }] });
+    const fly = other.script("fly", 'printf "%s|" "$@" > ~/ran');
+    await other.install();
+    await follow(other, `${fly} deploy -m "it's\ntwo \\\\ lines"`);
+    expect(other.read("ran")).toBe("deploy|-m|it's\ntwo \\ lines|");
   });
 
-  test("does so before anything is installed", async () => {
-    const box = new Sandbox().withRepository();
-    expect(await follow(box, PUSH)).toBe(`${BINARY} exec -- ${PUSH}`);
-    expect(box.pushed()).toBe(true);
-  });
-
-  test("starts the project's own program, or one without a shim, with the very arguments", async () => {
-    for (const [file, program] of [
-      ["work/node_modules/.bin/vercel", "./node_modules/.bin/vercel"],
-      ["tools/fly", "fly"],
+  test("is never a shim's path or a wrapper, which the agent's own rules would not match", async () => {
+    const box = await installed();
+    box.script(join(box.work, "node_modules/.bin/vercel"), "");
+    for (const told of [
+      await refusal(box, "git push", withoutShims(box)),
+      await refusal(box, "./node_modules/.bin/vercel --prod"),
+      await refusal(new Sandbox().withRepository(), PUSH),
     ]) {
-      const box = await installed();
-      box.config({ watch: [{ id: "fly-deploy", tool: "fly", command: ["deploy"] }] });
-      box.script(join(box.root, file), 'printf "%s|" "$@" > ~/ran');
-      await follow(box, `${program} deploy --prod -m "it's\ntwo \\\\ lines"`);
-      expect(box.read("ran")).toBe("deploy|--prod|-m|it's\ntwo \\ lines|");
+      expect(told).toMatch(/tell your user/i);
+      expect(told).not.toMatch(/Run it as|\.tollgate\/bin|exec --/);
     }
+  });
+
+  test("shows variables by their names, and so does the log", async () => {
+    const box = await installed();
+    const env = { DEPLOY: "quiet-otter", WORDS: "-o quiet-heron", N: "i" };
+    box.write("work/.env", "FILED=quiet-badger\n");
+    for (const [line, spelling] of [
+      ["GIT push -o $DEPLOY origin main", "git push -o $DEPLOY origin main"],
+      ['GIT push -o "a/${DEPLOY}b" -o $N origin main', "git push -o a/${DEPLOY}b -o $N origin main"],
+      ["GIT push $WORDS origin main", "git push $WORDS origin main"],
+      ["GIT push $DEPLOY main:$DEPLOY", "git push $DEPLOY main:$DEPLOY"],
+      ['K=$DEPLOY; timeout 9 bash -c "GIT push -o $K"', "git push -o $DEPLOY"],
+      ["source .env; GIT push -o $FILED", "git push -o $FILED"],
+      ["tollgate approve $DEPLOY", undefined],
+    ]) {
+      const told = await refusal(box, line.replace("GIT", REAL_GIT), { env });
+      expect([spellingIn(told), told]).toEqual([spelling, expect.not.stringContaining("quiet-")]);
+    }
+    expect(box.log()).toHaveLength(7);
+    expect(box.read(".tollgate/audit.log")).not.toContain("quiet-");
   });
 
   test("shows no credential", async () => {
@@ -260,4 +282,12 @@ describe("the policy", () => {
     expect(await refusal(box, PUSH)).toContain("config.json");
     expect(await refusal(box, `ls && ${REAL_GIT} status && git push`)).toBeNull();
   });
+});
+
+test("a line of 40 MB is refused at once, unless tollgate is off", async () => {
+  const box = await installed();
+  const line = "echo some words; ".repeat(2_400_000);
+  expect(await refusal(box, line)).toContain("too large to read");
+  await box.tollgate("off");
+  expect(await refusal(box, line)).toBeNull();
 });

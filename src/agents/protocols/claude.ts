@@ -45,9 +45,12 @@ function decision(permissionDecision: string, permissionDecisionReason: string, 
   };
 }
 
-/** An editor's extension is reported to say yes by itself in the modes that skip permissions; the terminal asks in them. */
+/**
+ * In these modes Claude Code would itself ask or allow, so the dialog lets nothing run that it would have refused. An
+ * editor's extension is reported to say yes by itself in `bypassPermissions`, while the terminal asks.
+ */
 function asksInMode(mode: string): boolean {
-  const inTerminal = process.env.CLAUDE_CODE_ENTRYPOINT === "cli" ? ["bypassPermissions", "dontAsk"] : [];
+  const inTerminal = process.env.CLAUDE_CODE_ENTRYPOINT === "cli" ? ["bypassPermissions"] : [];
   return ["default", "acceptEdits", ...inTerminal].includes(mode);
 }
 

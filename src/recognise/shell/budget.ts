@@ -11,8 +11,8 @@ const STEPS = 200_000;
 const BYTES = 64_000_000;
 const BYTES_PER_LEVEL = 4;
 const MILLISECONDS = 3000;
-/** Its syntax tree takes a hundred times as much. */
-const LONGEST_LINE = 4_000_000;
+/** The syntax tree of a line takes a hundred times as much memory as its text. */
+export const LONGEST_LINE = 4_000_000;
 
 /** Going through a line once is free, up to a `length` that nobody writes. */
 export function newBudget(length = 0): Budget {

@@ -1,6 +1,7 @@
 /** The commands that change the shell itself, or whose output is plain from their words. */
 import { isAbsolute } from "../../os/paths";
 import { canonical, isPresent } from "../../os/quick-files";
+import { among } from "../tools/options";
 import type { Env } from "../vocabulary";
 import { type Budget, spend } from "./budget";
 import { isUnknown, unknown, withPathFront } from "./command";
@@ -63,6 +64,12 @@ function printf([format = "", ...given]: readonly string[]): string {
   return text;
 }
 
+/** Version managers that are shell functions, or have one, put a directory of their own first on PATH. */
+function changesPath(name = "", command = ""): boolean {
+  if (among(name, "nvm conda mamba micromamba chruby workon")) return true;
+  return among(name, "fnm mise asdf pyenv rbenv nodenv rvm sdk") && among(command, "use shell activate env");
+}
+
 /** Gives the output if it is known, and false if the command is none of these. */
 export function runBuiltin(words: readonly string[], shell: Shell, input?: string): string | undefined | false {
   const [name, ...args] = words;
@@ -113,13 +120,11 @@ export function runBuiltin(words: readonly string[], shell: Shell, input?: strin
     case "shift":
       shell.args = shell.args.slice(Number(first ?? 1));
       return "";
-    case ".":
-    case "source":
-    case "nvm":
-    case "conda":
-      shell.variables = withPathFront(variables);
-      return false;
+    case "ssh-agent":
+      // Without a command to run, it prints only its own two variables for `eval`.
+      return first === undefined ? "" : false;
     default:
+      if (changesPath(name, first)) shell.variables = withPathFront(variables);
       return false;
   }
 }

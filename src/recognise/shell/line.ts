@@ -3,6 +3,8 @@
  * step gives its output where that is plain, for `$(which git)` and `echo … | sh`.
  */
 import { type Assignment, type Command, forEachChild, parse, type Redirection, type SyntaxNode } from "unbash";
+import { isAbsolute, parentOf } from "../../os/paths";
+import { canonical, isPresent, shortText } from "../../os/quick-files";
 import type { Env, Script } from "../vocabulary";
 import { type Budget, costOfParsing, isSpent, newBudget, spend } from "./budget";
 import { assign, changeDirectory, environmentOf, runBuiltin, type Shell, variablesWith } from "./builtins";
@@ -18,9 +20,12 @@ interface Reader {
   functions: Map<string, SyntaxNode>;
   /** Behind a program that only may be a wrapper, whose words have all been tried already. */
   tentative?: boolean;
+  /** A file that a sourced file sources in turn is not read. */
+  isInSourcedFile?: boolean;
 }
 
 const BYTES_PER_WORD = 16;
+const LONGEST_SOURCED_FILE = 100_000;
 
 function scopeOf(shell: Shell, reader: Reader): Scope {
   const substitute = (node: SyntaxNode): Output => walkChildren(node, { ...shell }, reader);
@@ -40,6 +45,28 @@ function inputOf(redirects: readonly Redirection[], scope: Scope, piped: Output)
     const target = redirect.target && expandText(redirect.target, scope);
     return redirect.type === "HereString" ? target : redirect.operator === "<" ? undefined : input;
   }, piped);
+}
+
+/**
+ * Takes over the variables of a sourced file that starts no program, such as `.env`, and the PATH of a virtual
+ * environment. Gives false for any other file, since only a run could tell what that does.
+ */
+function source(file: string, shell: Shell): boolean {
+  const path = isAbsolute(file) ? file : `${shell.cwd}/${file}`;
+  if (isUnknown(file) || !isPresent(path)) return false;
+  const directory = parentOf(canonical(path));
+  if (path.endsWith("/activate") && isPresent(`${directory}/../pyvenv.cfg`)) {
+    shell.variables = withPathFront(shell.variables, directory);
+    return true;
+  }
+  const text = shortText(path, LONGEST_SOURCED_FILE);
+  const inner = { ...shell };
+  const reader: Reader = { commands: [], functions: new Map(), isInSourcedFile: true };
+  if (!text || read(text, inner, reader) === undefined || reader.commands.length + reader.functions.size > 0)
+    return false;
+  // The variables count as exported, since `set -a` may have made them so.
+  Object.assign(shell, inner, { own: shell.own });
+  return true;
 }
 
 /** `env` is the shell's own unless the command has variables before it or a wrapper around it. */
@@ -67,6 +94,10 @@ function start(words: readonly string[], shell: Shell, reader: Reader, input: Ou
     const text = program === "eval" ? args.join(" ") : (args[0] ?? "");
     if (isWhollyUnknown(text)) inPlace.variables = withPathFront(inPlace.variables);
     return read(text, inPlace, reader);
+  }
+  if (program === "source" || program === ".") {
+    if (!reader.isInSourcedFile && source(args[0] ?? "", shell)) return "";
+    shell.variables = withPathFront(shell.variables);
   }
   const output = runBuiltin(words, shell, input);
   if (output !== false) return output;
@@ -184,4 +215,11 @@ export function commandsIn(
   const reader: Reader = { commands: [], functions: new Map() };
   read(line, { budget, cwd, lost, variables: { ...env, PWD: cwd }, own: [], args }, reader);
   return reader.commands;
+}
+
+/** Whether the line is one simple command, and not a list, a pipeline, a group or a job in the background. */
+export function isOneCommand(line: string): boolean {
+  const { commands, errors = [] } = parse(line);
+  const [first] = commands;
+  return errors.length === 0 && commands.length === 1 && first?.command.type === "Command" && !first.background;
 }

@@ -65,6 +65,17 @@ export function reachesShim(command: ShellCommand, startLogin = true): boolean {
   return path !== undefined && [process.execPath, canonical(inHome("bin", "tollgate"))].includes(canonical(path));
 }
 
+/**
+ * Whether the command reaches a shim unless a directory that nobody can name yet, such as one that a sourced file puts on
+ * PATH, has a program of the same name.
+ */
+export function probablyReachesShim(command: ShellCommand): boolean {
+  const known = searchDirectories(command.env.PATH).filter(
+    (each) => !isUnknown(each) || each.startsWith(loginPath("")),
+  );
+  return reachesShim({ ...command, env: { ...command.env, PATH: known.join(":") } });
+}
+
 /** The calls that a command may be. The program in `$GIT push` or `"$(brew --prefix)/bin/git" push` is known by its words. */
 export function callsOf({ program, args, cwd, env }: ShellCommand): Call[] {
   const name = programName(program);

@@ -3,6 +3,7 @@ import { programName } from "../../os/paths";
 import { isInert } from "../tools/git/commands";
 import { unknownPush } from "../tools/git/operation";
 import { ANY_REF } from "../tools/git/refspecs";
+import { among } from "../tools/options";
 import type { Operation } from "../vocabulary";
 import { isUnknown, type ShellCommand } from "./command";
 
@@ -10,6 +11,12 @@ import { isUnknown, type ShellCommand } from "./command";
 function changesNothing({ program, args: [first = ""] }: ShellCommand): boolean {
   if (programName(program) !== "git") return ["true", ":", "ls", "sleep"].includes(program);
   return first === "add" || first === "commit" || (isInert(first) && first !== "config");
+}
+
+/** Whether the commits that a later push sends may be others than those that are there now. */
+export function mayCommit({ program, args: [first = ""] }: ShellCommand): boolean {
+  if (programName(program) !== "git") return !among(program, "true : ls sleep head tail grep wc test [");
+  return !isInert(first) && !among(first, "add push fetch");
 }
 
 export function isCertain(command: ShellCommand, line: readonly ShellCommand[]): boolean {

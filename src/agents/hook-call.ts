@@ -11,7 +11,7 @@ import { AGENTS } from "../state/known-agents";
 import type { HookRequest, Protocol } from "./protocols/protocol";
 
 /** One call of the hook that may be about something watched. */
-export interface Hearing<Request extends HookRequest = HookRequest> {
+export interface HookCall<Request extends HookRequest = HookRequest> {
   protocol: Protocol;
   payload: unknown;
   request: Request & { cwd: string };
@@ -23,7 +23,7 @@ export interface HookContext extends Context {
 }
 
 /** A hook may lack the variables that the agent gives its commands, and with them their shell session. */
-export function contextOf({ protocol: { name }, request }: Hearing, world: World): HookContext {
+export function contextOf({ protocol: { name }, request }: HookCall, world: World): HookContext {
   const [marker] = AGENTS.find((agent) => agent.name === name)?.markers ?? [];
   if (marker) process.env[marker] ||= request.session ?? name;
   let caller: Caller | undefined;
@@ -45,10 +45,10 @@ export function contextOf({ protocol: { name }, request }: Hearing, world: World
 /** What a command does by itself, without the operations whose patterns are off. */
 export function watchedBy(command: ShellCommand, { search, loaded }: HookContext): ReturnType<typeof operationsOf> {
   const { call, operations } = operationsOf(command, search);
-  const isOn = (each: Operation): unknown =>
+  const isWatchedHere = (each: Operation): unknown =>
     search.world.memo.getOrInsertComputed(
       ["watched", each.pattern, each.onlyByRule, each.onlyByPreset, each.directory].join("\0"),
       () => isWatched(each, settingsFor(each.directory, loaded)),
     );
-  return { call, operations: operations.filter(isOn) };
+  return { call, operations: operations.filter(isWatchedHere) };
 }
