@@ -12,7 +12,6 @@ const c = bind({
   sigaction: { args: ["i32", "ptr", "ptr"], returns: "i32" },
   setenv: { args: ["cstring", "cstring", "i32"], returns: "i32" },
   signal: { args: ["i32", "usize"], returns: "ptr" },
-  // Unlike fcntl(F_SETFD), this request takes no variadic argument, which Apple silicon would pass differently.
   ioctl: { args: ["i32", "u32"], returns: "i32" },
   _exit: { args: ["i32"], returns: "void" },
 });
@@ -23,18 +22,21 @@ const SIGPIPE = 13;
 const SIGXFSZ = 25;
 const SIG_DFL = 0;
 const SIG_IGN = 1;
-const FIONCLEX = IS_MAC ? 0x20006602 : 0x5450;
+const FIONCLEX = 0x5450;
 const ARGUMENT_BYTES = 8 * 1024 * 1024;
 
-/** Bun marks what it inherits close-on-exec. Listed at start, when its own descriptors are only the event loop's. */
+/**
+ * On Linux, Bun marks the descriptors that it inherits close-on-exec. They are listed at the start, when its own are only
+ * the event loop's. On a Mac it leaves them as they are, so there is nothing to undo.
+ */
 const inherited: number[] = [];
-for (const name of windows ? [] : namesIn(IS_MAC ? "/dev/fd" : "/proc/self/fd")) {
+for (const name of windows || IS_MAC ? [] : namesIn("/proc/self/fd")) {
   const fd = c.atoi(name);
   if (fd > 2 && isInherited(fd)) inherited.push(fd);
 }
 
+/** The descriptor through which the list was read is on it too, and is closed by now. */
 function isInherited(fd: number): boolean {
-  if (IS_MAC) return true;
   const target = linkTarget(`/proc/self/fd/${fd}`);
   return target !== undefined && !target.startsWith("anon_inode:");
 }
