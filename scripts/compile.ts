@@ -2,7 +2,7 @@
 import { readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import { errorText, Fault } from "../src/os/errors";
-import { withPrelude } from "./prelude";
+import { compileLauncher, withPrelude } from "./prelude";
 import { renewSignature } from "./signature";
 
 /** Another platform than this one: Bun's name for it, and the path of its `bun`. */
@@ -50,44 +50,83 @@ async function deafen(path: string, names: readonly string[]): Promise<void> {
       for (let at = bytes.indexOf(name); at >= 0; at = bytes.indexOf(name, at + 1)) bytes.write("TG_", at, encoding);
     }
   }
-  renewSignature(bytes);
   await Bun.write(path, bytes);
-}
-
-/** Without a C compiler a build is slower to pass a command through, and otherwise the same. */
-function addPrelude(path: string, { foreign, prelude }: Choices): void {
-  const plain = readFileSync(path);
-  try {
-    writeFileSync(path, withPrelude(plain));
-    // A package is built by whatever compiler its user has.
-    if (!foreign && !Bun.spawnSync([resolve(path), "--version"], { argv0: "tollgate" }).success)
-      throw new Error("the binary does not start with it");
-  } catch (error) {
-    if (prelude === "required") {
-      rmSync(path);
-      throw new Fault(`the prelude could not be built: ${errorText(error)}`);
-    }
-    writeFileSync(path, plain);
-    console.error(`tollgate: built without the fast lane for git, which needs a C compiler: ${errorText(error)}`);
-  }
 }
 
 interface Choices {
   foreign?: Foreign;
-  /** For Linux only. */
-  prelude?: "required" | "if possible";
+  /** The form of the fast lane. The prelude is for Linux only. */
+  lane?: "prelude" | "launcher";
+  /** Whether it is a fault if the fast lane cannot be built. */
+  isLaneRequired?: boolean;
 }
 
-export async function compile(entry: string, outfile: string, { foreign, prelude }: Choices = {}): Promise<void> {
+/** Without a C compiler a build is slower to pass a command through, and otherwise the same. */
+function goOnWithoutLane(error: unknown, { lane, isLaneRequired }: Choices): void {
+  if (isLaneRequired) throw new Fault(`the ${lane} could not be built: ${errorText(error)}`);
+  console.error(`tollgate: built without the fast lane, which needs a C compiler: ${errorText(error)}`);
+}
+
+function addPrelude(path: string, choices: Choices): void {
+  const plain = readFileSync(path);
+  try {
+    writeFileSync(path, withPrelude(plain));
+    // A package is built by whatever compiler its user has.
+    if (!choices.foreign && !Bun.spawnSync([resolve(path), "--version"], { argv0: "tollgate" }).success)
+      throw new Error("the binary does not start with it");
+  } catch (error) {
+    goOnWithoutLane(error, choices);
+    writeFileSync(path, plain);
+  }
+}
+
+/** In base64, as src/install/launcher.ts expects it. */
+function launcherFor(choices: Choices): string {
+  if (choices.lane !== "launcher") return "";
+  const mac = choices.foreign && (choices.foreign.target.endsWith("aarch64") ? "aarch64" : "x86_64");
+  try {
+    return compileLauncher(mac).toString("base64");
+  } catch (error) {
+    goOnWithoutLane(error, choices);
+    return "";
+  }
+}
+
+export async function compile(entry: string, outfile: string, choices: Choices = {}): Promise<void> {
+  const { foreign, lane } = choices;
   // Bun would add .exe to any other name of a Windows program.
   const draft = `${outfile}.${process.pid}.exe`;
-  await build(entry, draft, foreign ? foreignOptions(foreign) : NATIVE);
-  await deafen(draft, [...RUNTIME_VARIABLES, ...(foreign ? BYTECODE_VARIABLES : [])]);
-  if (prelude) addPrelude(draft, { foreign, prelude });
-  renameSync(draft, outfile);
+  const define = { CARRIED_LAUNCHER: JSON.stringify(launcherFor(choices)) };
+  try {
+    await build(entry, draft, { ...(foreign ? foreignOptions(foreign) : NATIVE), define });
+    await deafen(draft, [...RUNTIME_VARIABLES, ...(foreign ? BYTECODE_VARIABLES : [])]);
+    renewSignature(draft);
+    if (lane === "prelude") addPrelude(draft, choices);
+    renameSync(draft, outfile);
+  } finally {
+    rmSync(draft, { force: true });
+  }
+}
+
+/** The form of the fast lane that a system gets. `system` is as in `process.platform`, or starts a release file's name. */
+export function usualLane(system: string): Choices["lane"] {
+  if (system.startsWith("linux")) return "prelude";
+  return system.startsWith("darwin") ? "launcher" : undefined;
+}
+
+function chosenLane(choice = ""): Choices {
+  if (choice === "off") return {};
+  if (choice === "launcher") return { lane: "launcher", isLaneRequired: true };
+  if (choice === "") return { lane: usualLane(process.platform) };
+  throw new Fault(`TOLLGATE_PRELUDE is ${choice}: set it to launcher or off, or unset it`);
 }
 
 if (import.meta.main) {
-  const isWanted = process.platform === "linux" && process.env.TOLLGATE_PRELUDE !== "off";
-  await compile("src/main.ts", process.argv[2] ?? "dist/tollgate", { prelude: isWanted ? "if possible" : undefined });
+  try {
+    await compile("src/main.ts", process.argv[2] ?? "dist/tollgate", chosenLane(process.env.TOLLGATE_PRELUDE));
+  } catch (error) {
+    if (!(error instanceof Fault)) throw error;
+    console.error(`tollgate: ${error.message}`);
+    process.exit(1);
+  }
 }

@@ -1,12 +1,15 @@
-/** Compiles src/shim/prelude.c and makes it the entry point of a Linux binary. The layouts are those of elf(5). */
+/**
+ * Compiles the fast lane in its two forms: src/shim/prelude.c, which becomes the entry point of a Linux binary (the
+ * layouts are those of elf(5)), and src/shim/launcher.c, which is an ordinary program.
+ */
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { TABLE_BYTES, TABLE_NAME, TEXT_BYTES } from "../src/os/prelude-table";
+import { FAST_LANE_NOTE, MAX_ANCESTORS, TABLE_BYTES, TABLES_NAME, TEXT_BYTES } from "../src/os/prelude-table";
 import { isInert, isPushing, usualCommands } from "../src/recognise/tools/git/commands";
 import { parseInvocation } from "../src/recognise/tools/git/invocation";
 
-const SOURCE = join(import.meta.dir, "../src/shim/prelude.c");
+const SOURCES = join(import.meta.dir, "../src/shim");
 
 /** git's own options that the prelude may step over. What each of them does to the next word is the grammar's to say. */
 const OPTIONS =
@@ -30,14 +33,43 @@ export function definitions(): string[] {
     DOUBTFUL_ARGUMENTS: list(DOUBTFUL_ARGUMENTS),
     OPTIONS_BEFORE_A_VALUE: list(before("second")),
     OTHER_OPTIONS: list(before("next")),
-    TABLE_NAME: `"${TABLE_NAME}"`,
+    TABLES_NAME: `"${TABLES_NAME}"`,
+    FAST_LANE_NOTE,
+    MAX_ANCESTORS,
     TABLE_BYTES,
     TEXT_BYTES,
   }).map(([name, value]) => `-D${name}=${value}`);
 }
 
-const FLAGS =
-  `-Os -std=gnu11 -Wall -Wextra -Werror -ffreestanding -nostdlib -static -fno-pie -no-pie -fno-stack-protector
+/** Gives the program that `compiler` makes of a file in src/shim. `flagsFor` may write to the directory that it gets. */
+function compileC(compiler: string, source: string, flagsFor: (scratch: string) => string[]): Buffer {
+  const [program = "", ...words] = compiler.split(" ");
+  if (!Bun.which(program)) throw new Error(`${program} is not on PATH`);
+  const scratch = mkdtempSync(join(tmpdir(), "tollgate-prelude-"));
+  try {
+    const out = join(scratch, "tollgate");
+    const flags = ["-Os", "-std=gnu11", "-Wall", "-Wextra", "-Werror", ...definitions(), ...flagsFor(scratch)];
+    const { success, stderr } = Bun.spawnSync([program, ...words, ...flags, "-o", out, join(SOURCES, source)]);
+    if (!success) throw new Error(`${compiler} failed\n${stderr}`.trim());
+    return readFileSync(out);
+  } finally {
+    rmSync(scratch, { recursive: true });
+  }
+}
+
+const ownCompiler = (): string => process.env.CC || "cc";
+
+/** The oldest macOS that Bun runs on. */
+const OLDEST_MACOS = "13.0";
+
+/** The launcher for this machine or, with zig, for a Mac of the architecture `mac`. Throws if it cannot be compiled. */
+export function compileLauncher(mac?: "aarch64" | "x86_64"): Buffer {
+  if (mac) return compileC("zig cc", "launcher.c", () => ["-target", `${mac}-macos.${OLDEST_MACOS}`]);
+  const flags = process.platform === "darwin" ? [`-mmacosx-version-min=${OLDEST_MACOS}`] : [];
+  return compileC(ownCompiler(), "launcher.c", () => flags);
+}
+
+const PRELUDE_FLAGS = `-ffreestanding -nostdlib -static -fno-pie -no-pie -fno-stack-protector
   -fno-asynchronous-unwind-tables -Wl,--build-id=none -Wno-unused-command-line-argument`.split(/\s+/);
 
 const MACHINES: Readonly<Record<number, { arch: string; name: string }>> = {
@@ -61,26 +93,18 @@ function segments(file: Buffer, type: number): Buffer[] {
 /** A program of one segment at `address`, for the machine that `bun` is for. */
 function compileFor(bun: Buffer, address: number, headerAt: number): Buffer {
   const machine = MACHINES[bun.readUInt16LE(E_MACHINE)];
-  const compiler = machine?.arch === process.arch ? process.env.CC || "cc" : `${machine?.name}-linux-gnu-gcc`;
-  const [program = "", ...words] = compiler.split(" ");
-  if (!Bun.which(program)) throw new Error(`${program} is not on PATH`);
-  const scratch = mkdtempSync(join(tmpdir(), "tollgate-prelude-"));
-  const [script, out] = [join(scratch, "layout"), join(scratch, "prelude")];
-  try {
+  const compiler = machine?.arch === process.arch ? ownCompiler() : `${machine?.name}-linux-gnu-gcc`;
+  const made = compileC(compiler, "prelude.c", (scratch) => {
+    const script = join(scratch, "layout");
     writeFileSync(
       script,
       `SECTIONS { .text ${address} : { *(.text*) *(.rodata*) } /DISCARD/ : { *(.note* .eh_frame* .sframe) } }`,
     );
-    const flags = [...FLAGS, ...definitions(), `-DBUN_HEADER_AT=${headerAt}`, "-T", script];
-    const { success, stderr } = Bun.spawnSync([program, ...words, ...flags, "-o", out, SOURCE]);
-    if (!success) throw new Error(`${compiler} failed\n${stderr}`.trim());
-    const made = readFileSync(out);
-    if (segments(made, PT_LOAD).length !== 1 || made.readUInt16LE(E_MACHINE) !== bun.readUInt16LE(E_MACHINE))
-      throw new Error(`${compiler} did not make one segment of code for ${machine?.name}`);
-    return made;
-  } finally {
-    rmSync(scratch, { recursive: true });
-  }
+    return [...PRELUDE_FLAGS, `-DBUN_HEADER_AT=${headerAt}`, "-T", script];
+  });
+  if (segments(made, PT_LOAD).length !== 1 || made.readUInt16LE(E_MACHINE) !== bun.readUInt16LE(E_MACHINE))
+    throw new Error(`${compiler} did not make one segment of code for ${machine?.name}`);
+  return made;
 }
 
 /**

@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, renameSync, rmSync } from "node:fs";
 import { $ } from "bun";
 import { packages } from "../package-lock.json";
 import { Fault } from "../src/os/errors";
-import { compile } from "./compile";
+import { compile, usualLane } from "./compile";
 
 const PLATFORMS: readonly string[] = [
   "linux-x64",
@@ -45,10 +45,7 @@ async function release(platform: string): Promise<string> {
   const target = `bun-${platform.replace("arm64", "aarch64")}`;
   const foreign =
     platform === hostPlatform() ? undefined : { target, runtime: await fetchRuntime(target, `bun${suffix}`) };
-  await compile("src/main.ts", `${OUT}/${name}`, {
-    foreign,
-    prelude: platform.startsWith("linux") ? "required" : undefined,
-  });
+  await compile("src/main.ts", `${OUT}/${name}`, { foreign, lane: usualLane(platform), isLaneRequired: true });
   const bytes = await Bun.file(`${OUT}/${name}`).bytes();
   const [size, zipped] = [bytes, Bun.gzipSync(bytes)].map(({ length }) => (length / 1e6).toFixed(1));
   console.log(`${name.padEnd(26)} ${size} MB, ${zipped} MB gzipped, ${foreign ? "bytecode" : "machine code"}`);

@@ -12,7 +12,8 @@ import { capture, type Output } from "../os/spawn";
 import { printable } from "../os/text";
 import { maskText } from "../recognise/mask";
 import { isTollgate, realExecPath } from "../shim/real-tool";
-import { inHome } from "../state/home";
+import { inHome, LAUNCHER } from "../state/home";
+import { writeLauncher } from "./launcher";
 
 const TIMEOUT_MS = 10_000;
 const MAX_NAMED = 5;
@@ -84,16 +85,37 @@ export function proveGit(home: string): Proof | undefined {
   return { git };
 }
 
-/** The same for this binary before it is installed, in a home of its own that is gone afterwards. */
-export function proveGitOnTrial(): Proof | undefined {
-  if (!has("symlinks")) return undefined;
+/** Runs `prove` on a home of its own, which has this binary and is gone afterwards. */
+function inTrialHome<T>(prove: (home: string) => T): T {
   const [home, hadHome] = [draftOf(inHome("trial")), isPresent(inHome())];
   try {
     makeDirectory(`${home}/bin`);
-    symlinkSync(process.execPath, `${home}/bin/git`);
-    return proveGit(home);
+    symlinkSync(process.execPath, `${home}/bin/tollgate`);
+    return prove(home);
   } finally {
     attempt(() => remove(home));
     if (!hadHome) removeIfEmpty(inHome());
   }
+}
+
+/** The proof for this binary before it is installed. */
+export function proveGitOnTrial(): Proof | undefined {
+  if (!has("symlinks")) return undefined;
+  return inTrialHome((home) => {
+    symlinkSync("tollgate", `${home}/bin/git`);
+    return proveGit(home);
+  });
+}
+
+/** What goes wrong with the launcher that this binary carries, if anything does. */
+export function launcherFault(): string | undefined {
+  return inTrialHome((home) => {
+    const launcher = `${home}/bin/${LAUNCHER}`;
+    writeLauncher(launcher);
+    symlinkSync(LAUNCHER, `${home}/bin/git`);
+    const version = capture([launcher, "--version"], { cwd: "/", env: { TOLLGATE_HOME: home } }, TIMEOUT_MS);
+    if (version?.status !== 0) return "it does not start, crashes or hangs";
+    // The first round is handed to tollgate, which fills the table. The second takes the fast lane.
+    return proveGit(home)?.difference ?? proveGit(home)?.difference;
+  });
 }

@@ -1,4 +1,4 @@
-/** The home's `bin/`: a copy of this binary, and a link to it for each watched tool. */
+/** The home's `bin/`: a copy of this binary, and for each watched tool a link to it or to the launcher. */
 
 import { lstatSync } from "node:fs";
 import { sweepDrafts } from "../os/drafts";
@@ -9,7 +9,7 @@ import { copyProgram, isLinkTo, linkProgram, removeProgram } from "../os/program
 import { isPresent, isProgram } from "../os/quick-files";
 import { execPathsDirectory, prepareExecPath } from "../shim/exec-path";
 import { removeFastLane } from "../shim/fast-lane";
-import { inHome, MANIFEST } from "../state/home";
+import { inHome, launcherFile, MANIFEST } from "../state/home";
 import {
   BINARY,
   inBin,
@@ -19,12 +19,18 @@ import {
   readManifest,
   writeManifest,
 } from "../state/installation";
-import { proveGit, proveGitOnTrial } from "./proof";
+import { carriesLauncher, removeLauncher, writeLauncher } from "./launcher";
+import { launcherFault, proveGit, proveGitOnTrial } from "./proof";
 
 const ALWAYS_LINKED: readonly string[] = ["git", "gh"];
 
 function isOurLink(tool: string): boolean {
-  return tool !== BINARY && isLinkTo(installedBinary(), inBin(tool));
+  return tool !== BINARY && [installedBinary(), launcherFile()].some((program) => isLinkTo(program, inBin(tool)));
+}
+
+/** A shell skips a link to a launcher that is gone, and starts the real tool. */
+export function hasDanglingShims(): boolean {
+  return linkedTools().some((tool) => !isProgram(inBin(tool)));
 }
 
 function isTaken(path: string): boolean {
@@ -47,14 +53,25 @@ export function toolsToLink(watched: readonly string[]): string[] {
   return [...new Set([...ALWAYS_LINKED, ...watched.filter(isInstalled)])];
 }
 
-/** Shims that are current can speak for this binary, unless it is they that are damaged. */
-function insistOnSameGit(): void {
+/** Shims that are current can speak for this binary, unless it is they that are damaged. Gives whether they could. */
+function insistOnSameGit(): boolean {
   const areCurrent = areShimsCurrent(["git"]);
-  if (areCurrent && !proveGit(inHome())?.difference) return;
+  if (areCurrent && !proveGit(inHome())?.difference) return true;
   const difference = proveGitOnTrial()?.difference;
   if (difference)
     throw new Fault(`nothing was installed: ${difference}. Put another git first on PATH, then try again`);
   if (areCurrent) remove(execPathsDirectory());
+  return false;
+}
+
+/** Links the tools to the launcher if this binary carries one that works here, and otherwise to the binary. */
+function linkTools(tools: readonly string[], areShimsProven: boolean): void {
+  const isLauncherProven = areShimsProven && isLinkTo(launcherFile(), inBin("git"));
+  const usesLauncher = carriesLauncher() && (isLauncherProven || launcherFault() === undefined);
+  if (usesLauncher) writeLauncher(launcherFile());
+  const program = usesLauncher ? launcherFile() : installedBinary();
+  for (const tool of tools) if (!isLinkTo(program, inBin(tool))) linkProgram(program, inBin(tool));
+  if (!usesLauncher) removeLauncher();
 }
 
 /** Changes nothing if a file that tollgate did not make is in the way, or if git would not be the same through the shim. */
@@ -67,20 +84,20 @@ export function installShims(tools: readonly string[]): void {
   if (foreign)
     throw new Fault(`${foreign} was not made by tollgate: move it away, then run \`tollgate install\` again`);
   sweepDrafts(inHome());
-  insistOnSameGit();
+  const areShimsProven = insistOnSameGit();
   if (!isInstalledCopy()) {
     // Stamped only once the copy is whole, so that an interrupted upgrade still counts as due.
     writeManifest(false);
     copyProgram(process.execPath, installedBinary());
   }
   if (!isInstalledCopy() || !readManifest()) writeManifest(true);
-  for (const tool of [...linked, ...tools]) if (!isOurLink(tool)) linkProgram(installedBinary(), inBin(tool));
+  linkTools([...linked, ...tools], areShimsProven);
   prepareExecPath();
 }
 
 /** Whether `installShims` would only copy the same binary again. */
 export function areShimsCurrent(tools: readonly string[]): boolean {
-  return tools.every(isOurLink) && isCopyCurrent();
+  return tools.every((tool) => isOurLink(tool) && isProgram(inBin(tool))) && isCopyCurrent();
 }
 
 /** Gives the tools that had a shim. */
@@ -89,6 +106,7 @@ export function removeShims(): string[] {
   const own = isPresent(inHome("bin", MANIFEST)) ? [BINARY] : [];
   for (const name of [...tools, ...own]) removeProgram(inBin(name));
   remove(inHome("bin", MANIFEST));
+  removeLauncher();
   removeFastLane();
   sweepDrafts(inHome());
   return tools;

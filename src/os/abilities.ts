@@ -1,13 +1,9 @@
 /** What some systems lack. Code outside os/ asks for the ability that it needs, never for the platform. */
-import { IS_MAC, IS_WINDOWS, lacking } from "./libc";
+import { IS_WINDOWS, lacking } from "./libc";
 
-type Ability = "file-modes" | "posix-shells" | "prelude" | "pseudo-terminals" | "symlinks";
+type Ability = "file-modes" | "posix-shells" | "pseudo-terminals" | "symlinks";
 
-const MISSING: readonly Ability[] = IS_WINDOWS
-  ? ["file-modes", "posix-shells", "prelude", "pseudo-terminals", "symlinks"]
-  : IS_MAC
-    ? ["prelude"]
-    : [];
+const MISSING: readonly Ability[] = IS_WINDOWS ? ["file-modes", "posix-shells", "pseudo-terminals", "symlinks"] : [];
 
 export function has(ability: Ability): boolean {
   return !MISSING.includes(ability);

@@ -1,6 +1,6 @@
 /** Copies of a program, and further names for it. Windows grants symlinks only to some users, so it gets hard links. */
 import { chmodSync, copyFileSync, linkSync, readFileSync, renameSync, statSync, symlinkSync } from "node:fs";
-import { basename, dirname } from "node:path";
+import { dirname, relative } from "node:path";
 import { attempt } from "./errors";
 import { list, remove, replaceAtomically } from "./files";
 import { IS_WINDOWS } from "./libc";
@@ -48,10 +48,10 @@ export function copyProgram(program: string, path: string): void {
   });
 }
 
-/** `path` is in the directory of `program`. */
+/** The link is relative, so that the home can be moved. */
 export function linkProgram(program: string, path: string): void {
   replaceProgram(path, (draft) => {
-    if (!IS_WINDOWS) return symlinkSync(basename(program), draft);
+    if (!IS_WINDOWS) return symlinkSync(relative(dirname(path), program), draft);
     try {
       linkSync(program, draft);
     } catch {
@@ -62,5 +62,5 @@ export function linkProgram(program: string, path: string): void {
 }
 
 export function isLinkTo(program: string, path: string): boolean {
-  return IS_WINDOWS ? haveSameBytes(program, path) : linkTarget(path) === basename(program);
+  return IS_WINDOWS ? haveSameBytes(program, path) : linkTarget(path) === relative(dirname(path), program);
 }

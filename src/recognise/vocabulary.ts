@@ -202,6 +202,8 @@ export interface Reading {
   transports?: readonly string[];
   /** git only: the command can start the user's commands (hooks, `rebase -x`), so it needs the gated exec path. */
   startsCommands?: boolean;
+  /** git only: the command is this alias, and it stands for a built-in that cannot push. */
+  alias?: string;
 }
 
 /** The only way for a grammar to learn anything beyond the call. Every answer costs time, so ask only when needed. */

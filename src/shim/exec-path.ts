@@ -11,11 +11,11 @@ import { attempt } from "../os/errors";
 import { canonical, isPresent, linkTarget, modifiedAt } from "../os/quick-files";
 import { parseInvocation } from "../recognise/tools/git/invocation";
 import type { Call } from "../recognise/vocabulary";
-import { inHome, lastingBinary } from "../state/home";
+import { inHome, shimProgram } from "../state/home";
 import { findRealTool, realExecPath } from "./real-tool";
 
 /** A Mac's /usr/bin/git stays the same file, and starts the git that DEVELOPER_DIR or the first of these leads to. */
-const XCODE_CHOICE: readonly string[] = [
+export const XCODE_CHOICE: readonly string[] = [
   "/var/select/developer_dir",
   "/var/db/xcode_select_link",
   "/Applications/Xcode.app",
@@ -42,7 +42,7 @@ function execPathOf(realGit: string, env: Call["env"]): string | undefined {
 }
 
 function gatedCopyOf(execPath: string): string | undefined {
-  const tollgate = lastingBinary();
+  const tollgate = shimProgram();
   const prefix = `${execPathsDirectory()}/prefix-${stamp(execPath, tollgate)}`;
   const steps = execPath.split("/").filter(Boolean).slice(-2);
   if (!isPresent(prefix)) {

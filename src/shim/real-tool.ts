@@ -58,7 +58,7 @@ function subjectOf(path: string): number {
   return hash + 1;
 }
 
-function isScript(path: string): boolean {
+export function isScript(path: string): boolean {
   const start = firstBytes(path, 2);
   return start[0] === 35 && start[1] === 33;
 }

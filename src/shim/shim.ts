@@ -1,16 +1,17 @@
 /**
- * The pass-through where the prelude has not done it. On a Mac every `git status` pays for each import here, so whatever
+ * The pass-through where the fast lane has not done it. Every `gh pr list` pays for each import here, so whatever
  * needs a library or a `node:` module is loaded at the moment it is needed.
  */
 
 import { attempt } from "../os/errors";
 import { exec } from "../os/exec";
 import { workingDirectory } from "../os/paths";
-import { hasPrelude } from "../os/prelude";
+import { canonical } from "../os/quick-files";
 import { git } from "../recognise/tools/git";
 import { isBuiltIn } from "../recognise/tools/git/commands";
 import { parseInvocation } from "../recognise/tools/git/invocation";
 import type { Call, Reading, World } from "../recognise/vocabulary";
+import { hasFastLane, inHome } from "../state/home";
 import { isOffByVariable } from "../state/switch";
 import { movedAhead, SHELLS } from "./ahead";
 import { gatedExecPath } from "./exec-path";
@@ -43,10 +44,18 @@ export function mayBeWatched(call: Call, reading: Reading | undefined): boolean 
   );
 }
 
-/** The prelude could have passed such a command, so its table probably lacks the answer. */
-function teachPrelude({ tool, args }: Call): void {
-  if (tool === "git" && isBuiltIn(parseInvocation(args)?.command ?? "version") && hasPrelude())
-    (require("./fast-lane") as typeof import("./fast-lane")).rememberForPrelude();
+/** For a command that the fast lane could have passed, and whose answer is therefore probably not in the table. */
+function teachFastLane(tool: string, alias?: string): void {
+  // The shims of another home would never read this home's table.
+  if (!hasFastLane() || canonical(inHome("bin", "tollgate")) !== process.execPath) return;
+  const { rememberAnswer } = require("./fast-lane") as typeof import("./fast-lane");
+  rememberAnswer(tool, alias === undefined ? [] : [alias]);
+}
+
+function isPersonsOwn(tool: string): boolean {
+  if (tool === "git") return false;
+  const { isWatchedOnlyInAgents, mayBeInsideAgent } = require("./agent-only") as typeof import("./agent-only");
+  return attempt(() => !mayBeInsideAgent() && isWatchedOnlyInAgents(tool)) ?? false;
 }
 
 export function shim(name: string, given: readonly string[]): void {
@@ -61,12 +70,17 @@ export function shim(name: string, given: readonly string[]): void {
   if (SHELLS.includes(tool) && !isNamedInConfig(tool))
     exec(real, [process.argv0.includes("/") ? real : tool, ...args], movedAhead(call.env.PATH));
   if (isOffByVariable()) handOver(call, real);
+  if (isPersonsOwn(tool)) {
+    teachFastLane(tool);
+    handOver(call, real);
+  }
   // After a fault in reading, the gate reads again and refuses.
   const reading = attempt(() => read(call, world));
   if (!reading || mayBeWatched(call, reading)) {
     void (require("./watched") as typeof import("./watched")).runWatched(call, real, reading);
     return;
   }
-  teachPrelude(call);
+  if (tool === "git" && (reading.alias || isBuiltIn(parseInvocation(args)?.command ?? "version")))
+    teachFastLane(tool, reading.alias);
   handOver(call, real, reading.startsCommands ? gatedExecPath(real, call) : undefined);
 }

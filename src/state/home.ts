@@ -1,10 +1,14 @@
 /** Where tollgate keeps its files. The pass-through loads this, so it needs neither node:fs nor node:path. */
 
 import { isAbsolute, native, parentOf, userHome, workingDirectory } from "../os/paths";
+import { hasPrelude } from "../os/prelude";
 import { canonical, isPresent } from "../os/quick-files";
 
 /** In `bin/`, beside the binary: what `install` made, and the sign that this binary has a home. */
 export const MANIFEST = ".tollgate-install.json";
+
+/** The launcher's path from `bin/`. It has the binary's name, by which any tollgate knows it for one of its own. */
+export const LAUNCHER = ".launcher/tollgate";
 
 function findHome(): string {
   const chosen = process.env.TOLLGATE_HOME;
@@ -49,4 +53,23 @@ export function watchFiles(): string[] {
 export function lastingBinary(): string {
   const installed = inHome("bin", "tollgate");
   return isPresent(installed) ? installed : process.execPath;
+}
+
+export function launcherFile(): string {
+  return inHome("bin", LAUNCHER);
+}
+
+/** What a shim should be a link to. */
+export function shimProgram(): string {
+  return isPresent(launcherFile()) ? launcherFile() : lastingBinary();
+}
+
+/** Whether the home's shims look their tool up in a table before they start the engine. */
+export function hasFastLane(): boolean {
+  return isPresent(launcherFile()) || hasPrelude(inHome("bin", "tollgate"));
+}
+
+/** Has a name for each live `tollgate run`, which is its pid. */
+export function runsDirectory(): string {
+  return inHome("runs");
 }

@@ -1,9 +1,11 @@
 /** Who is there right now. A process is present while it holds the lock on its file, so a killed one is gone at once. */
 
+import { symlinkSync } from "node:fs";
 import { attempt } from "../os/errors";
 import { list, remove, replaceAtomically } from "../os/files";
 import { isLocked, type Release, tryLock } from "../os/lock";
-import { inHome } from "./home";
+import { isPresent } from "../os/quick-files";
+import { inHome, runsDirectory } from "./home";
 
 /** `run` and `watch` show requests; `waiter` is a shim that waits for the request of that id. */
 export type Role = "run" | "watch" | "waiter";
@@ -21,6 +23,15 @@ export function shortId(length = 6): string {
     .slice(0, length);
 }
 
+/** Lets the fast lane, which lists no directory, find a run by its pid. The link dangles once `path` is removed. */
+function linkByPid(path: string): string {
+  const links = list(runsDirectory()).map((name) => `${runsDirectory()}/${name}`);
+  for (const link of links) if (!isPresent(link)) remove(link);
+  const own = `${runsDirectory()}/${process.pid}`;
+  replaceAtomically(own, (draft) => symlinkSync(path, draft));
+  return own;
+}
+
 export function announce(role: Role, id: string): Release {
   const path = inHome("live", `${role}.${id}.${process.pid}`);
   let release: Release | undefined;
@@ -28,8 +39,9 @@ export function announce(role: Role, id: string): Release {
   replaceAtomically(path, (draft) => {
     release = tryLock(draft);
   });
+  const files = role === "run" ? [linkByPid(path), path] : [path];
   return () => {
-    attempt(() => remove(path));
+    attempt(() => files.forEach(remove));
     release?.();
   };
 }

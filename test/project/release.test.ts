@@ -1,7 +1,7 @@
 import { describe, expect, test } from "bun:test";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { renewSignature } from "../../scripts/signature";
+import { rehashPages } from "../../scripts/signature";
 import { onCleanUp } from "../support/cleanup";
 import { addProbe, tookLane } from "../support/fast-lane";
 import { BINARY, Sandbox } from "../support/sandbox";
@@ -106,7 +106,7 @@ describe("what scripts/release wrote (skipped until it has run)", () => {
       expect([isValid(), file.includes("BUN_BE_BUN")]).toEqual([true, false]);
       file.write("an edit", 1_000_000);
       expect(isValid()).toBe(false);
-      renewSignature(file);
+      rehashPages(file);
       expect(isValid()).toBe(true);
     });
   }

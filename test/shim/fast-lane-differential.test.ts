@@ -1,4 +1,4 @@
-/** The prelude and the engine get the same commands, while the files that they depend on keep changing. */
+/** The fast lane and the engine get the same commands, while the files that they depend on keep changing. */
 import { expect, test } from "bun:test";
 import { renameSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
@@ -41,7 +41,8 @@ const option = fc.constantFrom(
 const command = fc.oneof(
   { weight: 6, arbitrary: fc.constantFrom("status", "add", "log", "commit") },
   { weight: 3, arbitrary: fc.constantFrom(...usualCommands()) },
-  fc.constantFrom("push", "st", "--version", "maintenance start", "add --help", "subtree push -P x a b"),
+  { weight: 2, arbitrary: fc.constant("st") },
+  fc.constantFrom("push", "sta", "--version", "maintenance start", "add --help", "subtree push -P x a b"),
 );
 const words = fc
   .tuple(
@@ -71,7 +72,7 @@ const round = fc.record({
 });
 
 test.skipIf(!HAS_LANE)(
-  "whatever the prelude starts, the engine would have started just so (needs a build with the prelude)",
+  "whatever the fast lane starts, the engine would have started just so (needs Linux, and a build that has it)",
   async () => {
     const { box, table } = await withProbe();
     addProbe(join(box.root, "second"));
@@ -105,7 +106,7 @@ test.skipIf(!HAS_LANE)(
       const [made, undone] = CHANGES[index % CHANGES.length];
       // Answers for near misses lie in the table too: no variables, and only the start of this PATH.
       for (const path of [PATH, each.before.join(":")]) run(["status"], { HOME: box.root, PATH: expand(path) });
-      run(["status"]);
+      run(["st"]);
       for (const [step, args] of each.lines.entries()) {
         if (step > 0) change(step === 1 ? made : undone);
         const result = run(args);

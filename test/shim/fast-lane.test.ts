@@ -3,7 +3,7 @@ import { existsSync, readFileSync, rmSync, statSync, writeFileSync } from "node:
 import { join } from "node:path";
 import { withoutPrelude } from "../../scripts/prelude";
 import { TABLE_BYTES } from "../../src/os/prelude-table";
-import { HAS_LANE, tookLane, withProbe } from "../support/fast-lane";
+import { HAS_LANE, HAS_LAUNCHER, tookLane, withProbe } from "../support/fast-lane";
 import { BINARY, installed, Sandbox } from "../support/sandbox";
 import { Terminal } from "../support/terminal";
 
@@ -31,7 +31,7 @@ const CALLED = `--version
   remote --verbose
   maintenance run --auto`.split(/\n\s*/);
 
-describe.skipIf(!HAS_LANE)("the fast lane (needs a build with the prelude)", () => {
+describe.skipIf(!HAS_LANE)("the fast lane (needs Linux, and a build that has it)", () => {
   test("takes what tools really call straight after install, and leaves the rest to the engine", async () => {
     const { box } = await withProbe();
     box.config({ default_action: "allow" });
@@ -44,7 +44,7 @@ describe.skipIf(!HAS_LANE)("the fast lane (needs a build with the prelude)", () 
     const others = [
       "push",
       "-C status push",
-      "st",
+      "unknown",
       "--new-option status",
       "add --help",
       "maintenance start",
@@ -109,11 +109,12 @@ describe.skipIf(!HAS_LANE)("the fast lane (needs a build with the prelude)", () 
     expect(tookLane(await box.sh("git push >/dev/null; git status >/dev/null; git status"))).toBe(true);
   });
 
-  test("a compiled wrapper is left to the engine, which can end its loops", async () => {
+  test("a compiled wrapper, such as a Mac's /usr/bin/git, gets a note, and a second round is the engine's", async () => {
     const { box, real } = await withProbe();
     // It names the exec path of the git that it wraps, which is another program.
     await box.sh(`cp /bin/true ${real}/../libexec/git-core/git; touch ${real}/git`);
-    for (let turn = 0; turn < 2; turn++) expect((await box.sh("git status")).out).toStartWith("timer: set");
+    for (const timer of ["set", "bare"]) expect((await box.sh("git status")).out).toStartWith(`timer: ${timer}`);
+    expect((await box.sh(`PROBE_EXECS=${box.bin}/git git status`)).out).toStartWith("timer: set");
   });
 
   test("a table that is lost, damaged or no file costs one start of the engine", async () => {
@@ -143,19 +144,66 @@ describe.skipIf(!HAS_LANE)("the fast lane (needs a build with the prelude)", () 
     expect([box.read("code"), box.pushed()]).toEqual(["77\n", false]);
   });
 
-  test("doctor says whether the shims have it, and a build without it works and keeps no table", async () => {
-    const box = new Sandbox().withRepository();
-    const lane = async () => (await box.json("doctor")).findings.find(({ check }) => check === "fast lane");
-    const plain = join(box.root, "tollgate");
-    writeFileSync(plain, withoutPrelude(readFileSync(BINARY)), { mode: 0o755 });
-    await box.run([plain, "install"]);
-    rmSync(plain);
-    expect((await box.sh("git status")).code).toBe(0);
-    expect(existsSync(join(box.bin, ".fast-lane"))).toBe(false);
-    expect(await lane()).toMatchObject({ level: "note", message: expect.stringContaining("C compiler") });
-    await box.install();
-    expect(await lane()).toMatchObject({ level: "ok" });
-    box.write(".tollgate/config.json", WATCH_STATUS);
-    expect(await lane()).toMatchObject({ level: "note", message: expect.stringContaining("watchlist") });
+  describe("with the real git, an alias", () => {
+    /** Bun raises the limit on open files, and the editor shows it. */
+    const tookLaneAs = async (box: Sandbox, alias: string) =>
+      (await box.sh(`ulimit -Sn 77; GIT_EDITOR='ulimit -Sn #' git ${alias}`)).out === "77\n";
+
+    async function withAlias(name: string) {
+      const box = await installed();
+      box.config({ default_action: "deny" });
+      box.git("config", `alias.${name}`, "config --edit");
+      await box.sh(`GIT_EDITOR=true git ${name}; git -c alias.x=version x; git -c alias.x=version x`);
+      await box.sh(`GIT_EDITOR=true git ${name}`);
+      return box;
+    }
+
+    test("takes the lane once it has been used, and a global one straight after install", async () => {
+      const box = await withAlias("ed");
+      box.git("config", "--global", "alias.settings", "config --edit");
+      expect(await tookLaneAs(box, "ed")).toBe(true);
+      await box.install();
+      expect([await tookLaneAs(box, "settings"), await tookLaneAs(box, "ed")]).toEqual([true, false]);
+    });
+
+    test.each(["push", "-c a.b=c push -f", "!git push", "!cd . && git-push", "other"])(
+      "that is then redefined as `%s` is still gated",
+      async (meaning) => {
+        const box = await withAlias("ed");
+        expect(await tookLaneAs(box, "ed")).toBe(true);
+        box.git("config", "alias.other", "push");
+        box.git("config", "alias.ed", meaning);
+        expect([(await box.sh("git ed")).code, box.pushed()]).toEqual([77, false]);
+      },
+    );
+
+    test.each(["psuh", "pusg", "ush"])(
+      "named %s is not remembered, since git may correct that to push",
+      async (name) => {
+        const box = await withAlias(name);
+        box.git("config", "--unset", `alias.${name}`);
+        box.git("config", "help.autocorrect", "-1");
+        expect([(await box.sh(`git ${name}`)).code, box.pushed()]).toEqual([77, false]);
+      },
+    );
   });
+
+  test.skipIf(HAS_LAUNCHER)(
+    "doctor says whether the shims have it, and a build without it works and keeps no table (needs the prelude)",
+    async () => {
+      const box = new Sandbox().withRepository();
+      const lane = async () => (await box.json("doctor")).findings.find(({ check }) => check === "fast lane");
+      const plain = join(box.root, "tollgate");
+      writeFileSync(plain, withoutPrelude(readFileSync(BINARY)), { mode: 0o755 });
+      await box.run([plain, "install"]);
+      rmSync(plain);
+      expect((await box.sh("git status")).code).toBe(0);
+      expect(existsSync(join(box.bin, ".fast-lane"))).toBe(false);
+      expect(await lane()).toMatchObject({ level: "note", message: expect.stringContaining("C compiler") });
+      await box.install();
+      expect(await lane()).toMatchObject({ level: "ok" });
+      box.write(".tollgate/config.json", WATCH_STATUS);
+      expect(await lane()).toMatchObject({ level: "note", message: expect.stringContaining("watchlist") });
+    },
+  );
 });

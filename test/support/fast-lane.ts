@@ -5,7 +5,8 @@ import { BINARY, Sandbox, SYSTEM_PATH } from "./sandbox";
 import { template } from "./scratch";
 
 export const HAS_CC = process.platform === "linux" && !!Bun.which("cc");
-export const HAS_LANE = HAS_CC && hasPrelude(BINARY);
+export const HAS_LAUNCHER = process.platform === "darwin" || process.env.TOLLGATE_PRELUDE === "launcher";
+export const HAS_LANE = HAS_CC && (HAS_LAUNCHER || hasPrelude(BINARY));
 
 /** Gives a function for the path of a C program of test/support, compiled on first use. */
 export function compiled(source: string, flags: string[] = []) {
@@ -33,8 +34,8 @@ export async function withProbe() {
   const box = new Sandbox();
   const real = addProbe(join(box.root, "first"));
   box.env.PATH = `${box.bin}:${box.tools}:${real}:${SYSTEM_PATH}`;
-  return { box: await box.install(), real, table: join(box.bin, ".fast-lane") };
+  return { box: await box.install(), real, table: join(box.bin, ".fast-lane/git") };
 }
 
 /** From what the probe printed. */
-export const tookLane = ({ out }: { out: string }) => out.startsWith("timer: unset");
+export const tookLane = ({ out }: { out: string }) => /^timer: (unset|bare)/.test(out);

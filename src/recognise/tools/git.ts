@@ -1,7 +1,7 @@
 import { patterns } from "../pattern-rows";
 import type { Call, Reading, Tool, World } from "../vocabulary";
-import { expand, hasRival, shellScript } from "./git/alias";
-import { isBuiltIn, isInert, isPushing } from "./git/commands";
+import { expand, shellScript } from "./git/alias";
+import { isBuiltIn, isHarmlessBuiltIn, isInert, isPushing } from "./git/commands";
 import { type Config, installedCommands, readConfig } from "./git/config";
 import { directoryOf, type Invocation, parseInvocation } from "./git/invocation";
 import { operationsOf, unknownPush } from "./git/operation";
@@ -56,8 +56,7 @@ function readAlias(invocation: Invocation, call: Call, world: World): Reading {
   if (expansion.shell) return { scripts: [shellScript(expansion.shell, target, call)], startsCommands: true };
   const sameConfig = target.options.length === invocation.options.length;
   const reading = readCommand(target, call, world, sameConfig ? config : undefined);
-  if (reading.startsCommands) return reading;
-  return expansion.corrected || expansion.names.some((name) => hasRival(name, context, config))
-    ? { startsCommands: true }
-    : reading;
+  const isHarmless = expansion.names.length > 0 && !expansion.corrected && isHarmlessBuiltIn(target.command);
+  // Even for `status`, since a program of the alias's name may run in its place.
+  return { ...reading, startsCommands: true, ...(isHarmless && { alias: invocation.command }) };
 }

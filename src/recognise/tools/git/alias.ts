@@ -1,8 +1,8 @@
 import type { Call, Script } from "../../vocabulary";
 import { cut, splitWords } from "../words";
 import { correct } from "./autocorrect";
-import { isBuiltIn, isDeprecated, isOptional, isPushing, usualCommands } from "./commands";
-import { type Config, readConfig, value } from "./config";
+import { isBuiltIn, isDeprecated, isPushing, usualCommands } from "./commands";
+import { type Config, readConfig } from "./config";
 import { type Context, type Invocation, lastOption, parseInvocation, workingDirectory } from "./invocation";
 
 interface Expansion {
@@ -61,17 +61,6 @@ function aliasName(key: string): string | undefined {
 function aliasText(name: string, config: Config): string | undefined {
   const plain = [`alias.${name}`.toLowerCase(), `alias..${name}`.toLowerCase()];
   return config.findLast(([key]) => key === `alias.${name}.command` || plain.includes(key.toLowerCase()))?.[1];
-}
-
-/** Whether git might run something other than the alias that was found: it depends on its version, or on PATH. */
-export function hasRival(name: string, { call, world }: Context, config: Config): boolean {
-  if (isOptional(name) || value(config, `alias.${name}.command`) !== undefined) return true;
-  const directories = [call.env.GIT_EXEC_PATH, ...(call.env.PATH ?? "").split(":")].filter(Boolean);
-  try {
-    return directories.some((directory) => world.readFile(`${directory}/git-${name}`) !== undefined);
-  } catch {
-    return true;
-  }
 }
 
 /** A shell alias as git starts it: its global options travel in the environment. */

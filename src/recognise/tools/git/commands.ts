@@ -14,10 +14,6 @@ const OTHERS = `add am apply archive bisect branch bugreport bundle checkout che
   send-pack sparse-checkout stage stash submodule submodule--helper switch symbolic-ref tag unpack-file unpack-objects
   update-index update-ref update-server-info upload-archive upload-pack verify-commit verify-tag worktree write-tree`;
 
-/** Commands that only some versions or packages of git have. Where they are missing, an alias may have the name. */
-const OPTIONAL = `backfill citool daemon diagnose diff-pairs filter-branch format-rev gui history hook instaweb
-  last-modified p4 refs replay repo request-pull send-email svn url-parse`;
-
 const PUSHING = "push send-pack http-push subtree";
 
 /** Newer git lets an alias take these names although it still has the commands. */
@@ -36,8 +32,8 @@ export function isBuiltIn(command: string): boolean {
   return isInert(command) || names(OTHERS).includes(command);
 }
 
-export function isOptional(command: string): boolean {
-  return names(OPTIONAL).includes(command);
+export function isHarmlessBuiltIn(command: string): boolean {
+  return isBuiltIn(command) && !isPushing(command);
 }
 
 export function isPushing(command: string): boolean {

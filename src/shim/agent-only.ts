@@ -1,0 +1,26 @@
+/** Tools such as ssh and psql are asked about only inside an agent. A person's own commands pass without being read. */
+
+import { isPresent, namesIn } from "../os/quick-files";
+import { grammarFor } from "../recognise/tools/all-tools";
+import { MARKERS } from "../state/ancestry";
+import { runsDirectory } from "../state/home";
+import { isNamedInConfig } from "./listed";
+
+/** Errs towards yes: a marker may be left over in a person's terminal, and a `tollgate run` may have been killed. */
+export function mayBeInsideAgent(): boolean {
+  if (MARKERS.some((marker) => process.env[marker])) return true;
+  const runs = isPresent(runsDirectory()) ? namesIn(runsDirectory()).filter((name) => !name.startsWith(".")) : [];
+  if (runs.length === 0) return false;
+  const { lineage } = require("../os/processes") as typeof import("../os/processes");
+  return lineage().some(({ pid }) => runs.includes(String(pid)));
+}
+
+/** The fast lane relies on this, so it may depend on no file but the `watchFiles`. */
+export function isWatchedOnlyInAgents(tool: string): boolean {
+  const patterns = grammarFor(tool)?.patterns ?? [];
+  if (patterns.length === 0 || !patterns.every((pattern) => pattern.agentOnly) || isNamedInConfig(tool)) return false;
+  const { isPatternOn } = require("../policy/patterns") as typeof import("../policy/patterns");
+  const { tryConfig } = require("../settings/config") as typeof import("../settings/config");
+  const { named } = tryConfig().watching;
+  return !patterns.some((pattern) => isPatternOn(pattern, named, "outside"));
+}
