@@ -2,7 +2,6 @@
 
 import { ask } from "../ask/ask";
 import { claimApproval } from "../ask/requests";
-import { errorText } from "../os/errors";
 import { writeAll } from "../os/output";
 import { printable } from "../os/text";
 import type { Decision } from "../policy/decide";
@@ -17,6 +16,7 @@ import { leavePass } from "../state/passes";
 import { sessionState } from "../state/sessions";
 import { type Assessment, assess, type Context, operationsIn, withLocalFindings } from "./assess";
 import { answerInDialog, leaveToDialog } from "./dialog";
+import { refusedByError } from "./failure";
 import { inspected } from "./inspect";
 import { effectHash, type Intent } from "./intent";
 import { logAssessment, type Result } from "./log";
@@ -45,7 +45,7 @@ export async function gate(first: Intent, read: () => Intent, given: TimedContex
       writeAll(2, "tollgate: the commits changed while the question waited, here or on the remote\n");
     }
     const outcome = await settle(glance, assessment, context).catch(
-      (error: unknown): Outcome => ({ decision: "error", refusal: refusedByFault(errorText(error)) }),
+      (error: unknown): Outcome => ({ decision: "error", refusal: refusedByError(error, context.caller) }),
     );
     const isFinal = outcome && (outcome.refusal || assessment.verdict !== "ask");
     if (isFinal) return conclude(glance, assessment, context, outcome);
@@ -135,8 +135,9 @@ function conclude(glance: Assessment, assessment: Assessment, context: Context, 
     entry = logAssessment(assessment, context, outcome);
   } catch (error) {
     const disabled = decision === "allowed-off" || decision === "allowed-paused";
-    if (!disabled && !refusal) return refusedByFault(errorText(error));
-    if (decision !== "error") warn(errorText(error));
+    const failure = refusedByError(error, context.caller);
+    if (!disabled && !refusal) return failure;
+    if (decision !== "error") warn(failure.why);
   }
   const [self] = context.caller.lineage;
   if (refusal || !self) return refusal;
