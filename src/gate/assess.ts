@@ -5,11 +5,11 @@ import { ACTIONS, actionOf, decide, type Verdict } from "../policy/decide";
 import { matchesGlob } from "../policy/glob";
 import { isGranted } from "../policy/grants";
 import { isHarmful } from "../policy/harm";
-import { type Audience, isPatternOn, knownPatterns } from "../policy/patterns";
+import { type Audience, isPatternOn, patternNamed } from "../policy/patterns";
 import { applyRules, type Ruling } from "../policy/rules";
 import { judgedTarget } from "../policy/targets";
 import type { Found } from "../recognise/operations";
-import { grammarFor } from "../recognise/tools/all-tools";
+import { tableFor } from "../recognise/tools/all-tools";
 import { type Operation, UNKNOWN_PATTERN, type World } from "../recognise/vocabulary";
 import { examineLocally } from "../remote/examine";
 import type { LoadedConfig } from "../settings/config";
@@ -56,10 +56,9 @@ function isIncluded(pattern: string, passes: readonly Pass[]): boolean {
 
 /** Looks at nothing but its pattern, since the rest of an operation may cost a call of git. */
 export function isWatched(operation: Operation, settings: Settings, audience: Audience = "anyone"): boolean {
-  const { pattern: id, onlyByRule, onlyByPreset } = operation;
-  if (onlyByPreset && !settings.fault) return Boolean(settings.config.preset);
+  const { pattern: id, onlyByRule } = operation;
   if (id === UNKNOWN_PATTERN) return true;
-  const pattern = knownPatterns(settings.watch).find((each) => each.id === id);
+  const pattern = patternNamed(id, settings.watch);
   if (!pattern) return false;
   const named = onlyByRule && !settings.fault ? settings.rules : settings.named;
   return isPatternOn({ ...pattern, agentOnly: operation.agentOnly ?? pattern.agentOnly }, named, audience);
@@ -107,9 +106,10 @@ export function operationsIn({ all }: Assessment): Operation[] {
   return all.map(({ operation }) => operation);
 }
 
-/** While the config is unusable, any command of a tool that has no grammar may be one that it watches. */
+/** While the config is unusable, any command of a tool that only the config brings in may be one that it watches. */
 export function intentOf({ call, operations }: Pick<Found, "call" | "operations">, loaded: LoadedConfig): Intent {
-  const isInDoubt = loaded.fault && !grammarFor(call.tool);
+  const table = tableFor(call.tool);
+  const isInDoubt = loaded.fault && (!table || (table.optional && !table.agentOnly));
   const unknown = isInDoubt ? [{ pattern: UNKNOWN_PATTERN, directory: call.cwd }] : [];
   return { label: call, operations: [...operations, ...unknown] };
 }

@@ -67,6 +67,8 @@ const WatchKeysSchema = v.strictObject({
   anywhere: v.optional(described(flag, "The words may follow other operands, as in make clean release.")),
   switches: v.optional(described(listOf(text), "Options that are known to take no value.")),
   unless: v.optional(described(listOf(text), "Options that make it harmless.")),
+  writes: v.optional(described(flag, "Watch every such command, except those whose verb is a usual read.")),
+  reads: v.optional(described(listOf(text), "With writes: further verbs or commands that only read.")),
   includes: v.optional(described(listOf(text), "Patterns that its approval covers while it runs.")),
 });
 
@@ -79,6 +81,10 @@ export const WatchSchema = v.pipe(
   v.forward(
     v.check(({ tool = MCP_TOOL, mcp }) => !mcp || tool === MCP_TOOL, "cannot stand beside tool: make two entries"),
     ["mcp"],
+  ),
+  v.forward(
+    v.check(({ reads, writes }) => !reads || writes === true, 'means nothing without "writes": true'),
+    ["reads"],
   ),
   v.transform((entry) => ({ ...entry, tool: entry.tool ?? MCP_TOOL })),
 );

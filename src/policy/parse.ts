@@ -18,7 +18,7 @@ import type { ProjectConfig } from "./config";
 import { type Config, ConfigSchema, ProjectSchema, RuleSchema, WatchSchema } from "./config";
 import { matchesId } from "./glob";
 import type { Watching } from "./patterns";
-import { knownPatterns, watchingOf } from "./patterns";
+import { knownPatterns, patternNamed, watchingOf } from "./patterns";
 import { suggestion } from "./suggest";
 
 type Complain = (path: JSONPath, problem: string) => never;
@@ -115,7 +115,10 @@ function parseSettings<Schema extends v.GenericSchema>(
   return complain(path, problemOf(issue, path, schema));
 }
 
-function checkPattern(glob: string, path: JSONPath, ids: readonly string[], complain: Complain): void {
+function checkPattern(glob: string, path: JSONPath, { watch }: Config, complain: Complain): void {
+  // Most rules name one pattern, and looking that up does not load every table.
+  if (glob === "*" || patternNamed(glob, watch)) return;
+  const ids = knownPatterns(watch).map((pattern) => pattern.id);
   if (ids.some((id) => matchesId(glob, id))) return;
   const hint = suggestion(glob, ids) || "; `tollgate status --json` lists the patterns";
   complain(path, `${JSON.stringify(glob)} names no known pattern${hint}`);
@@ -123,15 +126,14 @@ function checkPattern(glob: string, path: JSONPath, ids: readonly string[], comp
 
 export function parseConfig(file: string, text: string): Config {
   const [config, complain] = parseSettings(ConfigSchema, file, text);
-  const ids = knownPatterns(config.watch).map((pattern) => pattern.id);
   config.rules.forEach((rule, index) => {
-    checkPattern(rule.pattern, ["rules", index, "pattern"], ids, complain);
+    checkPattern(rule.pattern, ["rules", index, "pattern"], config, complain);
     if (rule.directory && !/^([/~*]|\w:)/.test(rule.directory)) {
       complain(["rules", index, "directory"], "must start with /, ~ or *");
     }
   });
   config.watch.forEach((entry, index) => {
-    for (const id of entry.includes ?? []) checkPattern(id, ["watch", index, "includes"], ids, complain);
+    for (const id of entry.includes ?? []) checkPattern(id, ["watch", index, "includes"], config, complain);
   });
   return config;
 }

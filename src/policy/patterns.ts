@@ -1,6 +1,7 @@
-import { TOOLS } from "../recognise/tools/all-tools";
-import { PACK_PATTERNS, PACKS } from "../recognise/tools/packs";
-import type { WatchEntry } from "../recognise/tools/watchlist";
+import { patternsOf } from "../recognise/tables/engine";
+import type { Table } from "../recognise/tables/format";
+import type { WatchEntry } from "../recognise/tables/watchlist";
+import { allTables, builtInPatterns, findPattern } from "../recognise/tools/all-tools";
 import type { Pattern } from "../recognise/vocabulary";
 import type { Config, Rule } from "./config";
 import { matchesId } from "./glob";
@@ -50,26 +51,36 @@ export function isPatternOn(pattern: Switchable, named: readonly Naming[], audie
   return isAlwaysOn || named.some((naming) => switchesOn(naming, pattern, audience));
 }
 
-/** Every pattern that a rule may name. An entry of the user's watchlist is on, even if a pack has the same id. */
+function patternOfEntry({ id, tool, mcp, command }: WatchEntry): Pattern {
+  return { id, summary: findPattern(id)?.summary ?? [tool, ...(mcp ? [mcp] : command)].join(" "), examples: [] };
+}
+
+/** Every pattern that a rule may name. An entry of the user's watchlist switches a built-in pattern of the same id on. */
 export function knownPatterns(watch: readonly WatchEntry[]): Pattern[] {
-  const own = watch.map((entry) => ({
-    id: entry.id,
-    summary: [entry.tool, ...(entry.mcp ? [entry.mcp] : entry.command)].join(" "),
-    examples: [],
-  }));
-  const all = [...TOOLS.flatMap((tool) => tool.patterns), ...PACK_PATTERNS, ...own];
+  const all = [...builtInPatterns(), ...watch.map(patternOfEntry)];
   return [...new Map(all.map((pattern): [string, Pattern] => [pattern.id, pattern])).values()];
+}
+
+/** The same for one id, without loading every table. */
+export function patternNamed(id: string, watch: readonly WatchEntry[]): Switchable | undefined {
+  return watch.some((entry) => entry.id === id) ? { id } : findPattern(id);
 }
 
 export function activePatterns({ watch, named }: Watching, audience: Audience = "anyone"): Pattern[] {
   return knownPatterns(watch).filter((pattern) => isPatternOn(pattern, named, audience));
 }
 
+function needsShim(table: Table, { watch, named }: Watching, audience: Audience): boolean {
+  const { optional, agentOnly } = table;
+  if (!optional && !agentOnly) return true;
+  // A tool without patterns of its own is switched on only by what names every pattern.
+  const patterns = table.patterns.length > 0 ? patternsOf(table) : [{ id: "", optional, agentOnly }];
+  const isListed = ({ id, agentOnly }: Switchable): boolean => !agentOnly && watch.some((entry) => entry.id === id);
+  return patterns.some((pattern) => isListed(pattern) || isPatternOn(pattern, named, audience));
+}
+
 /** The programs that need a shim. With `outside`, only those that can be watched outside an agent. */
 export function watchedTools(watching: Watching, audience: Audience = "anyone"): string[] {
-  const active = new Set(activePatterns(watching, audience).map((pattern) => pattern.id));
-  const listed = [...PACKS, ...watching.watch]
-    .filter((entry) => active.has(entry.id) && !entry.mcp)
-    .map((entry) => entry.tool);
-  return [...new Set([...TOOLS.flatMap((tool) => tool.names), ...listed])];
+  const builtIn = allTables().flatMap((table) => (needsShim(table, watching, audience) ? table.names : []));
+  return [...new Set([...builtIn, ...watching.watch.flatMap(({ tool, mcp }) => (mcp ? [] : [tool]))])];
 }

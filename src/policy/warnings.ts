@@ -1,5 +1,5 @@
 /** Finds rules that are valid but can never match, since a void `deny` would otherwise go unnoticed. */
-import type { WatchEntry } from "../recognise/tools/watchlist";
+import type { WatchEntry } from "../recognise/tables/watchlist";
 import type { Rule } from "./config";
 import { matchesId } from "./glob";
 import { loosens } from "./matching";

@@ -1,70 +1,74 @@
-/** Hides credentials in arguments before they are shown or stored. */
-import { basename } from "node:path";
+/** Hides the credentials in a command's arguments before they are shown or stored. */
+import { programName } from "../os/paths";
 import { MASK, maskWords } from "../secrets/mask";
-import { names } from "./tools/options";
+import { secretPlaces } from "./tables/secrets";
+import { hasTable, tableFor } from "./tools/all-tools";
+import type { Operation } from "./vocabulary";
 
 export { maskText } from "../secrets/mask";
 
-/** What is a secret for one tool only. */
-interface Secrets {
-  /** With the names of its packages. */
-  tools: string;
-  /** Options whose value is one. `NAME=value` keeps its name. */
-  options: string;
-  /** A command that takes a name, and then one. */
-  valueAfter?: RegExp;
-  /** Any `NAME=value` may hold one. */
-  assignments?: boolean;
+/** A line that names more tools than this is no real one. */
+const MAX_NAMED_TOOLS = 16;
+
+/** The tool that a word names, maybe with a path, with a version, or by its package: `netlify-cli@26`. */
+function toolIn(word: string): string | undefined {
+  const name = programName(word).replace(/@.*/s, "");
+  return [name, name.replace(/-(cli|tools)$/, "")].find(hasTable);
 }
 
-const BY_TOOL: readonly Secrets[] = [
-  // Older versions took the value among the words of `env add NAME [environment [branch]]`.
-  { tools: "vercel vc", options: "-t --value -e --env -b --build-env", valueAfter: /^env (add|update|set)$/ },
-  { tools: "netlify ntl netlify-cli", options: "--auth --data", valueAfter: / (env|blobs?):set$/ },
-  { tools: "firebase firebase-tools", options: "--hash-key --salt-separator", assignments: true },
-  { tools: "wrangler", options: "--var --value --connection-string" },
-  { tools: "fly flyctl", options: "-t -e --env --build-arg", assignments: true },
-  { tools: "supabase", options: "-p", assignments: true },
-  { tools: "twine uv", options: "-p -t" },
-  { tools: "kubectl", options: "--from-literal" },
-];
-
-const ASSIGNMENT = /^[\w.][\w.-]*=(?=[^=])/;
-
-function secretsOf(tool: string, args: readonly string[]): Secrets[] {
-  if (tool === "gh" && (args.includes("secret") || args.includes("variable")))
-    return [{ tools: tool, options: "-b --body" }];
-  // A runner names the tool among its arguments, maybe with a path or a version.
-  const programs = new Set(
-    [tool, ...(tool === "git" || tool === "gh" ? [] : args)].map((word) => basename(word).replace(/@.*/s, "")),
-  );
-  return BY_TOOL.filter(({ tools }) => names(tools).some((name) => programs.has(name)));
+/** The arguments with all that tables mark as secret hidden. A runner has its tool's name among its arguments. */
+function maskByTables(tool: string, args: readonly string[]): string[] {
+  const named = tool === "git" || tool === "gh" ? [] : args.flatMap((arg, at) => (toolIn(arg) ? [at] : []));
+  const masked = [...args];
+  for (const at of [-1, ...named.slice(0, MAX_NAMED_TOOLS)]) {
+    const name = toolIn(args[at] ?? tool) ?? "";
+    const table = tableFor(name);
+    const places = table ? secretPlaces({ tool: name, args: args.slice(at + 1), cwd: "/", env: {} }, table) : [];
+    for (const [index, start] of places) {
+      const word = masked[at + 1 + index];
+      if (word !== undefined && start < word.length) masked[at + 1 + index] = word.slice(0, start) + MASK;
+    }
+  }
+  return masked;
 }
 
-function maskValue(option: string, value: string): string {
-  const named = /^(-e|-b|--env|--build-(env|arg)|--from-literal)$/.test(option) && ASSIGNMENT.exec(value);
-  return named ? `${named[0]}${MASK}` : MASK;
+/** What masking has taken out of a word. */
+function hiddenIn(word: string, masked: string): string[] {
+  if (word === masked) return [];
+  const kept = masked.split(MASK);
+  return [word.slice(kept[0]?.length, word.length - (kept.at(-1)?.length ?? 0))].filter(Boolean);
 }
 
-export function maskArguments(tool: string, args: readonly string[]): string[] {
+/** Hides a value wherever it stands by itself: as a word, after an option's letter, or inside a shell line. */
+function without(word: string, secrets: ReadonlySet<string>): string {
+  if (secrets.has(word)) return MASK;
+  let masked = word;
+  for (const secret of secrets) {
+    if (!masked.includes(secret)) continue;
+    const pieces = masked.split(secret);
+    masked = pieces.reduce((before, after) => {
+      const standsAlone = /(^|\W|-[a-zA-Z])$/.test(before.slice(-2)) && !/^\w/.test(after);
+      return before + (standsAlone ? MASK : secret) + after;
+    });
+  }
+  return masked;
+}
+
+/**
+ * An alias, a runner or a script may hand the arguments to another command, and only that command's table knows which of
+ * them are secret. So whatever is hidden in the commands behind `operations` is hidden here too.
+ */
+export function maskArguments(
+  tool: string,
+  args: readonly string[],
+  operations: readonly Pick<Operation, "by">[] = [],
+): string[] {
   // The arguments of an MCP call are masked as they are turned into words, and are not settings.
   if (tool.startsWith("mcp__")) return [...args];
-  const own = secretsOf(tool, args);
-  const options = own.flatMap((each) => names(each.options));
-  const isSecret = (option: string): boolean => options.includes(option);
-  const command = args.findIndex((arg, index) =>
-    own.some((each) => each.valueAfter?.test(`${args[index - 1] ?? ""} ${arg}`)),
+  const inner = new Map(operations.flatMap(({ by }) => (by && by.args !== args ? [[by.args, by.tool] as const] : [])));
+  const secrets = [...inner].flatMap(([words, name]) =>
+    maskArguments(name, words).flatMap((masked, index) => hiddenIn(words[index] ?? "", masked)),
   );
-  const valuesFrom = command < 0 ? args.length : command + 2;
-  const hasAssignments = own.some((each) => each.assignments);
-  const masked = args.map((arg, index) => {
-    const previous = args[index - 1] ?? "";
-    if (isSecret(previous)) return maskValue(previous, arg);
-    const [joined = "", option = ""] = /^(--[^=]+)=/.exec(arg) ?? /^(-\w)=?(?=.)/.exec(arg) ?? [];
-    if (isSecret(option)) return joined + maskValue(option, arg.slice(joined.length));
-    if (index >= valuesFrom && !/^(--?[a-z-]*|--[a-z-]+=.*|production|preview|development)$/.test(arg)) return MASK;
-    const name = hasAssignments && /^\w[\w.-]*=(?=.)/s.exec(arg);
-    return name ? name[0] + MASK : arg;
-  });
-  return maskWords(masked);
+  const hidden = new Set(secrets.sort((a, b) => b.length - a.length));
+  return maskWords(maskByTables(tool, args)).map((word) => without(word, hidden));
 }

@@ -14,7 +14,7 @@ import {
 import { isUnknown, type ShellCommand } from "./shell/command";
 import { callsOf, reachesShim } from "./shell/program-lookup";
 import { isCertain, withWorstCases } from "./shell/worst-case";
-import { grammarFor } from "./tools/all-tools";
+import { readCall } from "./tools/all-tools";
 import { type Call, type Operation, UNKNOWN_PATTERN, type World } from "./vocabulary";
 
 export interface Found {
@@ -101,7 +101,7 @@ function sort({ operations, next }: Step, cwd: string, search: Search): Sorted {
 export function findOperations(call: Call, machine: World, watch: Watchlist, known: Known = {}): Found {
   // Without a reading at hand the files are read afresh, since they may have changed while a question waited.
   const world = known.reading ? machine : { ...machine, memo: new Map() };
-  const reading = known.reading ?? grammarFor(call.tool)?.read(call, world) ?? {};
+  const reading = known.reading ?? readCall(call, world) ?? {};
   const search = newSearch(world, watch);
   const sorted = sort(stepOfCall(call, search, undefined, { ...known, reading }), call.cwd, search);
   return { call, ...sorted, startsCommands: reading.startsCommands ?? false, directories: [...search.directories] };

@@ -3,9 +3,8 @@ import { environmentKey, withCachedGit } from "./cached-git";
 import { type Budget, isSpent, newBudget } from "./shell/budget";
 import { type ShellCommand, withoutUnknownWords, withPathFront } from "./shell/command";
 import { callsOf } from "./shell/program-lookup";
-import { grammarFor } from "./tools/all-tools";
-import { PACKS } from "./tools/packs";
-import { matchWatchlist, type WatchEntry } from "./tools/watchlist";
+import { type WatchEntry, withWatchlist } from "./tables/watchlist";
+import { readCall, tableFor } from "./tools/all-tools";
 import type { Batch, Call, Operation, Reading, Script, World } from "./vocabulary";
 
 /** Gives the entries that apply in a directory. */
@@ -45,8 +44,6 @@ export interface Search {
   /** The budget ran out, so a script was not read again with its other arguments. */
   cutShort: boolean;
 }
-
-const packsByTool = Map.groupBy(PACKS, ({ tool }) => tool);
 
 export function newSearch(world: World, watch: Watchlist, budget: Budget = newBudget()): Search {
   const empty = { nodes: new Map(), firstNodeById: new Map(), unread: [], directories: new Set<string>() };
@@ -113,10 +110,16 @@ export interface Known {
 
 /** Reads a call by its tool's grammar, the packs and the watchlist. */
 export function stepOfCall(call: Call, search: Search, caller?: ScriptNode, known: Known = {}): Step {
-  const own = known.reading ?? grammarFor(call.tool)?.read(call, search.world) ?? {};
-  const listed = matchWatchlist(call, [...(packsByTool.get(call.tool) ?? []), ...search.watch(call.cwd)]);
+  const own = known.reading ?? readCall(call, search.world) ?? {};
+  const operations = withWatchlist(
+    own.operations ?? [],
+    call,
+    search.watch(call.cwd),
+    tableFor(call.tool),
+    search.world,
+  );
   const scripts = own.scripts?.map((each) => (call.tool === "git" ? underGit(each, known.gatedPath?.()) : each));
-  const step = stepOfReading({ ...own, scripts, operations: [...(own.operations ?? []), ...listed] }, search, caller);
+  const step = stepOfReading({ ...own, scripts, operations }, search, caller);
   search.hasOperations ||= step.operations.length > 0;
   return { ...step, call };
 }

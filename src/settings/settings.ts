@@ -10,7 +10,7 @@ import { salvageWatching } from "../policy/parse";
 import { knownPatterns, type Naming, namingsOf, type Watching } from "../policy/patterns";
 import type { PlacedRule } from "../policy/rules";
 import { ruleWarnings } from "../policy/warnings";
-import type { WatchEntry } from "../recognise/tools/watchlist";
+import type { WatchEntry } from "../recognise/tables/watchlist";
 import { configFile, projectToolsFile } from "../state/home";
 import { inMainCheckout } from "../state/worktrees";
 import { type LoadedConfig, placeRules } from "./config";

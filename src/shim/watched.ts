@@ -8,7 +8,7 @@ import type { Refusal } from "../gate/refusal";
 import { refusalText, refusedByFault } from "../gate/refusal";
 import { errorText } from "../os/errors";
 import { findOperations } from "../recognise/operations";
-import { grammarFor } from "../recognise/tools/all-tools";
+import { hasTable } from "../recognise/tools/all-tools";
 import type { Call, Reading } from "../recognise/vocabulary";
 import { tryConfig } from "../settings/config";
 import { settingsFor, watchIn } from "../settings/settings";
@@ -37,7 +37,7 @@ async function gateAndRun(call: Call, real: string, reading: Reading | undefined
   const intent = { ...intentOf(found, loaded), label };
   if (intent.operations.some((operation) => isWatched(operation, settingsFor(operation.directory, loaded)))) {
     // A grammar reads afresh. Any other reading is the caller's own.
-    const again = { gatedPath, reading: grammarFor(call.tool) ? undefined : reading };
+    const again = { gatedPath, reading: hasTable(call.tool) ? undefined : reading };
     const read = (): Intent => ({ ...intentOf(findOperations(call, world, watchIn(loaded), again), loaded), label });
     const refusal = await gate(intent, read, { world, loaded, caller: identifyCaller() });
     if (refusal) refuse(call, refusal);

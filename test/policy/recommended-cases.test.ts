@@ -123,9 +123,8 @@ test("a watchlist entry is reached through an alias of a command whose own patte
   expect(await box.json("explain", "--", "gh", "drop", "4")).toMatchObject({ pattern: "drop-issue", action: "prompt" });
 });
 
-test("an entry with the id of a deploy pattern keeps its meaning, and the preset adds the rest", async () => {
-  const watch = [{ id: "fly-deploy", tool: "fly", command: ["deploy"], unless: ["--app=staging"] }];
-  const lines = ["fly deploy", "fly deploy --app=staging", "fly scale count 0"];
-  expect(linesWith(await actions(shop({ watch }), lines), "prompt")).toEqual(["fly deploy"]);
-  expect(linesWith(await actions(shop({ ...PRESET, watch }), lines), "prompt")).toEqual(lines);
+test("an entry with the id of a built-in pattern adds to it, and switches it on", async () => {
+  const watch = [{ id: "fly-deploy", tool: "fly", command: ["logs"], unless: ["--app=staging"] }];
+  const lines = ["fly logs", "fly logs --app=staging", "fly scale count 0"];
+  expect(linesWith(await actions(shop({ watch }), lines), "prompt")).toEqual(["fly logs", "fly scale count 0"]);
 });

@@ -1,6 +1,6 @@
 import { relative } from "node:path";
 import { realWorld } from "../../src/recognise/real-world";
-import { TOOLS } from "../../src/recognise/tools/all-tools";
+import { readCall } from "../../src/recognise/tools/all-tools";
 import { merge } from "../../src/recognise/tools/packages/actions";
 import { splitWords } from "../../src/recognise/tools/words";
 import { Sandbox } from "./sandbox";
@@ -30,13 +30,13 @@ export class Project extends Sandbox {
   /** What the grammar makes of a command line, which may begin with variables. */
   reading(line: string | string[], cwd = this.work) {
     const { command, env } = commandLine(line);
-    return readCall({ tool: command[0], args: command.slice(1), cwd, env: { ...this.env, ...env } });
+    return readingOf({ tool: command[0], args: command.slice(1), cwd, env: { ...this.env, ...env } });
   }
 
   /** The pattern of a line, or of the program that it starts. */
   pattern(line: string | string[], cwd = this.work) {
     const { operations = [], calls = [] } = this.reading(line, cwd);
-    return [...operations, ...calls.flatMap((call) => readCall(call).operations ?? [])][0]?.pattern ?? null;
+    return [...operations, ...calls.flatMap((call) => readingOf(call).operations ?? [])][0]?.pattern ?? null;
   }
 
   /** The one operation of a line as `subject in directory`. */
@@ -65,8 +65,8 @@ export function rows(table: Record<string, string[]>) {
   );
 }
 
-function readCall(call) {
+function readingOf(call) {
   const world = realWorld(() => undefined);
-  const { batches = [], ...reading } = TOOLS.find((tool) => tool.names.includes(call.tool))?.read(call, world) ?? {};
+  const { batches = [], ...reading } = readCall(call, world) ?? {};
   return merge([reading, ...batches.map((batch) => batch.read())]);
 }

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { programName, workingDirectory } from "../../os/paths";
 import { isProgram } from "../../os/quick-files";
-import { grammarFor } from "../../recognise/tools/all-tools";
+import { hasTable } from "../../recognise/tools/all-tools";
 import { tryConfig } from "../../settings/config";
 import { handOver, quit } from "../../shim/hand-over";
 import { findRealTool } from "../../shim/real-tool";
@@ -22,8 +22,8 @@ export default command({
     if (real === undefined || !isProgram(real))
       return quit(NOT_FOUND, `${program} was not found, or is not executable`);
     if (isOffByVariable()) return handOver(call, real);
-    // A program without a grammar may be a wrapper such as `sudo`, which the reader of scripts sees through.
-    const asScript = !grammarFor(call.tool) && !tryConfig().fault;
+    // A program without a table may be a wrapper such as `sudo`, which the reader of scripts sees through.
+    const asScript = !hasTable(call.tool) && !tryConfig().fault;
     const reading = asScript ? { scripts: [{ ...call, line: '"$@"', args: words }] } : undefined;
     return runWatched(call, real, reading, call.tool === program ? program : resolve(program));
   },

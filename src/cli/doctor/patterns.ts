@@ -1,19 +1,14 @@
 import { isInstalled } from "../../install/shims";
 import { activePatterns, watchedTools } from "../../policy/patterns";
-import { TOOLS } from "../../recognise/tools/all-tools";
-import { PACKS } from "../../recognise/tools/packs";
+import { allTables } from "../../recognise/tools/all-tools";
 import type { Settings } from "../../settings/settings";
 import type { Finding } from "./finding";
 
 /** Names the tools on PATH that have built-in patterns which nothing has switched on. */
 export function checkPatterns(settings: Settings): Finding[] {
   const active = new Set(activePatterns(settings).map(({ id }) => id));
-  const owners = [
-    ...TOOLS.flatMap(({ names: [tool = ""], patterns }) => patterns.map(({ id }) => ({ id, tool }))),
-    ...PACKS,
-  ];
-  const withOff = new Set(owners.filter(({ id }) => !active.has(id)).map(({ tool }) => tool));
-  const installed = [...withOff].filter(isInstalled);
+  const withOff = allTables().filter(({ patterns }) => patterns.some(({ id }) => !active.has(id)));
+  const installed = withOff.flatMap(({ names }) => names.find(isInstalled) ?? []);
   if (installed.length === 0) return [];
   const watched = watchedTools(settings);
   const groups = Map.groupBy(installed, (tool) => (watched.includes(tool) ? "some are off for" : "all are off for"));

@@ -2,9 +2,8 @@
 import { programName } from "../../os/paths";
 import { shortText } from "../../os/quick-files";
 import { watchFiles } from "../../state/home";
-import { grammarFor } from "../tools/all-tools";
+import { hasTable, tableFor } from "../tools/all-tools";
 import { among } from "../tools/options";
-import { PACKS } from "../tools/packs";
 import type { Shell } from "./builtins";
 import { isUnknown, type ShellCommand } from "./command";
 import { locate } from "./program-lookup";
@@ -20,13 +19,11 @@ const STARTS_NOTHING = `: [ ack ag apropos apt apt-get awk basename brew chmod c
   egrep false fgrep file grep head help info jq kubectl less ln logger ls man mkdir more mosh mv pgrep pip pkill podman
   readlink realpath rg rm rmdir say sed ssh stat strings tail tar tee test tldr tollgate touch true wc whatis whereis zip`;
 
-let packTools: Set<string> | undefined;
 let listed: Set<string> | undefined;
 
 /** Errs towards yes: any quoted word of a watchlist counts. */
 export function isTool(name: string): boolean {
-  packTools ??= new Set(PACKS.map(({ tool }) => tool));
-  if (grammarFor(name) || packTools.has(name) || /^(git-|tollgate)/.test(name)) return true;
+  if (hasTable(name) || /^(git-|tollgate)/.test(name)) return true;
   listed ??= new Set(watchFiles().flatMap((file) => shortText(file, CONFIG_BYTES)?.split('"') ?? []));
   return name !== "" && listed.has(name);
 }
@@ -35,7 +32,9 @@ export function isTool(name: string): boolean {
 export function maybeStarted(command: ShellCommand): Started[] {
   const { args } = command;
   const name = programName(command.program);
-  if (grammarFor(name) || among(name, STARTS_NOTHING)) return [];
+  // A table with code of its own says itself what its tool starts.
+  const table = tableFor(name);
+  if (table?.read || table?.resolve || among(name, STARTS_NOTHING)) return [];
 
   function isStart(word: string, index: number): boolean {
     const isSetApart = args[index - 1] === "--";
@@ -44,7 +43,7 @@ export function maybeStarted(command: ShellCommand): Started[] {
     if (!isTool(tool) && !isWrapper(tool)) return false;
     if (word.includes("/")) return isUnknown(word) || !!command.lost || !!locate({ ...command, program: word });
     // A release tool needs no subcommand, so a mere mention of it would count as a release.
-    return isSetApart || grammarFor(tool)?.patterns.length !== 0;
+    return isSetApart || tableFor(tool)?.patterns.length !== 0;
   }
 
   const started: Started[] = [];

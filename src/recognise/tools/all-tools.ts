@@ -1,16 +1,78 @@
-import type { Tool } from "../vocabulary";
-import { bun } from "./bun";
-import { cargo } from "./cargo";
-import { gh } from "./gh";
-import { git } from "./git";
-import { npm } from "./npm";
-import { pnpm } from "./pnpm";
-import { RELEASE_TOOLS } from "./releases";
-import { vercel } from "./vercel";
-import { yarn } from "./yarn";
+/** Every built-in table. Each is loaded when it is first needed, so a shim pays only for its own tool. */
+import { patternsOf, readByTable } from "../tables/engine";
+import type { Table } from "../tables/format";
+import type { Call, Pattern, Reading, World } from "../vocabulary";
+import { names } from "./options";
 
-export const TOOLS: readonly Tool[] = [git, gh, npm, pnpm, yarn, bun, cargo, vercel, ...RELEASE_TOOLS];
+/** One line for each table, under its `names`. The manual lists the tools in this order. */
+const TABLES: Readonly<Record<string, () => Table>> = {
+  git: () => require("./git").git,
+  gh: () => require("./gh").gh,
 
-export function grammarFor(name: string): Tool | undefined {
-  return TOOLS.find((tool) => tool.names.includes(name));
+  // Packages and releases
+  "npm npx": () => require("./npm").npm,
+  "pnpm pn pnpx pnx": () => require("./pnpm").pnpm,
+  "yarn yarnpkg": () => require("./yarn").yarn,
+  "bun bunx": () => require("./bun").bun,
+  cargo: () => require("./cargo").cargo,
+  "changeset release-it semantic-release np lerna nx gh-pages": () => require("./releases").releaseTools,
+  twine: () => require("./twine").twine,
+  uv: () => require("./uv").uv,
+  gem: () => require("./gem").gem,
+
+  // Containers and infrastructure
+  docker: () => require("./docker").docker,
+  kubectl: () => require("./kubectl").kubectl,
+  helm: () => require("./helm").helm,
+  terraform: () => require("./terraform").terraform,
+  tofu: () => require("./terraform").tofu,
+
+  // Hosting and other services
+  "vercel vc": () => require("./vercel").vercel,
+  firebase: () => require("./firebase").firebase,
+  wrangler: () => require("./wrangler").wrangler,
+  "netlify ntl": () => require("./netlify").netlify,
+  "fly flyctl": () => require("./fly").fly,
+  supabase: () => require("./supabase").supabase,
+};
+
+const loaders = new Map(Object.entries(TABLES).flatMap(([tools, load]) => names(tools).map((tool) => [tool, load])));
+const loaded = new Set<Table>();
+
+export function hasTable(tool: string): boolean {
+  return loaders.has(tool);
+}
+
+export function tableFor(tool: string): Table | undefined {
+  const table = loaders.get(tool)?.();
+  if (table) loaded.add(table);
+  return table;
+}
+
+/** Undefined for a tool without a table. */
+export function readCall(call: Call, world: World): Reading | undefined {
+  const table = tableFor(call.tool);
+  return table && readByTable(table, call, world);
+}
+
+/** This loads them all, so it is not for a shim or the hook. */
+export function allTables(): Table[] {
+  return Object.values(TABLES).map((load) => load());
+}
+
+/** Tables may share a pattern, which is listed once. */
+export function builtInPatterns(): Pattern[] {
+  const byId = Map.groupBy(allTables().flatMap(patternsOf), ({ id }) => id);
+  return [...byId.values()].flatMap((same) => same.slice(0, 1));
+}
+
+/** An id usually starts with its tool's name or belongs to a tool that was just read, so few tables are loaded. */
+export function findPattern(id: string): Pattern | undefined {
+  const isWanted = (pattern: Pattern): boolean => pattern.id === id;
+  tableFor(id.replace(/-.*/s, ""));
+  return [...loaded].flatMap(patternsOf).find(isWanted) ?? builtInPatterns().find(isWanted);
+}
+
+export function grammarFor(tool: string): { read: typeof readCall } | undefined {
+  return hasTable(tool) ? { read: readCall } : undefined;
 }

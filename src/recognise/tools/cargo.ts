@@ -1,7 +1,7 @@
 import { dirname, join, resolve } from "node:path";
 import { ancestors } from "../../os/directories";
 import { attempt } from "../../os/errors";
-import { maskText } from "../mask";
+import { maskText } from "../../secrets/mask";
 import { patterns } from "../pattern-rows";
 import type { Call, Env, Reading, Tool, World } from "../vocabulary";
 import { cratesAt } from "./crates";

@@ -1,5 +1,6 @@
 import { withPathFront } from "../shell/command";
-import type { Call, Operation, Reading, Remote, Tool, World } from "../vocabulary";
+import type { Table } from "../tables/format";
+import type { Call, Operation, Reading, Remote, World } from "../vocabulary";
 import { expandAlias, readAliases } from "./gh/aliases";
 import { isOn, parseArguments, takeCommand } from "./gh/arguments";
 import { groupName, isBuiltIn, isGroup } from "./gh/builtins";
@@ -12,7 +13,12 @@ import { findRemote } from "./gh/repository";
 const MAX_PATH_WORDS = 3;
 const MAX_ALIAS_DEPTH = 20;
 
-export const gh: Tool = { names: ["gh"], patterns: GH_PATTERNS, read: (call, world) => read(call, world, 0) };
+export const gh: Table = {
+  names: ["gh"],
+  secrets: [{ only: "secret|variable", options: "-b --body" }],
+  patterns: GH_PATTERNS,
+  read: (call, world) => read(call, world, 0),
+};
 
 function read(call: Call, world: World, aliasDepth: number): Reading {
   let path = "";

@@ -98,9 +98,10 @@ export function readCommand(args: readonly string[], valued: string, switches: s
   return greedy.rest.length < plain.rest.length && among(greedy.words[0], commands) ? [plain, greedy] : [plain];
 }
 
-/** Every value of one option, whose names `option` lists. */
+/** Every value of one option. `option` lists its names, with or without their dashes. */
 export function values({ options }: Pick<Parsed, "options">, option: string): string[] {
-  return options.filter(([name]) => among(name, option)).map(([, value]) => value);
+  const bare = option.replace(/(?<!\S)--?/g, "");
+  return options.filter(([name]) => among(name, bare)).map(([, value]) => value);
 }
 
 export function last(parsed: Pick<Parsed, "options">, option: string): string | undefined {

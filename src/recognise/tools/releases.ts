@@ -3,7 +3,8 @@
  * come to, so that the usual rules apply, a person is asked before the first step, and one yes covers them all.
  */
 import { join, resolve } from "node:path";
-import type { Call, Reading, Tool, World } from "../vocabulary";
+import type { Code, Table } from "../tables/format";
+import type { Call, Reading, World } from "../vocabulary";
 import { cratesAt } from "./crates";
 import { among, isOn, last, type Parsed, readOptions, values } from "./options";
 import { nearestPackage, type Package, select, workspaceRoot } from "./packages/workspace";
@@ -236,7 +237,7 @@ export function cargoRelease(call: Call, world: World): Reading {
   return releaseOf(step ? `runs its ${step} step` : "makes the next version", steps, { tool: "cargo release" });
 }
 
-export const RELEASE_TOOLS: readonly Tool[] = Object.entries({
+const READERS: Readonly<Record<string, Code<Reading>>> = {
   changeset,
   "release-it": releaseIt,
   "semantic-release": semanticRelease,
@@ -244,4 +245,10 @@ export const RELEASE_TOOLS: readonly Tool[] = Object.entries({
   lerna,
   nx,
   "gh-pages": ghPages,
-}).map(([name, read]) => ({ names: [name], patterns: [], read }));
+};
+
+export const releaseTools: Table = {
+  names: Object.keys(READERS),
+  patterns: [],
+  read: (line, world) => READERS[line.tool]?.(line, world) ?? {},
+};

@@ -1,110 +1,122 @@
-import { join, resolve } from "node:path";
-import { patterns } from "../pattern-rows";
-import type { Call, Reading, Tool, World } from "../vocabulary";
-import { among, isOn, last, type Parsed, readOptions, values } from "./options";
-import { readData, text } from "./project";
+import { resolve } from "node:path";
+import type { Code, Line, Table } from "../tables/format";
+import { lookUp } from "../tables/sources";
+import type { Operation, World } from "../vocabulary";
+import { among, isOn, last, values } from "./options";
 
-const GLOBAL_VALUED = "cwd A local-config Q global-config S scope t token T team api";
-const GLOBAL = `${GLOBAL_VALUED} h help v version d debug color non-interactive`;
-const VALUED = `${GLOBAL_VALUED} e env b build-env m meta regions archive n name target F format project timeout id
-  error git-branch type visibility value environment limit N next cfg dpl`;
+const GLOBAL_VALUED = "--cwd -A --local-config -Q --global-config -S --scope -t --token -T --team --api";
+const GLOBAL = `${GLOBAL_VALUED} -h --help -v --version -d --debug --color --no-color --non-interactive`;
 /**
  * The commands besides `deploy` that know `--prod` or `--target`. A longer list would be wrong: to a version that
  * lacks a command, its name is a directory to deploy.
  */
-const NOT_DEPLOYING = "build ls list pull metrics connect help";
+const NOT_DEPLOYING = "build ls list pull metrics connect help env domains domain";
 
-const REMOVES = "rm remove delete";
-/** What takes something away, by the commands that have it. */
-const REMOVALS: Readonly<Record<string, string>> = {
-  "project projects": `${REMOVES} pause`,
-  blob: "del delete-store empty-store",
-  cache: "dangerously-delete",
-  git: "disconnect",
-  [`certs cert dns integration integration-resource ir storage edge-config global-config flags redirects redirect routes
-  webhooks webhook deploy-hooks deploy-hook tokens schedules kms vcr connect`]: REMOVES,
-};
+function deploysToProduction(line: Line): boolean {
+  // Only global options may stand before a command: `vercel --prod build` deploys the directory named build.
+  const first = line.tokens.find(({ kind, text }) => kind === "word" || (kind === "option" && !among(text, GLOBAL)));
+  if (among(first?.text, NOT_DEPLOYING) || isOn(line, "--dry")) return false;
+  // `--prod=false` counts as `--prod`, and `continue` finishes a deployment whose target was set earlier.
+  return (
+    last(line, "--prod") !== undefined ||
+    values(line, "--target").some((target) => target.toLowerCase() === "production") ||
+    (line.words.includes("continue") && last(line, "--id") !== undefined)
+  );
+}
 
-export const vercel: Tool = {
+function actionIs(harmless: string): Code<boolean> {
+  return ({ operands: [action] }) => action === undefined || among(action, harmless);
+}
+
+function linkedProject(line: Line, world: World): Partial<Operation> {
+  const linked = { file: resolve(line.cwd, ".vercel/project.json"), key: "projectName" };
+  const subject = lookUp([{ option: "--project" }, { variable: "VERCEL_PROJECT_ID" }, linked], line, world);
+  return { directory: line.cwd, subject, target: { name: subject ?? null } };
+}
+
+/** A deployment may name its directory, as in `vercel packages/web --prod`. */
+function deployedProject(line: Line, world: World): Partial<Operation> {
+  const [path = ""] = line.words.slice(line.words[0] === "deploy" ? 1 : 0);
+  const isCommand = among(path, "init continue redeploy promote rollback rolling-release rr");
+  return linkedProject({ ...line, cwd: resolve(line.cwd, isCommand ? "" : path) }, world);
+}
+
+export const vercel: Table = {
   names: ["vercel", "vc"],
-  patterns: patterns(
+  options: {
+    valued: `${GLOBAL_VALUED} -e --env -b --build-env -m --meta --regions --archive -n --name --target -F --format
+      --project --timeout --id --error --git-branch --type --visibility --value --environment --limit -N --next --cfg --dpl`,
+    complete: true,
+    help: "-h",
+  },
+  secrets: [
+    { options: "-t --value", settings: "-e --env -b --build-env" },
+    // Older versions took the value among the words of `env add NAME [environment [branch]]`.
+    { after: "env add|update|set *", except: "production preview development" },
+  ],
+  directory: [{ option: "--cwd" }],
+  patterns: [
     {
-      "vercel-deploy-prod": [
-        "changing what runs in production",
+      id: "vercel-deploy-prod",
+      summary: "changing what runs in production",
+      commands: [
+        { match: "", except: (line) => !deploysToProduction(line), details: deployedProject },
+        { match: "redeploy", details: linkedProject },
+        { match: "promote|rollback", except: actionIs("status"), details: linkedProject },
+        { match: "rolling-release|rr", except: actionIs("inspect fetch"), details: linkedProject },
+      ],
+      examples: [
         "vercel --prod",
-        "vc deploy --target production",
         "vercel promote dpl_1",
         "vercel rollback dpl_1",
+        "vc deploy --target production",
         "vercel redeploy dpl_1",
         "vercel rolling-release complete",
       ],
-      "vercel-env": ["every env command but listing", "vercel env add API_KEY production", "vercel env pull"],
-      "vercel-domains": [
-        "every domains command but listing and inspecting",
-        "vercel domains add acme.test shop",
-        "vercel domains rm acme.test",
-      ],
     },
     {
-      "vercel-remove": [
-        "removing a deployment, a project, a store, a record or anything else; pausing a project",
-        "vercel rm shop",
-        "vercel project remove shop",
-        "vercel dns rm rec_1",
-      ],
-      "vercel-alias": [
-        "pointing a domain at a deployment, or removing an alias",
-        "vercel alias set dpl_1 acme.test",
-        "vercel alias rm acme.test",
-      ],
+      id: "vercel-env",
+      summary: "every env command but listing",
+      commands: [{ match: "env", except: actionIs("ls list"), details: linkedProject }],
+      examples: ["vercel env add API_KEY production", "vercel env pull"],
     },
-  ),
-  read,
+    {
+      id: "vercel-domains",
+      summary: "every domains command but listing and inspecting",
+      commands: [
+        { match: "domains|domain", except: actionIs("ls list inspect check price search"), details: linkedProject },
+      ],
+      examples: ["vercel domains add acme.test shop", "vercel domains rm acme.test"],
+    },
+    // These two name what they act on, which need not be the linked project.
+    {
+      id: "vercel-remove",
+      optional: true,
+      summary: "removing a deployment, a project, a store, a record or anything else; pausing a project",
+      commands: [
+        {
+          match: `rm|remove, project|projects rm|remove|delete|pause, blob del|delete-store|empty-store,
+            cache dangerously-delete, git disconnect, certs|cert|dns|integration|integration-resource|ir rm|remove|delete,
+            storage|edge-config|global-config|flags|redirects|redirect|routes|webhooks|webhook rm|remove|delete,
+            deploy-hooks|deploy-hook|tokens|schedules|kms|vcr|connect rm|remove|delete`,
+          except: deploysToProduction,
+        },
+      ],
+      examples: ["vercel rm shop", "vercel project remove shop", "vercel dns rm rec_1"],
+    },
+    {
+      id: "vercel-alias",
+      optional: true,
+      summary: "pointing a domain at a deployment, or removing an alias",
+      // Without a word of its own, `alias` means `alias set`.
+      commands: [
+        {
+          match: "alias|aliases|ln",
+          except: (line) => among(line.operands[0], "ls list") || deploysToProduction(line),
+        },
+      ],
+      examples: ["vercel alias set dpl_1 acme.test", "vercel alias rm acme.test"],
+    },
+  ],
+  passes: ["vercel", "vercel --target staging", "vercel env ls", "vercel rollback", "vercel alias ls"],
 };
-
-function read(call: Call, world: World): Reading {
-  const line = readOptions(call.args, VALUED);
-  if (isOn(line, "h help")) return {};
-  const deploy = commandPattern(line) ? undefined : deployPattern(line, call.args);
-  const pattern = commandPattern(line) ?? deploy ?? optionalPattern(line);
-  if (!pattern) return {};
-  const [path = ""] = deploy ? line.words.slice(line.words[0] === "deploy" ? 1 : 0) : [];
-  const directory = resolve(call.cwd, last(line, "cwd") ?? "", among(path, "init continue") ? "" : path);
-  // These name what they act on, which need not be the linked project.
-  if (among(pattern, "vercel-remove vercel-alias")) return { operations: [{ pattern, directory }] };
-  const link = readData(join(directory, ".vercel/project.json"), JSON.parse, world);
-  const subject = last(line, "project") ?? (call.env.VERCEL_PROJECT_ID || text(link, "projectName"));
-  return { operations: [{ pattern, directory, subject }] };
-}
-
-function commandPattern({ words: [command, action] }: Parsed): string | undefined {
-  const beyond = (harmless: string): boolean => action !== undefined && !among(action, harmless);
-  if (command === "env" && beyond("ls list")) return "vercel-env";
-  if (among(command, "domains domain") && beyond("ls list inspect check price search")) return "vercel-domains";
-  const production =
-    command === "redeploy" ||
-    (among(command, "promote rollback") && beyond("status")) ||
-    (among(command, "rolling-release rr") && beyond("inspect fetch"));
-  return production ? "vercel-deploy-prod" : undefined;
-}
-
-function optionalPattern({ words: [command, action] }: Parsed): string | undefined {
-  // Without a word of its own, `alias` means `alias set`.
-  if (among(command, "alias aliases ln")) return among(action, "ls list") ? undefined : "vercel-alias";
-  const removes =
-    among(command, "rm remove") ||
-    Object.entries(REMOVALS).some(([commands, actions]) => among(command, commands) && among(action, actions));
-  return removes ? "vercel-remove" : undefined;
-}
-
-function deployPattern(line: Parsed, args: readonly string[]): string | undefined {
-  // Only global options may stand before a command: `vercel --prod build` deploys the directory named build.
-  const head = readOptions(args, GLOBAL_VALUED, 1);
-  if (among(head.words[0], NOT_DEPLOYING) && head.options.every(([name]) => among(name, GLOBAL))) return undefined;
-  // `--prod=false` counts as `--prod`, and `continue` finishes a deployment whose target was set earlier.
-  const production =
-    last(line, "prod") !== undefined ||
-    values(line, "target").some((target) => target.toLowerCase() === "production") ||
-    (line.words.includes("continue") && last(line, "id") !== undefined);
-  return production && !isOn(line, "dry") ? "vercel-deploy-prod" : undefined;
-}

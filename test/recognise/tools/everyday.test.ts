@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import { readFileSync } from "node:fs";
 import { realWorld } from "../../../src/recognise/real-world";
-import { TOOLS } from "../../../src/recognise/tools/all-tools";
+import { builtInPatterns, readCall } from "../../../src/recognise/tools/all-tools";
 import { splitWords } from "../../../src/recognise/tools/words";
 import type { Call } from "../../../src/recognise/vocabulary";
 import { REAL_GIT, Sandbox } from "../../support/sandbox";
@@ -16,11 +16,10 @@ test("no everyday command gets a pattern that is on by default", () => {
   for (const [name, text] of Object.entries(ALIASES)) box.git("config", `alias.${name}`, text);
   box.git("config", "help.autocorrect", "immediate");
   const world = realWorld(() => REAL_GIT);
-  const optional = TOOLS.flatMap(({ patterns }) => patterns.filter(({ optional }) => optional).map(({ id }) => id));
+  const optional = builtInPatterns().flatMap(({ id, optional }) => (optional ? [id] : []));
 
   function isWatched(call: Call): boolean {
-    const { operations = [], calls = [] } =
-      TOOLS.find(({ names }) => names.includes(call.tool))?.read(call, world) ?? {};
+    const { operations = [], calls = [] } = readCall(call, world) ?? {};
     return operations.some(({ pattern }) => !optional.includes(pattern)) || calls.some(isWatched);
   }
 

@@ -1,38 +1,44 @@
-import { expect, test } from "bun:test";
+/** Checks every table against its own examples. */
+import { describe, expect, test } from "bun:test";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { realWorld } from "../../../src/recognise/real-world";
-import { TOOLS } from "../../../src/recognise/tools/all-tools";
-import { PACK_PATTERNS, PACKS } from "../../../src/recognise/tools/packs";
-import { matchWatchlist } from "../../../src/recognise/tools/watchlist";
+import { allTables, hasTable, readCall, tableFor } from "../../../src/recognise/tools/all-tools";
 import type { Call } from "../../../src/recognise/vocabulary";
+import { commandLine } from "../../support/project";
 import { REAL_GIT, Sandbox, SYSTEM_PATH } from "../../support/sandbox";
 
 const ROOT = join(import.meta.dir, "../../..");
-const PATTERNS = [...TOOLS.flatMap(({ patterns }) => patterns), ...PACK_PATTERNS];
 const world = realWorld(() => REAL_GIT);
 
-function patternsOf(call: Call): string[] {
-  const { operations = [], calls = [] } = TOOLS.find(({ names }) => names.includes(call.tool))?.read(call, world) ?? {};
-  return [...operations, ...matchWatchlist(call, PACKS)]
-    .map(({ pattern }) => pattern)
-    .concat(calls.flatMap(patternsOf));
+function patternsOfCall(call: Call): string[] {
+  const { operations = [], calls = [] } = readCall(call, world) ?? {};
+  return operations.map(({ pattern }) => pattern).concat(calls.flatMap(patternsOfCall));
 }
 
-for (const { id, examples } of PATTERNS) {
-  test(`the examples of ${id} get that pattern`, () => {
-    const box = new Sandbox().withRepository();
-    expect(examples).not.toBeEmpty();
-    for (const example of examples) {
-      const [tool, ...args] = example.split(" ");
-      const [first] = patternsOf({ tool, args, cwd: box.work, env: { ...box.env, PATH: SYSTEM_PATH } });
-      expect(first, example).toBe(id);
+function patternsOfLine(line: string, box: Sandbox): string[] {
+  const { command, env } = commandLine(line);
+  const [tool, ...args] = command;
+  expect(hasTable(tool), `${tool} has a line in all-tools.ts`).toBe(true);
+  return patternsOfCall({ tool, args, cwd: box.work, env: { ...box.env, PATH: SYSTEM_PATH, ...env } });
+}
+
+describe.each(allTables().map((table) => [table.names[0], table]))("the table of %s", (_, table) => {
+  test("is listed under each of its names, and its examples hold", () => {
+    for (const name of table.names) expect(tableFor(name), name).toBe(table);
+    const box = table.names.includes("git") ? new Sandbox().withRepository() : new Sandbox();
+    for (const { id, examples } of table.patterns) {
+      expect(examples, id).not.toBeEmpty();
+      for (const example of examples) expect(patternsOfLine(example, box)[0], example).toBe(id);
     }
+    for (const example of table.passes ?? []) expect(patternsOfLine(example, box), example).toEqual([]);
   });
-}
+});
 
-test("no two patterns share an id", () => {
-  expect(new Set(PATTERNS.map(({ id }) => id)).size).toBe(PATTERNS.length);
+test("no table lists a pattern twice, and no name has two tables", () => {
+  for (const { patterns } of allTables()) expect(new Set(patterns.map(({ id }) => id)).size).toBe(patterns.length);
+  const names = allTables().flatMap((table) => table.names);
+  expect(new Set(names).size).toBe(names.length);
 });
 
 test("docs/patterns.md is what scripts/patterns-doc writes", async () => {

@@ -2,7 +2,7 @@
 import { join, resolve } from "node:path";
 import { parse as parseIni } from "ini";
 import { ancestors } from "../../../os/directories";
-import { maskText } from "../../mask";
+import { maskText } from "../../../secrets/mask";
 import type { Env, Operation, World } from "../../vocabulary";
 import { last, type Parsed } from "../options";
 import { field, readData, text } from "../project";

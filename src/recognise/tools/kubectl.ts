@@ -1,0 +1,89 @@
+import { join, resolve } from "node:path";
+import type { Line, Table } from "../tables/format";
+import { wordsAfter } from "../tables/match";
+import type { Harm, Target, World } from "../vocabulary";
+import { clusterTarget } from "./kubernetes";
+import { isOn, last, values } from "./options";
+import { readData } from "./project";
+
+const DESTROYED: readonly [kinds: RegExp, text: string][] = [
+  [/^(ns|namespaces?)$/i, "deletes a namespace and everything in it"],
+  [/^(pvc?|persistentvolume(claim)?s?)$/i, "deletes a volume and the data on it"],
+];
+
+function target(line: Line, world: World): Target {
+  const choices = {
+    kubeconfig: last(line, "--kubeconfig"),
+    context: last(line, "--context"),
+    cluster: last(line, "--cluster"),
+    server: last(line, "-s --server"),
+    namespace: last(line, "-n --namespace"),
+  };
+  const found = clusterTarget(choices, line, world);
+  return isOn(line, "-A --all-namespaces") ? { ...found, details: "all namespaces" } : found;
+}
+
+/** The kinds of object in the manifests that `-f` and `-k` name. */
+function kindsInFiles(line: Line, world: World): string[] {
+  const paths = values(line, "-f --filename -k --kustomize")
+    .flatMap((value) => value.split(","))
+    .map((name) => resolve(line.cwd, name))
+    // Reading kubectl's input here would take it away from kubectl.
+    .filter((path) => !/^\/(dev\/(?!shm\/)|proc\/)/.test(path));
+  const files = paths.flatMap((path) => [path, ...world.list(path).map((name) => join(path, name))]);
+  return files.flatMap((file) => {
+    const content = String(readData(file, String, world));
+    return [...content.matchAll(/^(?:|- | +(?="))"?kind"?: *["']?(\w+)/gm)].map(([, kind = ""]) => kind);
+  });
+}
+
+/** Objects are named as `ns shop`, `pod,pvc --all` or `pod/web pvc/data`, or by their manifests. */
+function deletedData(line: Line, world: World): Harm[] {
+  const operands = wordsAfter(line, "delete|replace");
+  const firstCertain = operands.findIndex(({ doubtful }) => !doubtful);
+  const named = operands
+    .filter(({ text }, at) => firstCertain < 0 || at <= firstCertain || text.includes("/"))
+    .flatMap(({ text }) => text.split(","))
+    .map((word) => word.replace(/[./].*/s, ""));
+  const kinds = [...named, ...kindsInFiles(line, world)];
+  const fitting = DESTROYED.filter(([pattern]) => kinds.some((kind) => pattern.test(kind)));
+  return fitting.map(([, text]) => ({ kind: "destroys", text }));
+}
+
+export const kubectl: Table = {
+  names: ["kubectl"],
+  optional: true,
+  options: {
+    valued: `-n --namespace --context --cluster --kubeconfig -s --server --user --token --as --as-group --request-timeout
+      -v --v -f --filename -k --kustomize -l --selector --field-selector -o --output -c --container --image -p --patch
+      --type --replicas --timeout --grace-period --from-literal --from-file -e --env --docker-password --overrides`,
+    switches: `-A --all-namespaces --all --force --overwrite --prune -R --recursive --server-side --ignore-daemonsets
+      --ignore-not-found --wait --now --insecure-skip-tls-verify -i --stdin -t --tty --rm -q --quiet`,
+  },
+  secrets: [{ settings: "--from-literal" }, { only: "patch secret|secrets|secret/*|secrets/*", options: "-p --patch" }],
+  target,
+  unless: "--dry-run --local --list view-last-applied",
+  patterns: [
+    {
+      id: "kubectl-write",
+      summary: "changing objects in a cluster",
+      commands: [
+        `apply, create, replace, edit, patch, set, label, annotate, scale, autoscale, expose, run, debug,
+        rollout restart|undo|pause|resume, drain, cordon, uncordon, taint, certificate approve|deny, auth reconcile`,
+        { match: "delete, replace --force", harms: deletedData },
+      ],
+      examples: [
+        "kubectl apply -f shop.yaml",
+        "kubectl -n prod delete pod web",
+        "kubectl --context=prod rollout -n shop restart deploy/web",
+      ],
+    },
+  ],
+  passes: [
+    "kubectl -n prod get pod delete",
+    "kubectl delete pods --all --dry-run=client",
+    "kubectl auth can-i delete pods",
+    "kubectl config set current-context prod",
+    "kubectl rollout status deploy/web",
+  ],
+};

@@ -1,0 +1,67 @@
+/** Terraform and OpenTofu have the same commands. */
+import { resolve } from "node:path";
+import { withTilde } from "../../os/paths";
+import type { Line, Table } from "../tables/format";
+import type { Harm, Target, World } from "../vocabulary";
+import { last } from "./options";
+import { readData } from "./project";
+import { splitWords } from "./words";
+
+/** The directory, with the workspace unless that is the default one. */
+function target({ cwd, env }: Line, world: World): Target {
+  const selected = readData(resolve(cwd, env.TF_DATA_DIR || ".terraform", "environment"), String, world);
+  const workspace = env.TF_WORKSPACE || (typeof selected === "string" && selected.trim()) || "default";
+  return { name: withTilde(cwd) + (workspace === "default" ? "" : `:${workspace}`) };
+}
+
+/** Variables can add options to a command. */
+function hasSwitch(line: Line, name: string): boolean {
+  const added = splitWords(`${line.env.TF_CLI_ARGS ?? ""} ${line.env.TF_CLI_ARGS_apply ?? ""}`) ?? [];
+  const typed = last(line, name);
+  if (typed !== undefined) return !/^(0|f|false)$/i.test(typed);
+  return added.some((word) => new RegExp(`^-?${name}(=(1|t|true))?$`, "i").test(word));
+}
+
+function unreviewedChanges(line: Line): Harm[] {
+  const hasSavedPlan = line.tokens.some(({ kind, text, doubtful }) => kind === "word" && !doubtful && text !== "apply");
+  if (hasSavedPlan || !hasSwitch(line, "-auto-approve")) return [];
+  if (hasSwitch(line, "-refresh-only") || hasSwitch(line, "-destroy")) return [];
+  return [{ kind: "destroys", text: "applies a plan that nobody has seen, which may delete or replace resources" }];
+}
+
+function tableOf(tool: string): Table {
+  const destroys = "destroys the resources that this configuration manages";
+  return {
+    names: [tool],
+    optional: true,
+    options: {
+      style: "go",
+      valued: `-chdir -var -var-file -target -exclude -replace -state -state-out -backup -lock-timeout -parallelism -out
+        -backend-config`,
+      switches: "-auto-approve -destroy -refresh-only -refresh -input -lock -no-color -compact-warnings -json -concise",
+    },
+    directory: [{ option: "-chdir" }],
+    target,
+    patterns: [
+      {
+        id: `${tool}-destroy`,
+        summary: "destroying infrastructure",
+        commands: [
+          { match: "destroy", destroys },
+          { match: "apply", destroys, except: (line) => !hasSwitch(line, "-destroy") },
+        ],
+        examples: [`${tool} destroy`, `${tool} apply -destroy`],
+      },
+      {
+        id: `${tool}-apply`,
+        summary: "applying a plan",
+        commands: [{ match: "apply", harms: unreviewedChanges }],
+        examples: [`${tool} apply`, `${tool} -chdir=prod apply`],
+      },
+    ],
+    passes: [`${tool} plan -destroy`, `${tool} apply -help`],
+  };
+}
+
+export const terraform: Table = tableOf("terraform");
+export const tofu: Table = tableOf("tofu");
