@@ -47,7 +47,7 @@ export function watchedBy(command: ShellCommand, { search, loaded }: HookContext
   const { call, operations } = operationsOf(command, search);
   const isWatchedHere = (each: Operation): unknown =>
     search.world.memo.getOrInsertComputed(
-      ["watched", each.pattern, each.onlyByRule, each.onlyByPreset, each.directory].join("\0"),
+      ["watched", each.pattern, each.onlyByRule, each.agentOnly, each.directory].join("\0"),
       () => isWatched(each, settingsFor(each.directory, loaded)),
     );
   return { call, operations: operations.filter(isWatchedHere) };

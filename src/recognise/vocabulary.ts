@@ -130,8 +130,6 @@ export interface Operation {
   agentOnly?: boolean;
   /** A wider name for another of the same command's operations. Only a rule switches it on, never the preset. */
   onlyByRule?: boolean;
-  /** Its id is also that of an entry of the user, so only the preset switches this built-in meaning on. */
-  onlyByPreset?: boolean;
   /** Patterns that this command runs on its own behalf, which its approval therefore covers. */
   includes?: readonly string[];
   /** The command that does it, where that is started by the one which came to the gate. */

@@ -1,7 +1,8 @@
 /** Tools such as ssh and psql are asked about only inside an agent. A person's own commands pass without being read. */
 
 import { isPresent, namesIn } from "../os/quick-files";
-import { grammarFor } from "../recognise/tools/all-tools";
+import { patternsOf } from "../recognise/tables/engine";
+import { tableFor } from "../recognise/tools/all-tools";
 import { MARKERS } from "../state/ancestry";
 import { runsDirectory } from "../state/home";
 import { isNamedInConfig } from "./listed";
@@ -17,7 +18,8 @@ export function mayBeInsideAgent(): boolean {
 
 /** The fast lane relies on this, so it may depend on no file but the `watchFiles`. */
 export function isWatchedOnlyInAgents(tool: string): boolean {
-  const patterns = grammarFor(tool)?.patterns ?? [];
+  const table = tableFor(tool);
+  const patterns = table ? patternsOf(table) : [];
   if (patterns.length === 0 || !patterns.every((pattern) => pattern.agentOnly) || isNamedInConfig(tool)) return false;
   const { isPatternOn } = require("../policy/patterns") as typeof import("../policy/patterns");
   const { tryConfig } = require("../settings/config") as typeof import("../settings/config");

@@ -24,23 +24,15 @@ const NOT_FOUND = 127;
 /** Undefined for a tool that only the config can have an opinion on. */
 export function read(call: Call, world: World): Reading | undefined {
   if (call.tool === "git") return git.read(call, world);
-  const { grammarFor } = require("../recognise/tools/all-tools") as typeof import("../recognise/tools/all-tools");
-  return grammarFor(call.tool)?.read(call, world);
-}
-
-function mayBeListed(call: Call): boolean {
-  if (isNamedInConfig(call.tool)) return true;
-  if (call.tool === "git") return false;
-  const { PACKS } = require("../recognise/tools/packs") as typeof import("../recognise/tools/packs");
-  const { matchWatchlist } = require("../recognise/tools/watchlist") as typeof import("../recognise/tools/watchlist");
-  return matchWatchlist(call, PACKS).length > 0;
+  const { readCall } = require("../recognise/tools/all-tools") as typeof import("../recognise/tools/all-tools");
+  return readCall(call, world);
 }
 
 /** Errs towards yes. */
 export function mayBeWatched(call: Call, reading: Reading | undefined): boolean {
   return (
     !!(reading?.operations?.length || reading?.calls?.length || reading?.scripts?.length || reading?.batches) ||
-    mayBeListed(call)
+    isNamedInConfig(call.tool)
   );
 }
 

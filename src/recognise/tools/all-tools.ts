@@ -72,7 +72,3 @@ export function findPattern(id: string): Pattern | undefined {
   tableFor(id.replace(/-.*/s, ""));
   return [...loaded].flatMap(patternsOf).find(isWanted) ?? builtInPatterns().find(isWanted);
 }
-
-export function grammarFor(tool: string): { read: typeof readCall } | undefined {
-  return hasTable(tool) ? { read: readCall } : undefined;
-}

@@ -1,3 +1,0 @@
-import type { WatchEntry } from "./watchlist";
-
-export const PACKS: readonly WatchEntry[] = [];
