@@ -1,8 +1,8 @@
 import { expect, test } from "bun:test";
 import { installed } from "../support/sandbox";
 
-const READ_ONLY = ["bwrap", "--ro-bind", "/", "/", "--dev", "/dev"];
-const canSandbox = !!Bun.which("bwrap") && Bun.spawnSync([...READ_ONLY, "true"]).success;
+const BWRAP = ["bwrap", "--dev-bind", "/", "/"];
+const canSandbox = !!Bun.which("bwrap") && Bun.spawnSync([...BWRAP, "true"]).success;
 
 test.skipIf(!canSandbox)(
   "with a read-only home, an agent is told to ask for the push outside its sandbox (needs bubblewrap)",
@@ -10,7 +10,7 @@ test.skipIf(!canSandbox)(
     const box = await installed();
     box.config({ preset: "recommended" });
     box.git("checkout", "-qb", "feature/x");
-    const sandbox = [...READ_ONLY, "--bind", box.work, box.work, "--bind", box.remote, box.remote];
+    const sandbox = [...BWRAP, "--ro-bind", box.home, box.home];
     const env = { CODEX_THREAD_ID: "t1" };
     for (const branch of ["feature/x", "main"]) {
       const { code, err } = await box.run([...sandbox, "git", "push", "origin", branch], { env });
