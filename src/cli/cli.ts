@@ -1,6 +1,6 @@
 import { parseArgs } from "citty";
 import { version } from "../../package.json";
-import { errorText } from "../os/errors";
+import { errorText, Fault } from "../os/errors";
 import { exitNow } from "../os/exec";
 import { suggestion } from "../policy/suggest";
 import { outdatedShims } from "../state/installation";
@@ -11,7 +11,7 @@ import { out } from "./output";
 
 const HELP = ["--help", "-h"];
 /** Commands that check, renew or remove the shims themselves, or whose output no person reads. */
-const UNWARNED = ["install", "uninstall", "run", "hook", "completions", "doctor"];
+const UNWARNED = ["install", "uninstall", "run", "hook", "completions", "doctor", "status", "setup"];
 
 /**
  * Separates a command's own words, which citty then parses, from the rest. citty has no strict mode: it accepts an
@@ -72,7 +72,8 @@ export async function cli(words: readonly string[]): Promise<never> {
     return exitNow(typeof code === "number" ? code : 0);
   } catch (error) {
     const fromCitty = (error as Error).name === "CLIError";
-    out.error(fromCitty ? Bun.stripANSI(errorText(error)) : errorText(error));
+    if (error instanceof Fault) out.error(...error.lines);
+    else out.error(fromCitty ? Bun.stripANSI(errorText(error)) : errorText(error));
     return exitNow(fromCitty || error instanceof UsageError ? 2 : 1);
   }
 }

@@ -1,10 +1,12 @@
 /** What `install`, `setup` and `uninstall` say about what they change. */
+import { listOf } from "../gate/harm";
 import { type HookAddition, hookCommand } from "../install/hooks/registration";
 import type { Plan } from "../install/plan";
 import { blockLines } from "../install/shells/block";
 import type { Edit } from "../os/dotfiles";
 import { withTilde } from "../os/paths";
 import { configFile, inHome } from "../state/home";
+import { wrapped } from "./output";
 
 /** One line, and in a dry run what would be written. */
 function describeAddition(
@@ -31,6 +33,30 @@ export function describePlan({ tools, preset, blocks = [], hooks = [] }: Plan, d
     ...(preset?.lines ?? []).map((line) => `${dryRun ? "Would add" : "Added"} to ${configFile()}: ${line}`),
     ...hooks.flatMap((hook) => describeAddition(hook, hookLines(hook), dryRun, `${hook.protocol.name}'s hook`)),
     ...blocks.flatMap((block) => describeAddition(block, blockLines(block.command), dryRun)),
+  ];
+}
+
+/** With the first question below it, the list must leave the plan on a screen of 24 lines. */
+const MOST_TOOLS = 90;
+
+/** What `setup` is about to do. */
+export function describeSetup({ tools, agentTools, blocks = [], hooks = [] }: Plan): string[] {
+  const paragraph = (lead: string, items: readonly string[], most = items.length): string[] =>
+    items.length > 0 ? wrapped("", `${lead} ${listOf(items, most)}.`) : [];
+  const forEveryone = tools.filter((tool) => !agentTools.includes(tool));
+  const files = blocks.map(({ file }) => withTilde(file));
+  const agents = hooks.map(({ protocol }) => protocol.name);
+  return [
+    ...paragraph("tollgate will watch", forEveryone, MOST_TOOLS),
+    ...paragraph(
+      "When an agent runs them, it will also watch",
+      agentTools,
+      Math.max(MOST_TOOLS - forEveryone.length, 5),
+    ),
+    "",
+    ...paragraph(`It will put ${withTilde(inHome("bin"))} on PATH in`, files),
+    ...paragraph("It will add a hook to the settings of", agents),
+    "`tollgate uninstall` takes all of that out again.",
   ];
 }
 

@@ -11,15 +11,21 @@ export function write(text: string): void {
 }
 
 function report({ type, args }: LogObject): void {
-  const line = `${printable(args.join(" "))}\n`;
-  if (type === "error") writeAll(2, `tollgate: ${line}`);
-  else if (type === "warn") writeAll(2, `tollgate: warning: ${line}`);
-  else writeAll(1, line);
+  if (type !== "error" && type !== "warn") {
+    writeAll(1, `${printable(args.join(" "))}\n`);
+    return;
+  }
+  const [first = "", ...others] = args.map((line) => printable(String(line)));
+  const lead = type === "warn" ? "tollgate: warning: " : "tollgate: ";
+  const width = terminalWidth(2);
+  const lines = [lead + first, ...others].flatMap((line) => (width ? wrapped("", line, width - 2) : line));
+  writeAll(2, `${lines.join("\n  ")}\n`);
 }
 
 /**
- * One line of plain text for each call; `warn` and `error` go to stderr. consola's own reporters would pass control
- * characters on, add badges that differ under CI, and write to streams that an exec or an immediate exit leaves unflushed.
+ * Plain text. `log` prints one line. `warn` and `error` go to stderr, with a line for each argument. consola's own
+ * reporters would pass control characters on, add badges that differ under CI, and write to streams that an exec or an
+ * immediate exit leaves unflushed.
  */
 export const out: ConsolaInstance = createConsola({ throttle: 0, reporters: [{ log: report }] });
 
@@ -43,8 +49,8 @@ export function columns(rows: readonly (readonly string[])[]): string[] {
 }
 
 /** Undefined where the output is no terminal. */
-export function terminalWidth(): number | undefined {
-  return isTerminal(1) && has("pseudo-terminals") ? sizeOf(1).columns : undefined;
+export function terminalWidth(fd = 1): number | undefined {
+  return isTerminal(fd) && has("pseudo-terminals") ? sizeOf(fd).columns : undefined;
 }
 
 /** Stands in for a space at which no line may break. It is a code point for private use, one column wide. */

@@ -52,7 +52,8 @@ function isInteractive(): boolean {
 
 function whatLeaves({ server, subjects }: Ntfy): string[] {
   return [
-    `A question that goes to the phone leaves this machine for ${server}, which can read it and keeps it for hours.`,
+    `Each question leaves this machine for ${server}.`,
+    "That server can read it, and keeps it for hours.",
     "It holds the command line, the directory, the target, branches, authors and the agent's name.",
     subjects ? "It also holds commit subjects, unless you hide them." : "It holds no commit subjects.",
     "The server may pass it on through Google's or Apple's push service.",

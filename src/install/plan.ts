@@ -23,6 +23,8 @@ interface Wishes {
 
 export interface Plan extends Pick<Wishes, "preset" | "choices"> {
   tools: string[];
+  /** Those of `tools` that are watched only when an agent runs them. */
+  agentTools: string[];
   blocks?: Addition[];
   hooks?: HookAddition[];
   /** What is wrong with the config, which installing leaves as it is. */
@@ -37,9 +39,12 @@ export function handOverToNewer(): void {
 
 export function planInstall({ preset, shell, agents, choices }: Wishes): Plan {
   const settings = settingsFor(workingDirectory(), tryConfig());
-  const tools = toolsToLink(watchedTools(preset?.watchesAll ? { ...settings, named: EVERY_PATTERN } : settings));
+  const watching = preset?.watchesAll ? { ...settings, named: [...settings.named, ...EVERY_PATTERN] } : settings;
+  const tools = toolsToLink(watchedTools(watching));
+  const forEveryone = watchedTools(watching, "outside");
+  const agentTools = tools.filter((tool) => !forEveryone.includes(tool));
   const blocks = shell ? planBlocks() : undefined;
-  return { preset, choices, tools, blocks, hooks: agents && planHooks(agents), fault: settings.fault };
+  return { preset, choices, tools, agentTools, blocks, hooks: agents && planHooks(agents), fault: settings.fault };
 }
 
 export function applyPlan({ tools, preset, choices, blocks, hooks }: Plan): void {

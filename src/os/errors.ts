@@ -1,5 +1,14 @@
 /** A fault whose message is meant for the user as it stands: it names the cause and, where there is one, the fix. */
-export class Fault extends Error {}
+export class Fault extends Error {
+  /** What happened, and then the advice. The CLI prints each on a line of its own. */
+  readonly lines: readonly [string, ...string[]];
+
+  /** Each piece of `advice` is a whole sentence that says why, or what to do. */
+  constructor(message: string, ...advice: string[]) {
+    super(advice.length > 0 ? `${message}. ${advice.join(" ")}` : message);
+    this.lines = [message, ...advice];
+  }
+}
 
 export function errorCode(error: unknown): string | undefined {
   return (error as { code?: string } | undefined)?.code;

@@ -207,7 +207,7 @@ describe.skipIf(!NTFY)("a paired phone (needs ntfy)", () => {
     const report = async () =>
       (await box.json("doctor")).findings.filter(({ check }) => ["channels", "phone"].includes(check));
     expect(await report()).toContainEqual(expect.objectContaining({ check: "phone", level: "ok" }));
-    expect((await report())[0].message).toContain("by phone");
+    expect((await report())[0].message).toContain("on your phone");
     await ntfy.stop();
     expect(await report()).toContainEqual(expect.objectContaining({ check: "phone", level: "warning" }));
     expect((await report())[0].message).toContain("shown nowhere");
@@ -315,7 +315,7 @@ describe("pairing", () => {
     const terminal = new Terminal(box);
     const end = terminal.enter(`tollgate phone --server ${ntfy.url}/`);
     await terminal.see("Send commit subjects too?");
-    expect(terminal.text()).toMatch(new RegExp(`leaves this machine for\\s${ntfy.url},`));
+    expect(terminal.text()).toContain(`leaves this machine for ${ntfy.url}.`);
     terminal.type("n\r");
     await terminal.see("Paste an access token");
     terminal.type(`${TOKEN}\r`);

@@ -28,9 +28,9 @@ describe("this shell", () => {
   test("after install --shell it is protected, and doctor names the real git for an editor", async () => {
     const box = await setUp();
     const { code, out } = await box.tollgate("doctor");
-    expect(out).toMatch(/^ok +this shell +gated: git, gh/m);
+    expect(out).toMatch(/^ok +this shell +tollgate watches git, gh/m);
     expect(out).toContain(`"git.path": "${REAL_GIT}"`);
-    expect(out).toEndWith("This shell is gated, but an agent's question would be shown nowhere.\n");
+    expect(out).toEndWith("This shell is protected, but you would not see an agent's question.\n");
     expect((await box.json("doctor")).protected).toBe(true);
     box.config({ notify: { command: ["true"] } });
     expect((await box.tollgate("doctor")).out).toEndWith("This shell is protected.\n");
@@ -44,23 +44,25 @@ describe("this shell", () => {
     const terminal = new Terminal(box, undefined, { env });
     expect(await terminal.run(`stty cols 80; clear; ${BINARY} doctor`)).toBe(1);
     const lines = terminal.text().split("\n");
-    expect(piped).toMatch(/^note +editors +an editor that finds git on PATH .* too$/m);
+    expect(piped).toMatch(/^note +editors +tollgate also asks .* on PATH$/m);
     expect(lines.filter((line) => line.length > 80 && !/[`/]/.test(line))).toEqual([]);
     expect(terminal.text()).toContain(/`export .*`/.exec(piped)?.[0]);
   });
 
-  test("without the shims on PATH doctor fails, its fix works, and status warns in one line", async () => {
+  test("without the shims on PATH doctor fails, its fix works, and status says the same", async () => {
     const box = await setUp();
     const env = { PATH: SYSTEM_PATH };
     const report = await doctor(box, env);
     expect(report).toMatchObject({ code: 1, protected: false });
-    expect(report.about("this shell")).toContain(`unprotected: ~/.tollgate/bin is not on PATH: git is ${REAL_GIT}`);
+    expect(report.about("this shell")).toMatch(
+      /^unprotected: git.* not watched in this shell, because ~\/.tollgate\/bin is not on PATH/,
+    );
     const fix = /`(export .*)`/.exec(report.about("this shell"))?.[1];
     expect((await box.sh(`${fix}; tollgate doctor`, { env })).code).toBe(0);
 
     const { code, out, err } = await box.run([BINARY, "status"], { env });
     expect([code, out.split("\n")[0]]).toEqual([0, "tollgate: ENABLED"]);
-    expect(err).toMatch(/^tollgate: warning: this shell is not protected: .*git.*`tollgate doctor`\n$/);
+    expect(err).toMatch(/^tollgate: warning: git.* not watched in this shell.*\n {2}To fix this, .*`export .*\n$/);
     expect(JSON.parse((await box.run([BINARY, "status", "--json"], { env })).out).ungated).toContain("git");
   });
 
@@ -68,7 +70,9 @@ describe("this shell", () => {
     const box = await setUp();
     const program = box.script(`${box.root}/brew/gh`, "");
     const report = await doctor(box, { PATH: `${box.root}/brew:${box.env.PATH}` });
-    expect(report.about("this shell")).toContain("unprotected: ahead of the shims on PATH: gh is ~/brew/gh |");
+    expect(report.about("this shell")).toContain(
+      "gh is not watched in this shell, because PATH finds ~/brew/gh before",
+    );
     expect(report.tools).toContainEqual({ tool: "gh", program, gated: false });
   });
 
@@ -90,7 +94,7 @@ describe("the home", () => {
     const box = new Sandbox();
     const report = await doctor(box);
     expect([report.code, existsSync(box.home)]).toEqual([1, false]);
-    expect(report.about("shims")).toContain("there are none");
+    expect(report.about("shims")).toContain("there are no shims");
   });
 
   test("shims that are missing, of another version or dangling are found, and install repairs them", async () => {
@@ -99,10 +103,10 @@ describe("the home", () => {
     box.config({ watch: [{ id: "fly-deploy", tool: "fly" }] });
     box.write(`${box.bin}/.tollgate-install.json`, JSON.stringify({ version: 1, release: "0.0.1", source: "/gone" }));
     const report = await doctor(box);
-    expect(report.about("shims")).toMatch(/missing for fly.*\n.*their version is 0\.0\.1/);
-    expect(report.about("this shell")).toContain("unprotected: no working shim: fly is ~/tools/fly");
+    expect(report.about("shims")).toMatch(/no shim yet for fly.*\n.*the shims are version 0\.0\.1/);
+    expect(report.about("this shell")).toContain("there is no working shim for ~/tools/fly");
     rmSync(`${box.bin}/tollgate`);
-    expect((await doctor(box)).about("shims")).toContain("broken: they dangle");
+    expect((await doctor(box)).about("shims")).toContain("broken: the shims cannot start");
     await box.install();
     expect((await doctor(box)).code).toBe(0);
   });
@@ -114,7 +118,7 @@ describe("the home", () => {
     expect(report).toMatchObject({ code: 1, protected: true });
     expect(report.about("config")).toContain("default_action must be prompt, allow or deny");
     box.config({ default_action: "allow" });
-    expect((await doctor(box)).about("config")).toStartWith("warning: default_action is allow");
+    expect((await doctor(box)).about("config")).toContain("warning: default_action is allow");
   });
 
   test("a home that others can enter and a log that cannot be written are found", async () => {
@@ -133,7 +137,18 @@ describe("fresh shells", () => {
     const report = await doctor(box, { SHELL: Bun.which("bash") as string });
     expect(report.code).toBe(0);
     for (const check of ["new terminal", "login shell"])
-      expect(report.about(check)).toMatch(/warning: ~\/.tollgate\/bin is not on PATH: git .*install --shell/);
+      expect(report.about(check)).toMatch(/warning: git.*~\/.tollgate\/bin is not on PATH.*install --shell/);
+  });
+
+  test("a tool that only a login shell finds gets a fix that works from this shell", async () => {
+    const box = await setUp();
+    box.script(`${box.root}/my tools/acmectl`, "");
+    box.config({ watch: [{ id: "acme-deploy", tool: "acmectl", command: ["deploy"] }] });
+    box.write(".profile", `PATH="$HOME/my tools:$PATH"\n${box.read(".profile")}`);
+    const problem = (await doctor(box)).about("login shell");
+    expect(problem).toContain("acmectl is not watched in a login shell");
+    await box.sh(/run `(.*)`/.exec(problem)?.[1] as string);
+    expect((await doctor(box)).about("login shell")).toMatch(/^ok: .*acmectl.*$/);
   });
 
   for (const [shell, file] of Object.entries({ bash: ".profile", zsh: ".zshrc", fish: ".config/fish/config.fish" })) {
@@ -147,9 +162,9 @@ describe("fresh shells", () => {
         );
         const lines = (await doctor(box)).about("new terminal").split("\n");
         expect(lines.map((line) => line.split(/, | \|/)[0])).toEqual([
-          "ok: gated: git",
-          "warning: a start-up file sets TOLLGATE=off",
-          "warning: the alias g runs /usr/bin/git past the shim",
+          "ok: tollgate watches git",
+          "warning: one of your shell's start-up files sets TOLLGATE=off",
+          "warning: the alias g runs /usr/bin/git directly",
         ]);
       },
     );
@@ -161,7 +176,7 @@ describe("fresh shells", () => {
     box.write(".profile", `${box.read(".profile")}${hang}\n`);
     const terminal = new Terminal(box);
     expect(await terminal.run("tollgate doctor")).toBe(0);
-    expect(terminal.text()).toMatch(/new terminal +not checked.*\n.*\nok +login shell/);
+    expect(terminal.text()).toMatch(/new terminal could not be checked.*\nok +login shell/s);
     expect(terminal.text()).not.toContain("intruder");
     await until(async () => !/^[^Z]/.test((await box.sh(`ps -o stat= -p ${box.read("pid")}`)).out));
   });
@@ -180,7 +195,7 @@ test.each(["proc", "ps"])("an agent that runs with an old PATH is named (process
   await start("codex", {});
   await start("gemini", { PATH: SYSTEM_PATH, HOME: box.work });
   const running = (await doctor(box, { TOLLGATE_PROCESS_TABLE: table })).about("running");
-  expect(running).toMatch(new RegExp(`^warning: claude \\(pid [^)]*${old}.* does not gate git[^\\n]*$`));
+  expect(running).toMatch(new RegExp(`^warning: git.* not watched in the running claude \\(pid [^)]*${old}[^\\n]*$`));
 });
 
 test("an agent without its hook is named, and the fix cures it", async () => {
@@ -189,6 +204,23 @@ test("an agent without its hook is named, and the fix cures it", async () => {
   expect((await doctor(box)).about("hooks")).toMatch(/warning: gemini has no hook.*`tollgate install --agents gemini`/);
   await box.tollgate("install", "--agents", "gemini");
   expect((await doctor(box)).about("hooks")).toContain("ok: gemini has the hook in ~/.gemini/settings.json");
+});
+
+test("status and run report a hook that was removed, and run links a tool that was installed later", async () => {
+  const box = await setUp();
+  box.script("claude", "");
+  await box.tollgate("install", "--agents", "claude", "--preset", "recommended");
+  const commands = [["status"], ["run", "--", "claude"], ["run", "--", "true"]];
+  for (const words of commands) expect((await box.tollgate(...words)).err).toBe("");
+
+  box.write(".claude/settings.json", "{}");
+  box.script("wrangler", "");
+  expect((await box.tollgate("status")).err).toContain("no shim yet for wrangler");
+  for (const words of commands) {
+    expect((await box.tollgate(...words)).err).toMatch(/claude has lost its hook.*\n.*install --agents claude/);
+  }
+  const { shims, problems } = await box.json("status");
+  expect([shims, problems]).toMatchObject([expect.arrayContaining(["wrangler"]), [{ check: "hooks" }]]);
 });
 
 test("a hook that the agent would not run is a warning with the fix", async () => {
@@ -220,7 +252,9 @@ describe("channels", () => {
   test("an agent's own dialog is named only where it would ask", async () => {
     const box = await setUp();
     await box.tollgate("install", "--agents", "claude,codex,gemini");
-    expect((await doctor(box)).about("channels")).toMatch(/dialog of claude, if .* any other is shown nowhere/);
+    expect((await doctor(box)).about("channels")).toMatch(
+      /claude shows .* permission dialog.*\n.*other agents' commands are shown nowhere/,
+    );
     box.config({ notify: { agent: "never" } });
     expect((await doctor(box)).about("channels")).not.toContain("dialog");
   });
@@ -228,12 +262,12 @@ describe("channels", () => {
   test("doctor says which would reach the person", async () => {
     const box = await setUp();
     box.config({ notify: { desktop: "never", command: ["phone"] } });
-    expect((await doctor(box)).about("channels")).toMatch(/from here is shown nowhere.*phone was not found/s);
+    expect((await doctor(box)).about("channels")).toMatch(/typed here are shown nowhere.*phone, .* was not found/s);
     box.script("phone", "");
     const terminal = new Terminal(box);
     await terminal.run("tollgate doctor");
-    expect(terminal.text()).toContain("from here reaches you by terminal, notify.command\n");
-    expect(terminal.text()).toContain("agent started here reaches you by notify.command\n");
+    expect(terminal.text()).toContain("typed here appear in the terminal, and through your notify.command\n");
+    expect(terminal.text()).toContain("an agent's commands appear through your notify.command\n");
   });
 
   test.each([
@@ -258,7 +292,7 @@ describe("channels", () => {
     box.config({ notify: { desktop: "never", command: [box.script("phone", "cat >~/told")] } });
     const asking = doctor(box, env, "--ask");
     await box.tollgate("approve", JSON.parse(await until(() => box.read("told"))).id);
-    expect((await asking).about("test question")).toStartWith("ok: answered yes through cli");
+    expect((await asking).about("test question")).toStartWith("ok: you answered yes through cli");
     expect(readdirSync(`${box.home}/requests`)).toEqual([]);
   });
 });

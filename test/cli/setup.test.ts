@@ -147,6 +147,20 @@ describe("setup on a terminal", () => {
     expect(box.read(".tollgate/shell/path.bash")).not.toContain("claude");
   });
 
+  test("names eighty tools, and still has its first question on the same 80×24 screen", async () => {
+    const box = fresh();
+    const tools = Array.from({ length: 80 }, (_, index) => `tool${index}x`);
+    for (const tool of tools) box.script(tool, "");
+    box.config({ watch: tools.map((tool) => ({ id: `${tool}-deploy`, tool, command: ["deploy"] })) });
+    const terminal = new Terminal(box);
+    terminal.enter(`stty cols 80; clear; ${BINARY} setup`);
+    await terminal.see("At every push");
+    const lines = terminal.text().split("\n");
+    expect([lines.length <= 24, lines.every((line) => line.length <= 80)]).toEqual([true, true]);
+    expect(terminal.text().match(/tool\d+x/g)?.length).toBeGreaterThan(60);
+    expect(terminal.text()).toMatch(/will watch git, gh/);
+  });
+
   test("Ctrl-C changes nothing", async () => {
     const box = fresh();
     expect(
@@ -183,6 +197,6 @@ describe("setup on a terminal", () => {
     terminal.type("n\r");
     await terminal.see("[y/n/a]");
     terminal.type("n\r");
-    expect([await end(), terminal.text()]).toEqual([0, expect.stringContaining("`tollgate phone` tries again")]);
+    expect([await end(), terminal.text()]).toEqual([0, expect.stringContaining("To try again, run `tollgate phone`")]);
   });
 });

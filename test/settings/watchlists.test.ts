@@ -84,7 +84,7 @@ describe("a project's file", () => {
     const lines = ["make release", "git lfs push"];
     expect(await codes(box, lines)).toEqual([0, 0]);
     for (const name of ["status", "doctor"])
-      expect((await box.tollgate(name)).out).toMatch(/has a watchlist.*\n?.*tollgate trust/);
+      expect((await box.sh(`tollgate ${name} 2>&1`)).out).toMatch(/lists tools to watch.*\n.*tollgate trust/);
     const terminal = new Terminal(box);
     const end = terminal.enter("tollgate trust");
     await terminal.see("watch `make release` as release");

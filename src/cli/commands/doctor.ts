@@ -2,17 +2,10 @@ import { printable } from "../../os/text";
 import { gateState } from "../../settings/gate-state";
 import { identifyCaller } from "../../state/caller";
 import { command, JSON_FLAG } from "../command";
-import { checkHooks, checkRunningAgents } from "../doctor/agents";
-import { askTestQuestion, checkChannels } from "../doctor/channels";
-import { checkEditors } from "../doctor/editors";
-import { checkFastLane } from "../doctor/fast-lane";
+import { findingsFor } from "../doctor/all-checks";
+import { askTestQuestion, hasUnseenQuestions } from "../doctor/channels";
 import type { Finding } from "../doctor/finding";
-import { checkGit } from "../doctor/git";
-import { checkConfig, checkPermissions, checkShims } from "../doctor/home";
-import { checkLoginShells } from "../doctor/login";
-import { checkThisShell, resolveTools } from "../doctor/path";
-import { checkPatterns } from "../doctor/patterns";
-import { checkSwitches } from "../doctor/switches";
+import { resolveTools } from "../doctor/path";
 import { columns, printJson, printLines, terminalWidth, wrapped } from "../output";
 
 /** In a pipe each finding and each fix is one line. */
@@ -28,38 +21,26 @@ function table(findings: readonly Finding[]): string[] {
   });
 }
 
+function verdictOn(findings: readonly Finding[]): string {
+  const count = (wanted: Finding["level"]): number => findings.filter(({ level }) => level === wanted).length;
+  if (count("unprotected") > 0) return "This shell is NOT protected.";
+  if (count("broken") > 0) return "This shell is protected, but something is broken.";
+  if (hasUnseenQuestions(findings)) return "This shell is protected, but you would not see an agent's question.";
+  return "This shell is protected.";
+}
+
 export default command({
   description: "Check that this shell, new shells and agents are protected",
   examples: ["tollgate doctor", "tollgate doctor --ask"],
   args: { ask: { type: "boolean", description: "Also send a harmless test question" }, ...JSON_FLAG },
   async run({ ask, json }) {
     const caller = identifyCaller();
-    const settings = gateState(caller);
-    const channels = await checkChannels(settings, caller);
-    const findings = [
-      ...checkSwitches(settings),
-      ...checkShims(settings),
-      ...checkFastLane(),
-      ...checkGit(),
-      ...checkThisShell(settings),
-      ...(await checkLoginShells(settings)),
-      ...checkConfig(settings),
-      ...checkPatterns(settings),
-      ...checkPermissions(),
-      ...checkHooks(),
-      ...checkRunningAgents(settings),
-      ...channels.map(({ unseen: _, ...finding }) => finding),
-      ...checkEditors(),
-      ...(ask ? [await askTestQuestion(settings, caller)] : []),
-    ];
+    const state = gateState(caller);
+    const findings = await findingsFor("doctor", { state, caller });
+    if (ask) findings.push(await askTestQuestion(state, caller));
     const isProtected = !findings.some(({ level }) => level === "unprotected");
-    const broken = findings.some(({ level }) => level === "broken");
-    const but = broken
-      ? "something is broken"
-      : channels.some(({ unseen }) => unseen) && "an agent's question would be shown nowhere";
-    const verdict = !isProtected ? "NOT protected" : but ? `gated, but ${but}` : "protected";
-    if (json) printJson({ protected: isProtected, tools: resolveTools(settings, process.env.PATH), findings });
-    else printLines([...table(findings), "", `This shell is ${verdict}.`]);
-    return isProtected && !broken ? 0 : 1;
+    if (json) printJson({ protected: isProtected, tools: resolveTools(state, process.env.PATH), findings });
+    else printLines([...table(findings), "", verdictOn(findings)]);
+    return isProtected && !findings.some(({ level }) => level === "broken") ? 0 : 1;
   },
 });

@@ -4,17 +4,17 @@ import { endLike, feedsPipeline } from "../../os/job";
 import { openKeyboard } from "../../os/keyboard";
 import { watchedTools } from "../../policy/patterns";
 import { proxy } from "../../run/proxy";
-import { describeSwitch, gateState } from "../../settings/gate-state";
+import { gateState } from "../../settings/gate-state";
 import type { Settings } from "../../settings/settings";
 import { prepareFastLane } from "../../shim/fast-lane";
 import { RUN_VARIABLE } from "../../state/ancestry";
 import { identifyCaller } from "../../state/caller";
-import { outdatedShims } from "../../state/installation";
 import { announce, shortId } from "../../state/presence";
 import { become } from "../become";
 import { command } from "../command";
-import { out } from "../output";
+import { findingsFor, warnAbout } from "../doctor/all-checks";
 
+/** Also links the watched tools that were installed since the last time. */
 function provideShims(settings: Settings): void {
   const tools = toolsToLink(watchedTools(settings));
   if (areShimsCurrent(tools)) return;
@@ -23,7 +23,7 @@ function provideShims(settings: Settings): void {
 }
 
 export default command({
-  description: "Start an agent with the gate on its PATH and the question on its screen",
+  description: "Start an agent so that tollgate's questions appear on its screen",
   examples: ["tollgate run -- claude", "tollgate run -- codex --model o3"],
   rest: { usage: "-- <command> [arguments]", required: true },
   async run(_, program) {
@@ -31,8 +31,7 @@ export default command({
     const caller = identifyCaller();
     const state = gateState(caller);
     provideShims(state);
-    const refused = state.fault && `watched commands are refused: ${state.fault}`;
-    for (const text of [state.switches.map(describeSwitch)[0] ?? refused, outdatedShims()]) if (text) out.warn(text);
+    warnAbout(await findingsFor("run", { state, caller, program }));
 
     // Inside an agent the terminal is the agent's, and a question on it would be the agent's to answer.
     const keyboard = caller.agent === undefined ? openKeyboard(feedsPipeline()) : undefined;

@@ -8,14 +8,14 @@ import { applyPlan, handOverToNewer, type Plan, planInstall } from "../../instal
 import { tryPush } from "../../install/trial-push";
 import { need } from "../../os/abilities";
 import { errorText, Fault } from "../../os/errors";
-import { withTilde } from "../../os/paths";
 import { isTerminal } from "../../os/terminal";
 import { oneOf } from "../../os/text";
 import type { Config } from "../../policy/config";
-import { describeSwitch, gateState } from "../../settings/gate-state";
-import { inHome } from "../../state/home";
+import { gateState } from "../../settings/gate-state";
+import { identifyCaller } from "../../state/caller";
 import { command } from "../command";
-import { activations } from "../edits";
+import { findingsFor, warnAbout } from "../doctor/all-checks";
+import { activations, describeSetup } from "../edits";
 import { out, printLines, wrapped } from "../output";
 import { PUBLIC_SERVER, pairPhone } from "../pair-phone";
 import { canAskPerson } from "../person";
@@ -36,28 +36,10 @@ function defaults(config: Config): Answers {
   return { preset, underRun: earlier?.declinedRun ? [] : terminalAgents() };
 }
 
-function showPlan({ tools, blocks = [], hooks = [] }: Plan): void {
-  const row = (what: string, items: readonly string[]): string[] =>
-    items.length > 0 ? wrapped(`  ${what.padEnd(7)}`, items.join(", ")) : [];
-  printLines([
-    `tollgate will set up, in ${withTilde(inHome())} and in your own files:`,
-    ...row("shims", tools),
-    ...row(
-      "PATH",
-      blocks.map(({ file }) => withTilde(file)),
-    ),
-    ...row(
-      "hooks",
-      hooks.map(({ protocol }) => protocol.name),
-    ),
-    "`tollgate uninstall` takes it out again.",
-  ]);
-}
-
 async function askPerson(config: Config, given: Answers): Promise<Answers> {
   const cancel = "reject";
   const options = [
-    { value: "preset", label: "Only when it matters", hint: "the recommended preset" },
+    { value: "preset", label: "Only when it matters", hint: "recommended: routine work goes through" },
     { value: "always", label: "At every push, merge and publish" },
   ];
   const when = await consola.prompt("When should it ask you?", {
@@ -67,7 +49,7 @@ async function askPerson(config: Config, given: Answers): Promise<Answers> {
     cancel,
   });
   const agents = terminalAgents();
-  const wraps = `Should typing ${oneOf(agents)} show the questions on its screen (\`tollgate run\`)?`;
+  const wraps = `Should typing ${oneOf(agents)} start it with \`tollgate run\`, which shows questions on its screen?`;
   const wantsRun =
     agents.length > 0 && (await consola.prompt(wraps, { type: "confirm", initial: given.underRun.length > 0, cancel }));
   const wantsPhone =
@@ -90,16 +72,16 @@ function presetChange(config: Config, wanted: boolean): PresetChange | undefined
 /** A fault unless a push is stopped. */
 async function proveGate(attended: boolean): Promise<string> {
   const [off] = gateState().switches;
-  if (off) throw new Fault(`it is set up, but ${describeSwitch(off)}`);
-  if (attended) out.log("Now a real push, to a throwaway remote. Answer as you like:");
+  if (off) throw new Fault(`everything is set up, but ${off.cause}`, `To switch it on, ${off.fix}.`);
+  if (attended) out.log("Here is a real push to a throwaway repository. Answer as you like:");
   const trial = await tryPush(attended);
-  if (!trial) return "The gate was not tried, as there is no git yet. Run `tollgate setup` again once there is.";
+  if (!trial) return "No test push was made, because git is not installed. Run `tollgate setup` again once it is.";
   const { code, landed } = trial;
-  if (attended && code === 0 && landed) return "The gate works: the push waited for your yes.";
-  if ((code === REFUSED || code === UNANSWERED) && !landed)
-    return "The gate works: a push to a throwaway remote was stopped.";
+  if (attended && code === 0 && landed) return "It works: the push waited for your yes.";
+  if ((code === REFUSED || code === UNANSWERED) && !landed) return "It works: a test push was stopped.";
   throw new Fault(
-    `it is set up, but a test push ${landed ? "went out unasked" : `failed with exit code ${code}`}: run \`tollgate doctor\``,
+    `everything is set up, but a test push ${landed ? "went out unasked" : `failed with exit code ${code}`}`,
+    "Run `tollgate doctor` to see why.",
   );
 }
 
@@ -110,15 +92,16 @@ function nextStep({ underRun }: Answers): string {
 }
 
 export default command({
-  description: "Go from nothing to protected; run it again to upgrade",
+  description: "Set everything up; run it again after an upgrade",
   examples: ["tollgate setup", "tollgate setup --yes"],
-  args: { yes: { type: "boolean", alias: "y", description: "Take the defaults, and pair no phone" } },
+  args: { yes: { type: "boolean", alias: "y", description: "Ask nothing: take the defaults, and pair no phone" } },
   async run({ yes }) {
     need("posix-shells", "`tollgate setup`");
     handOverToNewer();
     if (!yes && !(canAskPerson() && isTerminal(0) && isTerminal(1))) {
       throw new Fault(
-        "there is no person's terminal to ask on: run `tollgate setup` in one, or add --yes for the defaults",
+        "setup has questions for you, but there is no terminal of yours to ask them on",
+        "Run it in your own terminal, or add --yes to take the defaults.",
       );
     }
     const { config, fault } = gateState();
@@ -132,24 +115,28 @@ export default command({
       });
 
     let answers = defaults(config);
-    showPlan(planFor(answers));
+    printLines(describeSetup(planFor(answers)));
     if (!yes) {
       answers = await askPerson(config, answers).catch(() => {
         throw new Fault("nothing was changed");
       });
     }
+    if (presetChange(config, answers.preset)) await askIfInsideAgent();
+    // It is planned afresh, since the user's files may have changed while they were thinking.
     const plan = planFor(answers);
-    if (plan.preset) await askIfInsideAgent();
     applyPlan(plan);
     const policy = answers.preset
-      ? "Feature work goes out unasked, by the recommended preset."
-      : "No preset frees any push.";
-    printLines([`Done. ${policy}`, ...activations(plan)]);
+      ? "Routine work, such as a push to your own branch, goes out unasked."
+      : "There is no preset, so only your own rules let a push through unasked.";
+    printLines([`Done. ${policy}`, ...activations(plan)].flatMap((line) => wrapped("", line)));
     if (answers.phone) {
       await pairPhone({ server: answers.phone }).catch((error: unknown) =>
-        out.warn(`${errorText(error)}; \`tollgate phone\` tries again`),
+        out.warn(errorText(error), "To try again, run `tollgate phone`."),
       );
     }
-    printLines([await proveGate(!yes), nextStep(answers)]);
+    out.log(await proveGate(!yes));
+    const caller = identifyCaller();
+    warnAbout(await findingsFor("setup", { state: gateState(caller), caller }));
+    printLines(wrapped("", nextStep(answers)));
   },
 });

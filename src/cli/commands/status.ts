@@ -7,14 +7,16 @@ import { counted } from "../../os/text";
 import { describeGrant } from "../../policy/grants";
 import { activePatterns } from "../../policy/patterns";
 import { describeRule } from "../../policy/rules";
-import { describeSwitch, type GateState, gateState } from "../../settings/gate-state";
-import type { Session } from "../../state/ancestry";
+import { type GateState, gateState } from "../../settings/gate-state";
 import { identifyCaller } from "../../state/caller";
 import { inHome } from "../../state/home";
 import { sessionsWithGrants } from "../../state/sessions";
 import { command, JSON_FLAG } from "../command";
+import { findingsFor, warnAbout } from "../doctor/all-checks";
+import { isProblem } from "../doctor/finding";
 import { ungatedTools } from "../doctor/path";
-import { out, printJson, printLines } from "../output";
+import { printJson, printLines, wrapped } from "../output";
+import { sessionName } from "../session-name";
 
 /** Nothing at all if there are no items. */
 function listed(label: string, items: readonly string[]): string[] {
@@ -22,15 +24,10 @@ function listed(label: string, items: readonly string[]): string[] {
 }
 
 function describePolicy({ config }: GateState): string {
-  const otherwise = { prompt: "ask", allow: "allow and log", deny: "deny" }[config.default_action];
+  const action = { prompt: "ask you about", allow: "allow and log", deny: "refuse" }[config.default_action];
   return config.preset
-    ? `the ${config.preset} preset allows feature work; otherwise ${otherwise}`
-    : `${otherwise} where no rule says otherwise`;
-}
-
-function describeSession({ id, leader }: Session, own: Session | undefined): string {
-  if (id === own?.id) return "this session";
-  return leader ? `the session of process ${leader.pid}` : `session ${id}`;
+    ? `let routine work through (the ${config.preset} preset), and ${action} the rest`
+    : `${action} every watched command, unless a rule says otherwise`;
 }
 
 function describeRequests(requests: readonly Request[]): string[] {
@@ -38,14 +35,15 @@ function describeRequests(requests: readonly Request[]): string[] {
 }
 
 export default command({
-  description: "Show whether the gate is on, what is granted and what waits",
+  description: "Show whether tollgate is on, what you allowed, and what waits",
   examples: ["tollgate status"],
   args: JSON_FLAG,
-  run({ json }) {
+  async run({ json }) {
     const caller = identifyCaller();
     const state = gateState(caller);
-    const { config, rules, projects, off, paused, switches, fault } = state;
+    const { config, rules, projects, off, paused, fault } = state;
     const [pending, approvals, sessions] = [pendingRequests(), openApprovals(), sessionsWithGrants()];
+    const problems = (await findingsFor("status", { state, caller })).filter(isProblem);
     const status = {
       state: off ? "DISABLED" : paused ? "PAUSED" : "ENABLED",
       paused,
@@ -63,38 +61,29 @@ export default command({
       approvals: approvals.map(publicView),
       audit_entries: countEntries(),
       error: fault ?? null,
+      problems,
     };
-    if (json) printJson(status);
-    else {
-      const grants = sessions.flatMap(({ session, grants }) =>
-        grants.map((grant) => `${describeGrant(grant)} (${describeSession(session, caller.session)})`),
-      );
-      printLines([
-        `tollgate: ${status.state}`,
-        ...switches.map(describeSwitch),
-        `policy: ${describePolicy(state)}`,
-        `watching: ${counted(status.watched.length, "pattern")}, with shims for ${status.shims.join(", ") || "nothing"}`,
-        ...listed(
-          "rules",
-          rules.map((rule) => `${describeRule(rule)}  (${withTilde(rule.file)})`),
-        ),
-        ...projects.map((each) => `project: ${withTilde(each.directory)} (${each.trusted ? "trusted" : "untrusted"})`),
-        ...state.waitingWatchlists.map(
-          (file) => `${withTilde(file)} has a watchlist, which \`tollgate trust\` puts in force`,
-        ),
-        ...(grants.length > 0 ? listed("grants, which `tollgate revoke` drops", grants) : ["grants: none"]),
-        ...(pending.length > 0
-          ? listed("pending, for `tollgate approve`", describeRequests(pending))
-          : ["pending: none"]),
-        ...listed("approved, and not yet used", describeRequests(approvals)),
-        `audit: ${status.audit_entries} entries in ${withTilde(status.home)}`,
-      ]);
-    }
-    if (status.ungated.length > 0 && !json)
-      out.warn(
-        `this shell is not protected: no shim comes first for ${status.ungated.join(", ")}; run \`tollgate doctor\``,
-      );
-    for (const warning of state.warnings) out.warn(warning);
-    if (status.error) out.warn(`watched commands are refused: ${status.error}`);
+    if (json) return printJson(status);
+    const grants = sessions.flatMap(({ session, grants }) => [
+      `for ${sessionName(session, caller.session)}:`,
+      ...grants.map((grant) => `  ${describeGrant(grant)}`),
+    ]);
+    printLines([
+      `tollgate: ${status.state}`,
+      ...wrapped("policy: ", describePolicy(state)),
+      ...wrapped("watching: ", status.shims.join(", ") || "nothing"),
+      ...listed(
+        "rules",
+        rules.map((rule) => `${describeRule(rule)}  (${withTilde(rule.file)})`),
+      ),
+      ...projects.map((each) => `project: ${withTilde(each.directory)} (${each.trusted ? "trusted" : "untrusted"})`),
+      ...(grants.length > 0 ? listed("grants (`tollgate revoke` takes them back)", grants) : ["grants: none"]),
+      ...(pending.length > 0
+        ? listed("pending (answer with `tollgate approve`)", describeRequests(pending))
+        : ["pending: none"]),
+      ...listed("approved, and not yet used", describeRequests(approvals)),
+      `audit: ${counted(status.audit_entries, "entry", "entries")} in ${withTilde(status.home)}`,
+    ]);
+    warnAbout(problems);
   },
 });

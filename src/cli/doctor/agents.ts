@@ -1,13 +1,13 @@
 import { PROTOCOLS } from "../../agents/protocols/all-protocols";
 import { type Protocol, settingsFile } from "../../agents/protocols/protocol";
 import { obstacleFor } from "../../install/hooks/obstacles";
-import { howRegistered, isInstalled } from "../../install/hooks/registration";
+import { howRegistered, isInstalled, wasRegistered } from "../../install/hooks/registration";
 import { userHome, withTilde, workingDirectory } from "../../os/paths";
 import { allProcesses, startingPlace } from "../../os/processes";
 import type { Settings } from "../../settings/settings";
 import { agentOfCommand } from "../../state/ancestry";
-import type { Finding } from "./finding";
-import { ungatedTools } from "./path";
+import { type Finding, isProblem } from "./finding";
+import { judgePath, type Place } from "./path";
 
 function checkHook(protocol: Protocol): Finding[] {
   const [check, name, extent] = ["hooks", protocol.name, howRegistered(protocol)];
@@ -18,7 +18,10 @@ function checkHook(protocol: Protocol): Finding[] {
     fix,
   });
   if (extent === "not") {
-    const problem = "has no hook, so its MCP calls, and a full path such as /usr/bin/git, walk past the shims";
+    const cause = wasRegistered(protocol)
+      ? `has lost its hook from ${withTilde(settingsFile(protocol))}`
+      : "has no hook";
+    const problem = `${cause}, so tollgate sees neither its MCP calls nor commands like \`/usr/bin/git push\``;
     return isInstalled(protocol) ? [warning(problem)] : [];
   }
   const obstacle = obstacleFor(protocol, workingDirectory());
@@ -32,8 +35,12 @@ function checkHook(protocol: Protocol): Finding[] {
   return [{ check, level: "ok", message: `${name} has the hook in ${withTilde(settingsFile(protocol))}` }, ...warnings];
 }
 
-export function checkHooks(): Finding[] {
-  return PROTOCOLS.flatMap(checkHook);
+/** With `program`, only the hook of that agent. If it is no known agent it may start any, so lost hooks are named. */
+export function checkHooks(program?: readonly string[]): Finding[] {
+  if (!program) return PROTOCOLS.flatMap(checkHook);
+  const agent = agentOfCommand(program.join(" "))?.name;
+  const isLost = (protocol: Protocol): boolean => wasRegistered(protocol) && howRegistered(protocol) === "not";
+  return PROTOCOLS.filter((protocol) => (agent ? protocol.name === agent : isLost(protocol))).flatMap(checkHook);
 }
 
 /** The agents that, started here by a person, would ask in a dialog of their own. */
@@ -47,23 +54,17 @@ export function agentsWithDialog(): string[] {
   return PROTOCOLS.filter(asks).map(({ name }) => name);
 }
 
-/** One finding for each agent, however many processes it has. Those with another HOME are someone else's. */
+/** Agents that have another HOME belong to someone else. Processes with the same problem share one finding. */
 export function checkRunningAgents(settings: Settings): Finding[] {
-  const exposed = allProcesses().flatMap(({ pid, command }) => {
-    const agent = agentOfCommand(command)?.name;
-    if (!agent) return [];
-    const { home, path } = startingPlace(pid);
-    const tools = home === userHome() ? ungatedTools(settings, path) : [];
-    return tools.length > 0 ? [{ agent, pid, tools }] : [];
+  const agents = allProcesses().flatMap(({ pid, command }) => {
+    const name = agentOfCommand(command)?.name;
+    const { home, path } = name ? startingPlace(pid) : {};
+    return name && home === userHome() ? [{ name, pid, path }] : [];
   });
-  return [...Map.groupBy(exposed, ({ agent }) => agent)].map(([agent, group]) => {
-    const tools = new Set(group.flatMap((each) => each.tools));
-    const pids = group.map(({ pid }) => pid).join(", ");
-    return {
-      check: "running",
-      level: "warning",
-      message: `${agent} (pid ${pids}) was started with a PATH that does not gate ${[...tools].join(", ")}`,
-      fix: "restart it from a new terminal, or through `tollgate run`",
-    };
+  const restart = "restart it from a new terminal, or with `tollgate run`";
+  return [...Map.groupBy(agents, ({ name, path }) => `${name}\0${path}`).values()].flatMap((group) => {
+    const where = `in the running ${group[0]?.name} (pid ${group.map(({ pid }) => pid).join(", ")})`;
+    const place: Place = { check: "running", level: "warning", where, toAdd: restart, toMoveUp: restart };
+    return judgePath(settings, group[0]?.path, place).filter(isProblem);
   });
 }

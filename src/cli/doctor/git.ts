@@ -3,14 +3,14 @@ import { withTilde } from "../../os/paths";
 import { isProgram } from "../../os/quick-files";
 import { inHome } from "../../state/home";
 import { inBin } from "../../state/installation";
-import { type Finding, REINSTALL } from "./finding";
+import { type Finding, reinstall } from "./finding";
 
 /** Repeats the proof that `install` made, since git or the shims may have changed. */
 export function checkGit(): Finding[] {
   const check = "git";
   const proof = isProgram(inBin("git")) ? proveGit(inHome()) : undefined;
   if (!proof) return [];
-  const fix = `${REINSTALL}; if that refuses, put another git first on PATH or run \`tollgate uninstall\``;
+  const fix = `${reinstall()}. If that fails, put another git first on PATH or run \`tollgate uninstall\``;
   if (proof.difference) return [{ check, level: "broken", message: proof.difference, fix }];
-  return [{ check, level: "ok", message: `${withTilde(proof.git)} has the same config through the shim` }];
+  return [{ check, level: "ok", message: `${withTilde(proof.git)} reads the same config with and without tollgate` }];
 }

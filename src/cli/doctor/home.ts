@@ -1,4 +1,4 @@
-/** The shims, the config and the permissions of the home. */
+/** The shims, and the permissions of the home. */
 
 import { statSync } from "node:fs";
 import { version } from "../../../package.json";
@@ -10,11 +10,10 @@ import { withTilde } from "../../os/paths";
 import { isProgram } from "../../os/quick-files";
 import { shellWord } from "../../os/text";
 import { watchedTools } from "../../policy/patterns";
-import { locateRule } from "../../policy/rules";
 import type { Settings } from "../../settings/settings";
 import { configFile, inHome } from "../../state/home";
-import { installCommand, installedBinary, outdatedShims, readManifest } from "../../state/installation";
-import { type Finding, REINSTALL } from "./finding";
+import { installedBinary, outdatedShims, readManifest } from "../../state/installation";
+import { type Finding, reinstall } from "./finding";
 
 const WRITABLE_BY_OTHERS = 0o022;
 const OPEN_TO_OTHERS = 0o077;
@@ -23,45 +22,26 @@ export function checkShims(settings: Settings): Finding[] {
   const check = "shims";
   const place = withTilde(inHome("bin"));
   const linked = linkedTools();
-  const problem = (level: Finding["level"], message: string): Finding => ({ check, level, message, fix: REINSTALL });
-  if (linked.length === 0) return [problem("broken", `there are none in ${place}`)];
-  if (!isProgram(installedBinary()))
-    return [problem("broken", `they dangle: ${withTilde(installedBinary())} is missing or not executable`)];
+  const problem = (level: Finding["level"], message: string): Finding => ({ check, level, message, fix: reinstall() });
+  if (linked.length === 0) {
+    const message = `tollgate is not set up: there are no shims in ${place}`;
+    return [{ check, level: "broken", message, fix: "run `tollgate setup`" }];
+  }
+  if (!isProgram(installedBinary())) {
+    return [
+      problem("broken", `the shims cannot start, because ${withTilde(installedBinary())} is missing or not executable`),
+    ];
+  }
   const missing = toolsToLink(watchedTools(settings)).filter((tool) => !linked.includes(tool));
   const release = readManifest()?.release ?? "unknown";
-  const outdated = release === version ? outdatedShims() : `their version is ${release}, and this is ${version}`;
+  const outdated = release === version ? outdatedShims() : `the shims are version ${release}, but this is ${version}`;
   const problems = [
-    ...(missing.length > 0 ? [problem("warning", `missing for ${missing.join(", ")}`)] : []),
-    ...(outdated ? [{ ...problem("warning", outdated), fix: `run \`${installCommand()}\`` }] : []),
+    ...(missing.length > 0 ? [problem("warning", `there is no shim yet for ${missing.join(", ")}`)] : []),
+    // The warning about an outdated build ends in its own fix, which is given separately here.
+    ...(outdated ? [problem("warning", outdated.replace(/: run `.*/s, ""))] : []),
   ];
-  return problems.length > 0
-    ? problems
-    : [{ check, level: "ok", message: `${linked.join(", ")} in ${place} (${version})` }];
-}
-
-export function checkConfig(settings: Settings): Finding[] {
-  const { config, fault, warnings, ignoredFiles, waitingWatchlists, idleRules } = settings;
-  const check = "config";
-  if (fault)
-    return [{ check, level: "broken", message: fault, fix: "correct that; watched commands are refused until then" }];
-  const file = withTilde(configFile());
-  const silent = { message: "default_action is allow, so nobody is asked", fix: `set it to prompt in ${file}` };
-  return [
-    config.default_action === "allow" ? { check, level: "warning", ...silent } : { check, level: "ok", message: file },
-    ...warnings.map((message): Finding => ({ check, level: "warning", message, fix: "edit that file" })),
-    ...waitingWatchlists.map((each): Finding => {
-      const message = `${withTilde(each)} has a watchlist that is not trusted yet`;
-      return { check, level: "warning", message, fix: "run `tollgate trust`" };
-    }),
-    ...idleRules.map((rule): Finding => {
-      const message = `${locateRule(rule)} names no pattern that is known here, so it matches nothing`;
-      return { check, level: "warning", message, fix: "correct its name, or define the pattern under `watch`" };
-    }),
-    ...ignoredFiles.map((each): Finding => {
-      const message = `${withTilde(each)} is not trusted, so what it allows is ignored`;
-      return { check, level: "note", message, fix: "if you want it to count, run `tollgate trust`" };
-    }),
-  ];
+  if (problems.length > 0) return problems;
+  return [{ check, level: "ok", message: `${place} has shims of version ${version} for ${linked.join(", ")}` }];
 }
 
 export function checkPermissions(): Finding[] {
@@ -84,8 +64,10 @@ export function checkPermissions(): Finding[] {
       check,
       level: "broken",
       message: errorText(error),
-      fix: `make ${home} and its files yours to write`,
+      fix: `make sure that you own ${home} and may write to it and its files`,
     });
   }
-  return findings.length > 0 ? findings : [{ check, level: "ok", message: "the home is private and writable" }];
+  return findings.length > 0
+    ? findings
+    : [{ check, level: "ok", message: `${withTilde(inHome())} is private and writable` }];
 }

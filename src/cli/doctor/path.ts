@@ -1,5 +1,8 @@
 /** What a PATH makes of the watched tools. */
 
+import { dirname } from "node:path";
+import { listOf } from "../../gate/harm";
+import { isInstalled } from "../../install/shims";
 import { has } from "../../os/abilities";
 import { searchDirectories, withTilde } from "../../os/paths";
 import { canonical, programAt } from "../../os/quick-files";
@@ -8,7 +11,10 @@ import { watchedTools } from "../../policy/patterns";
 import type { Settings } from "../../settings/settings";
 import { isTollgate } from "../../shim/real-tool";
 import { inHome } from "../../state/home";
-import { type Finding, REINSTALL } from "./finding";
+import { installCommand } from "../../state/installation";
+import { type Finding, reinstall } from "./finding";
+
+const SHOWN_TOOLS = 6;
 
 export interface Resolution {
   tool: string;
@@ -34,27 +40,51 @@ export function ungatedTools(settings: Settings, path: string | undefined): stri
   return resolveTools(settings, path).flatMap(({ tool, gated }) => (gated ? [] : [tool]));
 }
 
-/** One finding for each cause. `fix` is what brings the shims to the front there. */
-export function judgePath(settings: Settings, path: string | undefined, miss: Omit<Finding, "message">): Finding[] {
+/** `install` links only the tools that it finds, so a tool from another shell's PATH has to be shown to it. */
+function fixForMissingShims(unlinked: readonly Resolution[]): string {
+  const elsewhere = unlinked.filter(({ tool }) => !isInstalled(tool)).map(({ program }) => dirname(program));
+  if (elsewhere.length === 0) return reinstall();
+  return `run \`env PATH="$PATH":${shellWord([...new Set(elsewhere)].join(":"))} ${installCommand()}\``;
+}
+
+export interface Place extends Pick<Finding, "check" | "level"> {
+  /** "in this shell" */
+  where: string;
+  /** What puts the shims on PATH there. */
+  toAdd: string;
+  /** What brings them to the front there. */
+  toMoveUp: string;
+}
+
+/** One finding for the tools that are watched on `path`, and one for each reason why others are not. */
+export function judgePath(settings: Settings, path: string | undefined, place: Place): Finding[] {
+  const { check, level, where, toAdd, toMoveUp } = place;
   const bin = inHome("bin");
-  const onPath = searchDirectories(path).some((directory) => canonical(directory) === canonical(bin));
-  const causeOf = ({ tool, gated }: Resolution): string => {
-    if (gated) return "gated";
-    if (!lookUp(tool, bin)) return "no working shim";
-    return onPath ? "ahead of the shims on PATH" : `${withTilde(bin)} is not on PATH`;
-  };
-  return [...Map.groupBy(resolveTools(settings, path), causeOf)].map(([cause, group]): Finding => {
-    if (cause === "gated")
-      return { check: miss.check, level: "ok", message: `gated: ${group.map(({ tool }) => tool).join(", ")}` };
-    const message = `${cause}: ${group.map(({ tool, program }) => `${tool} is ${withTilde(program)}`).join(", ")}`;
-    return { ...miss, message, fix: cause === "no working shim" ? REINSTALL : miss.fix };
+  const isOnPath = searchDirectories(path).some((directory) => canonical(directory) === canonical(bin));
+  const stateOf = ({ tool, gated }: Resolution): "watched" | "no shim" | "bypassed" =>
+    gated ? "watched" : lookUp(tool, bin) ? "bypassed" : "no shim";
+
+  return [...Map.groupBy(resolveTools(settings, path), stateOf)].map(([state, group]): Finding => {
+    const names = group.map(({ tool }) => tool);
+    if (state === "watched") return { check, level: "ok", message: `tollgate watches ${names.join(", ")}` };
+    const problem = (why: string, fix: string): Finding => ({
+      check,
+      level,
+      message: `${listOf(names, SHOWN_TOOLS)} ${names.length === 1 ? "is" : "are"} not watched ${where}, because ${why}`,
+      fix,
+    });
+    const programs = listOf(group.map(({ program }) => withTilde(program)));
+    if (state === "no shim") return problem(`there is no working shim for ${programs}`, fixForMissingShims(group));
+    if (!isOnPath) return problem(`${withTilde(bin)} is not on PATH`, toAdd);
+    return problem(`PATH finds ${programs} before ${withTilde(bin)}`, toMoveUp);
   });
 }
 
 export function checkThisShell(settings: Settings): Finding[] {
-  const now = `export PATH=${shellWord(inHome("bin"))}:"$PATH"`;
+  const exportLine = `\`export PATH=${shellWord(inHome("bin"))}:"$PATH"\``;
   const fix = has("posix-shells")
-    ? `run \`tollgate install --shell\` and open a new terminal; for this one, run \`${now}\``
+    ? `run \`tollgate install --shell\` and open a new terminal. For this shell alone, run ${exportLine}`
     : "use the line that `tollgate install` prints";
-  return judgePath(settings, process.env.PATH, { check: "this shell", level: "unprotected", fix });
+  const place: Place = { check: "this shell", level: "unprotected", where: "in this shell", toAdd: fix, toMoveUp: fix };
+  return judgePath(settings, process.env.PATH, place);
 }

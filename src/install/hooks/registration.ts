@@ -68,6 +68,11 @@ export function howRegistered(protocol: Protocol): "not" | "partly" | "fully" {
   return sent.every(Boolean) ? "fully" : sent[0] ? "partly" : "not";
 }
 
+/** Whether tollgate once put the hook into the agent's settings, whatever has become of it. */
+export function wasRegistered({ name }: Protocol): boolean {
+  return Object.values(readPlaces()).some(({ agent }) => agent === name);
+}
+
 export function isInstalled({ name, aliases, directory }: Protocol): boolean {
   return isPresent(directory()) || [name, ...aliases].some((program) => Bun.which(program));
 }
