@@ -8,17 +8,8 @@ import { isPush, type LostCommit, type Operation, type Push } from "../recognise
 const SHOWN_LOST = 4;
 const SHOWN_NAMES = 3;
 
-const SECRET_NAMES =
-  /^(\.env(rc)?(\..+)?|.+\.(env|pem|key|p8|p12|pfx|jks|keystore|kdbx|ppk|tfstate)|id_(rsa|dsa|ecdsa|ed25519)(_\w+)?|\.(netrc|pypirc|pgpass|htpasswd|git-credentials|dev\.vars)|kubeconfig|credentials|.*(credentials|secrets?|service[-_]?account[\w-]*)\.(json|ya?ml|toml))$/i;
-const TEMPLATE = /[._-](example|sample|template|dist|defaults)(\.|$)/i;
-
 export function listOf(items: readonly string[], most: number = SHOWN_NAMES): string {
   return items.slice(0, most).join(", ") + (items.length > most ? ` and ${items.length - most} more` : "");
-}
-
-export function looksSecret(path: string): boolean {
-  const name = path.slice(path.lastIndexOf("/") + 1);
-  return SECRET_NAMES.test(name) && !TEMPLATE.test(name);
 }
 
 function whose(lost: readonly LostCommit[]): string {
@@ -67,21 +58,18 @@ function skippedHooks({ options = [], git }: Push): string[] {
   return how.length > 0 ? [`  ! hooks are skipped (${how.join(", ")})`] : [];
 }
 
-/** `added` are the paths of the files that its commits add. */
-export function harmOf(operation: Operation, added: readonly string[]): string[] {
+export function harmOf(operation: Operation): string[] {
   const found = (operation.harms ?? []).flatMap(({ text, details = [] }) => [
     `  ! ${text}`,
     ...details.map((line) => `      ${line}`),
   ]);
   if (!isPush(operation)) return [...found, ...defaultBranchLines(operation)];
-  const secrets = [...new Set(added.filter(looksSecret))];
   const kept = operation.findings?.kept;
   return [
     ...found,
     ...(operation.harms?.some(({ kind }) => kind === "lost-work") ? [] : lostLines(operation)),
     ...defaultBranchLines(operation),
     ...skippedHooks(operation),
-    ...(secrets.length > 0 ? [`  ! adds what looks like a secret: ${listOf(secrets)}`] : []),
     ...(kept && "problem" in kept ? [`  ! cannot be undone, as the old commits cannot be kept: ${kept.problem}`] : []),
   ];
 }

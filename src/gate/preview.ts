@@ -12,7 +12,6 @@ import { harmOf, listOf } from "./harm";
 const PREVIEW_MS = 1500;
 const SHOWN_COMMITS = 5;
 const SHOWN_REFS = 4;
-const SEARCHED_COMMITS = 1000;
 const LONGEST_LINE = 200;
 
 interface Preview {
@@ -70,19 +69,17 @@ function knownTo({ updates, remote }: Push): string[] {
   return only.force && only.destination !== HEADS + (remote?.defaultBranch ?? "main") ? [only.old, main] : [only.old];
 }
 
-function describeCommits(operation: Push, git: Git): { total: string; lines: string[]; added: string[] } {
+function describeCommits(operation: Push, git: Git): { total: string; lines: string[] } {
   const tips = [...new Set(operation.updates.flatMap(({ commit }) => commit ?? []))];
   const list = (...args: string[]): string | undefined =>
     git(["rev-list", "--ignore-missing", ...args, "--stdin", "--not", ...knownTo(operation), "--"], rangeOf(tips, []));
   const rows = tips.length > 0 ? list("--boundary") : undefined;
-  if (rows === undefined) return { total: "", lines: [], added: [] };
+  if (rows === undefined) return { total: "", lines: [] };
   const commits = linesOf(rows).filter((line) => !line.startsWith("-"));
   const total = `, ${counted(commits.length, "commit")}`;
   const [newest] = commits;
-  if (!newest) return { total, lines: [], added: [] };
+  if (!newest) return { total, lines: [] };
 
-  const newFiles = ["diff-tree", "--stdin", "-r", "-z", "--root", "--no-commit-id", "--name-only", "--diff-filter=A"];
-  const added = git(newFiles, `${commits.slice(0, SEARCHED_COMMITS).join("\n")}\n`)?.split("\0") ?? [];
   const listed = linesOf(
     git(["rev-list", "--oneline", "--no-walk=unsorted", ...commits.slice(0, SHOWN_COMMITS), "--"]),
   );
@@ -90,7 +87,7 @@ function describeCommits(operation: Push, git: Git): { total: string; lines: str
     listed.length > 0 && commits.length > listed.length ? [`and ${commits.length - listed.length} more`] : [];
   const base = /^-(.+)/m.exec(rows)?.[1] ?? git(["hash-object", "-t", "tree", "--stdin"])?.trim() ?? "";
   const stat = linesOf(git(["diff-tree", "-r", "-M", "--shortstat", base, newest])).map((line) => line.trim());
-  return { total, lines: [...listed, ...more, ...stat].map((line) => `    ${line}`), added };
+  return { total, lines: [...listed, ...more, ...stat].map((line) => `    ${line}`) };
 }
 
 function staleness({ findings }: Partial<Push>): string[] {
@@ -104,7 +101,7 @@ function describe(operation: Operation, world: World, online: boolean, ms: numbe
   const what = `${describeSubject(operation) ?? describeRefs(operation)} → ${describePlace(operation)}`.trimStart();
   const headline = `  ${withTilde(operation.directory)}  ${what}${commits?.total ?? ""}`.trimEnd();
   return {
-    harms: [...harmOf(operation, commits?.added ?? []), ...(own?.harms ?? []).map((line) => `  ! ${line}`)],
+    harms: [...harmOf(operation), ...(own?.harms ?? []).map((line) => `  ! ${line}`)],
     lines: [
       headline,
       ...staleness(operation),

@@ -17,17 +17,18 @@ export interface Secret {
 /** `$NAME`, `${name}`, `{{ name }}`, `<name>`, `%s`, a call, a path, an address, or what a vault or cipher keeps. */
 const REFERENCE =
   /^[$%@]\w+%?$|\$[{(]|\{\{|^\{.*\}$|#\{|<.*>|^\[.*\]$|^[\w.]+[([]|^[.~]{0,2}\/[a-z]+\/|:\/\/|^encrypted:/;
-/** The words that people make test passwords of. */
-const TEST_WORD =
-  /^(?:pass(?:w(?:or)?d)?|secret|test(?:ing)?|dev|local|demo|admin|root|user|guest|postgres|mysql|redis|mongo|minio|key|token|my|super|foo|bar|abc|qwerty)+\d*$/;
+/** One of these words makes a password a test password. */
+const TEST_WORD = /(?:\b|_)(?:test|dev|local|demo)(?!ice|il)|p[a@]ssw[o0]rd|secret/i;
+/** So does being made of nothing but these and digits. */
+const COMMON_WORD =
+  /^(?:pass|admin|root|user|guest|postgres|mysql|redis|mongo|minio|key|token|api|app|db|my|foo|bar|abcd?|qwerty)+\d*$/;
 
 /** Whether a value that is known to be a password or a key is a real one. */
 function isCredential(value: string): boolean {
   if (value.length < 8 || REFERENCE.test(value) || isPlaceholder(value)) return false;
-  if (hasRandomPart(value)) return true;
-  if (/\s|^[\d.]+$|^p[a@]ssw[o0]rd.{0,4}$/i.test(value) || wordsOf(value).some((word) => TEST_WORD.test(word)))
-    return false;
-  return /\d/.test(value) && /[A-Za-z]/.test(value) ? true : hasRandomPart(value.replace(/\W/g, ""), 10);
+  if (hasRandomPart(value.replaceAll("/", ""))) return true;
+  if (/\s/.test(value) || TEST_WORD.test(value) || wordsOf(value).every((word) => COMMON_WORD.test(word))) return false;
+  return /\d/.test(value) || hasRandomPart(value.replace(/\W/g, ""), 10);
 }
 
 /** This machine, a container beside it, or a name that is kept for examples. */

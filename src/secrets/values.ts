@@ -9,8 +9,11 @@ export function hasRandomPart(value: string, shortest = 16): boolean {
   return (value.match(/[A-Za-z\d+]+/g) ?? []).some((part) => {
     if (part.length < shortest) return false;
     const pieces = part.match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+/g) ?? [];
-    const isUnpronounceable = /\d/.test(part) && /[b-df-hj-np-tv-xz]{6}|[B-DF-HJ-NP-TV-XZ]{6}/.test(part);
-    return part.length < pieces.length * RANDOM_PIECE_LENGTH || isUnpronounceable;
+    if (part.length < pieces.length * RANDOM_PIECE_LENGTH) return true;
+    // Text of one case has longer pieces. It is hexadecimal, has digits all over, or cannot be pronounced.
+    const numbers = pieces.filter((piece) => /^\d/.test(piece)).length;
+    if (numbers === 0 || pieces.length === 1) return false;
+    return numbers > 3 || /^[a-f\d]+$|[b-df-hj-np-tv-xz]{6}/.test(part) || /[B-DF-HJ-NP-TV-XZ]{6}/.test(part);
   });
 }
 

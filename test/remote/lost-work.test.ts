@@ -1,5 +1,4 @@
 import { describe, expect, test } from "bun:test";
-import { looksSecret } from "../../src/gate/harm";
 import { refusal } from "../support/hook";
 import { until } from "../support/sandbox";
 import { Terminal } from "../support/terminal";
@@ -171,7 +170,6 @@ describe("the question", () => {
       [
         "  ! main is the default branch",
         "  ! hooks are skipped (--no-verify)",
-        "  ! adds what looks like a secret: .env",
         "  ~/work  vat:main → origin (~/remote.git), 4 commits",
         ...["Oops", "Add .env.example", "Add .env", "Add rates"].map((subject) => `    ID ${subject}`),
         "    2 files changed, 2 insertions(+)",
@@ -200,11 +198,5 @@ describe("the question", () => {
     const question = await questionOf(box, "cd ~/side; git push origin side");
     expect(question).toContain("a\\x1b[2Jb");
     expect(question).toContain("in a worktree of ~/work");
-  });
-
-  test("knows a secret by its name", () => {
-    const secrets = ".env app/.env.local id_ed25519 tls/server.key aws/credentials prod.tfstate service-account-x.json";
-    const others = ".env.example id_rsa.pub src/credentials.ts keys.ts environment.yml secrets.sample.json";
-    expect(`${secrets} ${others}`.split(" ").filter(looksSecret)).toEqual(secrets.split(" "));
   });
 });
