@@ -1,7 +1,9 @@
 /** The secrets that a text or some files would give away, as harms. */
 import { readFileSync, statSync } from "node:fs";
 import { resolve } from "node:path";
+import { attempt } from "../os/errors";
 import { counted } from "../os/text";
+import { type Entry, isArchive, unpack } from "../secrets/archives";
 import { findSecrets, type Secret } from "../secrets/detect";
 import { isSearchable } from "../secrets/files";
 import type { Harm } from "./vocabulary";
@@ -41,25 +43,45 @@ export function unchecked(why: string): Harm {
   return { kind: "unchecked", text: `not searched for secrets, because ${why}` };
 }
 
-/** Files that do not exist are left to the tool's own complaint. Reading a pipe would take its content from the tool. */
+/** twine, uv and gh expand a `*` themselves if the shell has left it. */
+function expanded(path: string, cwd: string): string[] {
+  return path.includes("*") ? (attempt(() => [...new Bun.Glob(path).scanSync({ cwd })]) ?? []) : [path];
+}
+
+/** A gem is an archive in an archive. */
+const DEEPEST_ARCHIVE = 2;
+
+/**
+ * Archives are searched inside. A file that does not exist is left to the tool's own complaint, and a pipe is left alone,
+ * because reading it would take its content from the tool.
+ */
 export function secretsInFiles(paths: readonly string[], cwd: string): Harm[] {
+  const tooLarge = `the files have more than ${SEARCHED_MEGABYTES} MB`;
   const leaks: Leak[][] = [];
-  const problems: Harm[] = [];
-  let bytes = 0;
-  for (const path of new Set(paths.filter(isSearchable))) {
-    try {
-      const file = resolve(cwd, path);
-      const stats = statSync(file, { throwIfNoEntry: false });
-      if (!stats?.isFile() || /^\/(?:dev|proc)\//.test(file)) continue;
-      bytes += stats.size;
-      if (bytes > SEARCHED_MEGABYTES * MEGABYTE) {
-        problems.push(unchecked(`the files have more than ${SEARCHED_MEGABYTES} MB`));
-        break;
-      }
-      leaks.push(leaksIn(readFileSync(file, "utf8"), path));
-    } catch {
-      problems.push(unchecked(`${path} cannot be read`));
+  let gap: string | undefined;
+  let bytesLeft = SEARCHED_MEGABYTES * MEGABYTE;
+
+  function search(entry: Entry, archive?: string, depth = 0): void {
+    if (isArchive(entry.path) && depth < DEEPEST_ARCHIVE) {
+      for (const inner of unpack(entry, bytesLeft)) search(inner, archive ?? entry.path, depth + 1);
+    } else if (isSearchable(entry.path)) {
+      bytesLeft -= entry.data.length;
+      const found = leaksIn(new TextDecoder().decode(entry.data), entry.path);
+      leaks.push(found.map((leak) => ({ ...leak, note: archive && `inside ${archive}` })));
     }
   }
-  return [...harmsOfLeaks(leaks.flat()), ...problems.slice(0, 1)];
+
+  for (const path of new Set(paths.flatMap((each) => expanded(each, cwd)))) {
+    if (!isSearchable(path) && !isArchive(path)) continue;
+    const file = resolve(cwd, path);
+    try {
+      const stats = statSync(file, { throwIfNoEntry: false });
+      if (!stats?.isFile() || /^\/(?:dev\/(?:fd\/|stdin)|proc\/)/.test(file)) continue;
+      if (stats.size > bytesLeft) gap ??= tooLarge;
+      else search({ path, data: readFileSync(file) });
+    } catch (error) {
+      gap ??= error instanceof RangeError ? tooLarge : `${path} cannot be read`;
+    }
+  }
+  return [...harmsOfLeaks(leaks.flat()), ...(gap ? [unchecked(gap)] : [])];
 }

@@ -45,9 +45,9 @@ function passwordsInUrls(text: string, isExample: boolean): Key[] {
   });
 }
 
-/** A name with a value in quotes, or with one that ends the line or the statement. */
+/** A name and its value, as settings files and most languages write them. */
 const ASSIGNMENT =
-  /(?<![\w.-])([\w.-]{1,100})["'\]]{0,2}[ \t]{0,40}(?:=>|:=|=|:)[ \t]{0,40}(?:"([^"\n]{8,4000})"|'([^'\n]{8,4000})'|([^\s"']{8,4000})(?!\S))/g;
+  /(?<![\w.-])([\w.-]{1,100})["'\]]{0,2}[ \t]{0,40}(?:=>|:=|=|:)[ \t]{0,40}(?:"([^"\n]{8,4000})"|'([^'\n]{8,4000})'|([^\s"']{8,4000}))/g;
 
 /** Frameworks put these variables into the code that every visitor's browser gets. */
 const PUBLIC_NAME = /(?:^|_)(?:PUBLIC|PUBLISHABLE|ANON)(?:_|$)/i;

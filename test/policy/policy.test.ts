@@ -133,7 +133,7 @@ test.each([
     "git push ssh://git@code.test/a git@code.test:a fix-token",
     "git push ssh://git@code.test/a git@code.test:a fix-token",
   ],
-  ["git -c http.extraheader=Authorization:s3cret push", "git -c http.extraheader=Authorization:*** push"],
+  ["git -c http.extraheader=Authorization:s3cret push", "git -c http.extraheader=*** push"],
   ["gh api -H X-Api-Key:s3cret a?access_token=s3cret&b=1", "gh api -H X-Api-Key:*** a?access_token=***&b=1"],
   ["gh pr create -t Title -b Body", "gh pr create -t Title -b Body"],
   ["gh secret set KEY -b s3cret", "gh secret set KEY -b ***"],

@@ -3,7 +3,7 @@ import { ancestors } from "../../os/directories";
 import { attempt } from "../../os/errors";
 import { maskText } from "../../secrets/mask";
 import { patterns } from "../pattern-rows";
-import type { Call, Env, Reading, Tool, World } from "../vocabulary";
+import type { Call, Env, Inspection, Reading, Tool, World } from "../vocabulary";
 import { cratesAt } from "./crates";
 import { after, among, isOn, last, names, type Parsed, readOptions, values } from "./options";
 import { field, release, strings, text } from "./project";
@@ -73,7 +73,12 @@ function upload(command: "publish" | "yank", line: Parsed, cwd: string, env: Env
     const listed = isOn(line, "workspace") ? [crates.map(release).join(", ")] : [];
     return { lines: [...listed, `to ${maskText([...new Set(registries)].join(", "))}`] };
   };
-  return { operations: [{ pattern: "cargo-publish", directory, subject, describe }] };
+  const inspect = (machine: World): Inspection => {
+    const { inspectCrates } = require("./crate-contents") as typeof import("./crate-contents");
+    const files = crates.flatMap((crate) => crate.files ?? []);
+    return inspectCrates(files, directory, env, machine);
+  };
+  return { operations: [{ pattern: "cargo-publish", directory, subject, describe, inspect }] };
 }
 
 /** The strongest string wins, but lists are joined, weakest first, and the environment's words are added to a list. */

@@ -4,7 +4,15 @@ import { ancestors } from "../../os/directories";
 import type { World } from "../vocabulary";
 import { field, readData, strings, text } from "./project";
 
+/** Where a crate is, and the patterns by which its manifest picks the files to publish. */
+export interface CrateFiles {
+  directory: string;
+  include: readonly string[];
+  exclude: readonly string[];
+}
+
 interface Crate {
+  files?: CrateFiles;
   name?: string;
   version?: string;
   /** The only one that it may be published to, which cargo then takes unasked. */
@@ -25,19 +33,24 @@ export function cratesAt(directory: string, named: readonly string[], all: boole
     return field(own, "workspace") === true ? field(field(workspace, "package"), key) : own;
   }
 
-  function crateOf(manifest: unknown): Crate[] {
+  function crateOf({ place, manifest }: { place: string; manifest: unknown }): Crate[] {
     const name = text(field(manifest, "package"), "name");
     const [version] = strings([setting(manifest, "version")]);
     const registries = strings(setting(manifest, "publish"));
-    return name ? [{ name, version, registry: registries.length === 1 ? registries[0] : undefined }] : [];
+    const [include, exclude] = [strings(setting(manifest, "include")), strings(setting(manifest, "exclude"))];
+    const files = { directory: place, include, exclude };
+    return name ? [{ name, version, files, registry: registries.length === 1 ? registries[0] : undefined }] : [];
   }
 
-  if (named.length === 0 && !all) return crateOf(above[0]?.manifest);
+  if (named.length === 0 && !all) return above.slice(0, 1).flatMap(crateOf);
   const members = strings(field(workspace, "members")).flatMap((member) => {
     const path = join(root?.place ?? directory, member.replace(/\/?\*$/, ""));
     return member.endsWith("*") ? world.list(path).map((name) => join(path, name)) : [path];
   });
-  const manifests = [(root ?? above[0])?.manifest, ...members.filter((path) => path !== root?.place).map(manifestIn)];
-  const crates = manifests.filter((manifest) => setting(manifest, "publish") !== false).flatMap(crateOf);
+  const others = members
+    .filter((path) => path !== root?.place)
+    .map((place) => ({ place, manifest: manifestIn(place) }));
+  const manifests = [...(root ? [root] : above.slice(0, 1)), ...others];
+  const crates = manifests.filter(({ manifest }) => setting(manifest, "publish") !== false).flatMap(crateOf);
   return all ? crates : named.map((name) => crates.find((crate) => crate.name === name) ?? { name });
 }

@@ -15,7 +15,12 @@ export const gem: Table = {
   target,
   // gem takes any unambiguous start of a command's name.
   patterns: [
-    { id: "gem-push", summary: "publishing a gem", commands: ["push|pus|pu"], examples: ["gem push shop-1.2.0.gem"] },
+    {
+      id: "gem-push",
+      summary: "publishing a gem",
+      commands: [{ match: "push|pus|pu", sends: { filesFrom: 0 } }],
+      examples: ["gem push shop-1.2.0.gem"],
+    },
     { id: "gem-yank", summary: "withdrawing a gem", commands: ["yank|yan|ya|y"], examples: ["gem yank shop -v 1.2.0"] },
   ],
   passes: ["gem build shop.gemspec", "gem install push"],

@@ -16,7 +16,7 @@ export const twine: Table = {
     {
       id: "twine-upload",
       summary: "publishing a Python package",
-      commands: ["upload"],
+      commands: [{ match: "upload", sends: { filesFrom: 0 } }],
       examples: ["twine upload dist/shop-1.2.0.tar.gz"],
     },
   ],

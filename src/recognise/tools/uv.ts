@@ -1,5 +1,12 @@
-import type { Table } from "../tables/format";
+import type { Line, Table } from "../tables/format";
+import type { Harm } from "../vocabulary";
 import { pythonPackageIn } from "./python";
+
+function sentSecrets(line: Line): Harm[] {
+  const { secretsInFiles } = require("../leaks") as typeof import("../leaks");
+  const files = line.operands.length > 0 ? line.operands : ["dist/*"];
+  return secretsInFiles(files, line.cwd);
+}
 
 export const uv: Table = {
   names: ["uv"],
@@ -12,7 +19,7 @@ export const uv: Table = {
     {
       id: "uv-publish",
       summary: "publishing a Python package",
-      commands: [{ match: "publish", unless: "--dry-run" }],
+      commands: [{ match: "publish", unless: "--dry-run", harms: sentSecrets }],
       examples: ["uv publish", "uv --directory lib publish"],
     },
   ],

@@ -25,10 +25,12 @@ export function destinationOf(
   sent: readonly Package[],
   line: Options,
   env: Env,
-): Pick<Operation, "describe"> {
+): Pick<Operation, "describe" | "inspect"> {
+  const published = sent.filter(({ manifest }) => sent.length === 1 || field(manifest, "private") !== true);
   return {
+    inspect: (world) =>
+      (require("./contents") as typeof import("./contents")).inspectPackages(publisher, published, world),
     describe(world) {
-      const published = sent.filter(({ manifest }) => sent.length === 1 || field(manifest, "private") !== true);
       const groups = Map.groupBy(published, (each) => describeOne(publisher, each, line, { ...each, env, world }));
       const lines = [...groups].map(([where, packages]) =>
         groups.size === 1 ? where : `${packages.map(({ manifest }) => text(manifest, "name")).join(", ")} ${where}`,
