@@ -9,6 +9,11 @@ export interface Call {
   args: readonly string[];
   cwd: string;
   env: Env;
+  /**
+   * Gives the start of its standard input, and says why if that is not all of it. It may wait for 2 seconds. Only the
+   * command that came to a shim has it.
+   */
+  stdin?(): { text: string; problem?: string };
 }
 
 /** Where an operation lands: a git remote, or the repository that gh acts on. */
@@ -130,6 +135,10 @@ export interface Operation {
   agentOnly?: boolean;
   /** A wider name for another of the same command's operations. Only a rule switches it on, never the preset. */
   onlyByRule?: boolean;
+  /** What an approval is tied to beyond the command's words and target, such as a hash of the SQL in its files. */
+  covers?: string;
+  /** It takes what it sends from standard input, so nobody else can run it again. */
+  needsInput?: boolean;
   /** Patterns that this command runs on its own behalf, which its approval therefore covers. */
   includes?: readonly string[];
   /** The command that does it, where that is started by the one which came to the gate. */

@@ -101,7 +101,7 @@ function tokensOf(args: readonly string[], given: Syntax): { tokens: Token[]; en
   return { tokens, end };
 }
 
-export function readLine({ tool, args, cwd, env }: Call, syntax: Syntax = {}): Line {
+export function readLine({ tool, args, cwd, env, stdin }: Call, syntax: Syntax = {}): Line {
   const { tokens, end } = tokensOf(args, syntax);
   const options: Line["options"] = [];
   const words: string[] = [];
@@ -115,5 +115,5 @@ export function readLine({ tool, args, cwd, env }: Call, syntax: Syntax = {}): L
   }
   const rest = args.slice(end);
   const all = words.concat(rest);
-  return { tool, args, cwd, env, options, words: all, operands: all, rest, tokens };
+  return { tool, args, cwd, env, stdin, options, words: all, operands: all, rest, tokens };
 }

@@ -27,6 +27,25 @@ const TABLES: Readonly<Record<string, () => Table>> = {
   terraform: () => require("./terraform").terraform,
   tofu: () => require("./terraform").tofu,
 
+  // Databases
+  psql: () => require("./postgres").psql,
+  pg_restore: () => require("./postgres").pgRestore,
+  dropdb: () => require("./postgres").dropdb,
+  "mysql mariadb": () => require("./mysql").mysql,
+  mongosh: () => require("./mongosh").mongosh,
+  "redis-cli valkey-cli": () => require("./redis").redis,
+  prisma: () => require("./migrations").prisma,
+  "drizzle-kit": () => require("./migrations").drizzleKit,
+  knex: () => require("./migrations").knex,
+  "sequelize sequelize-cli": () => require("./migrations").sequelize,
+  "typeorm typeorm-ts-node-commonjs typeorm-ts-node-esm": () => require("./migrations").typeorm,
+  "node-pg-migrate": () => require("./migrations").nodePgMigrate,
+  alembic: () => require("./migrations").alembic,
+  dbmate: () => require("./migrations").dbmate,
+  "manage.py django-admin": () => require("./migrations").django,
+  "rails rake": () => require("./migrations").rails,
+  artisan: () => require("./migrations").artisan,
+
   // Hosting and other services
   "vercel vc": () => require("./vercel").vercel,
   firebase: () => require("./firebase").firebase,
