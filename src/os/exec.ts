@@ -1,6 +1,6 @@
 /** Becoming the real tool, with everything undone that the Bun runtime did to this process. */
 import { bind, IS_MAC } from "./libc";
-import { firstBytes, linkTarget, namesIn } from "./quick-files";
+import { firstBytes, hasProcFileSystem, linkTarget, namesIn } from "./quick-files";
 
 const windows =
   process.platform === "win32" ? (require("./windows/exec") as typeof import("./windows/exec")) : undefined;
@@ -59,7 +59,7 @@ if (isIgnored(SIGQUIT) && handlerOf(SIGINT) !== SIG_DFL) c.signal(SIGINT, SIG_IG
 /** Bun replaces bytes that are not UTF-8; Linux still has the originals of this process's own arguments. */
 function exactArguments(argv: readonly string[]): (string | Uint8Array)[] {
   const exact: (string | Uint8Array)[] = [...argv];
-  if (IS_MAC || !argv.some((arg) => arg.includes("\ufffd"))) return exact;
+  if (!argv.some((arg) => arg.includes("\ufffd")) || !hasProcFileSystem()) return exact;
   const raw = firstBytes("/proc/self/cmdline", ARGUMENT_BYTES);
   const own = process.argv.slice(2);
   for (let back = 1, end = raw.length; back <= own.length && argv.at(-back) === own.at(-back); back++) {
@@ -95,7 +95,7 @@ export function exec(path: string, argv: readonly string[], variables?: Readonly
 }
 
 function exactEnvironment(): (string | Uint8Array)[] {
-  if (IS_MAC) return Object.entries(process.env).map(([name, value]) => `${name}=${value}`);
+  if (!hasProcFileSystem()) return Object.entries(process.env).map(([name, value]) => `${name}=${value}`);
   const raw = firstBytes("/proc/self/environ", ARGUMENT_BYTES);
   const entries: Uint8Array[] = [];
   for (let start = 0, end = raw.indexOf(0); end >= 0; start = end + 1, end = raw.indexOf(0, start)) {

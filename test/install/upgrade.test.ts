@@ -16,7 +16,7 @@ async function installedFromFile() {
   };
   put("");
   await box.run([source, "install"]);
-  const isCurrent = () => statSync(join(box.bin, "git")).size === statSync(source).size;
+  const isCurrent = () => statSync(join(box.bin, "tollgate")).size === statSync(source).size;
   return { box, source, put, upgrade: () => put("another build"), isCurrent };
 }
 

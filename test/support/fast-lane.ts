@@ -1,11 +1,13 @@
-import { copyFileSync, mkdirSync } from "node:fs";
+import { copyFileSync, existsSync, mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { hasPrelude } from "../../src/os/prelude";
 import { BINARY, Sandbox, SYSTEM_PATH } from "./sandbox";
 import { template } from "./scratch";
 
 export const HAS_CC = process.platform === "linux" && !!Bun.which("cc");
-export const HAS_LAUNCHER = process.platform === "darwin" || process.env.TOLLGATE_PRELUDE === "launcher";
+/** How a 64-bit program for this system starts, in base64. */
+export const LAUNCHER_START = process.platform === "darwin" ? "z/rt/" : "f0VMRgIB";
+export const HAS_LAUNCHER = existsSync(BINARY) && !hasPrelude(BINARY) && readFileSync(BINARY).includes(LAUNCHER_START);
 export const HAS_LANE = HAS_CC && (HAS_LAUNCHER || hasPrelude(BINARY));
 
 /** Gives a function for the path of a C program of test/support, compiled on first use. */
