@@ -196,7 +196,7 @@ describe("the spelling that a refusal names", () => {
 
   test("tollgate exec gates what a wrapper starts, and passes the rest untouched", async () => {
     const box = await installed();
-    expect(await new Terminal(box).answer(`tollgate exec -- timeout 20 ${PUSH}`, "y\r")).toBe(0);
+    expect(await new Terminal(box).answer(`tollgate exec -- nice ${PUSH}`, "y\r")).toBe(0);
     expect([box.pushed(), box.decisions()]).toEqual([true, ["allowed-once"]]);
     expect(await box.tollgate("exec", "--", "sh", "-c", "echo hi; exit 3")).toEqual({ code: 3, out: "hi\n", err: "" });
     expect((await box.tollgate("exec", "--", "./nothing")).code).toBe(127);

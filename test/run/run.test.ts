@@ -2,7 +2,7 @@ import { describe, expect, test } from "bun:test";
 import { statSync } from "node:fs";
 import { join } from "node:path";
 import { DETACHED, LISTENING, PUSH, puppet, QUESTION, RUN } from "../support/run";
-import { BINARY, installed, Sandbox, until } from "../support/sandbox";
+import { BINARY, HAS_PROC, installed, Sandbox, until } from "../support/sandbox";
 import { Terminal } from "../support/terminal";
 
 const script = (line: string) =>
@@ -52,12 +52,14 @@ describe("the program", () => {
 
   test("differs from a direct start only in PATH and TOLLGATE_RUN", async () => {
     const box = new Sandbox();
+    // Without /proc, as on a Mac, bytes that are not UTF-8 are replaced.
+    const odd = HAS_PROC ? "$'\\xff\\xfe'" : "é";
     box.script(
       "compare",
-      `stty erase ^H -ixon; trap '' HUP; export ODD=$'\\xff' TERM=vt100; exec 5</dev/null
+      `stty erase ^H -ixon; trap '' HUP; export ODD=${odd} TERM=vt100; exec 5</dev/null
 look='stty -g; stty size; env | grep -av ^_= | sort; printf %q "$1"; echo; perl ${PROBE} | grep -av ^environment'
-bash -c "($look) >~/direct" - $'\\xfe'
-${RUN} bash -c "($look) >~/proxied" - $'\\xfe'`,
+bash -c "($look) >~/direct" - ${odd}
+${RUN} bash -c "($look) >~/proxied" - ${odd}`,
     );
     expect(await new Terminal(box).run("compare")).toBe(0);
     const [direct, proxied] = ["direct", "proxied"].map((name) => box.read(name).split("\n"));

@@ -1,10 +1,8 @@
 import { describe, expect, test } from "bun:test";
-import { copyFileSync, existsSync, mkdirSync, symlinkSync } from "node:fs";
+import { copyFileSync, mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { BINARY, installed, REAL_GIT, Sandbox, SYSTEM_PATH } from "../support/sandbox";
+import { BINARY, HAS_PROC, installed, REAL_GIT, Sandbox, SYSTEM_PATH } from "../support/sandbox";
 import { Terminal } from "../support/terminal";
-
-const HAS_PROC = existsSync("/proc/self/status");
 
 async function withProbe() {
   const box = await new Sandbox().install();

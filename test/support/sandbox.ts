@@ -7,6 +7,11 @@ export const BINARY = process.env.TOLLGATE_TEST_BINARY ?? resolve(import.meta.di
 export const SYSTEM_PATH = "/usr/bin:/bin:/usr/sbin:/sbin";
 export const REAL_GIT = Bun.which("git", { PATH: SYSTEM_PATH }) as string;
 
+/** Set by scripts/test-like-mac. */
+const IS_LIKE_MAC = !!process.env.TOLLGATE_TEST_LIKE_MAC;
+/** Whether tollgate reads /proc in a sandbox. */
+export const HAS_PROC = existsSync("/proc/self/status") && !IS_LIKE_MAC;
+
 export interface Options {
   cwd?: string;
   env?: Record<string, string | undefined>;
@@ -71,6 +76,7 @@ export class Sandbox {
     TERM: "xterm-256color",
     // A Mac always has a desktop, which the tests must leave alone.
     ...(process.platform === "darwin" && { SSH_CONNECTION: "test" }),
+    ...(IS_LIKE_MAC && { TOLLGATE_PROCESS_TABLE: "ps", TOLLGATE_IGNORE_CASE: "1" }),
     ...GIT_ENV,
   };
 
