@@ -52,10 +52,15 @@ async function release(platform: string): Promise<string> {
   return `${Bun.CryptoHasher.hash("sha256", bytes, "hex")}  ${name}\n`;
 }
 
-const chosen = process.argv.slice(2);
+const words = process.argv.slice(2);
+const chosen = words.filter((word) => word !== "--native");
 const unknown = chosen.find((platform) => !PLATFORMS.includes(platform));
 if (unknown !== undefined) {
   console.error(`scripts/release: ${unknown} is none of ${PLATFORMS.join(", ")}`);
+  process.exit(2);
+}
+if (words.includes("--native") && chosen.join() !== hostPlatform()) {
+  console.error(`scripts/release: with --native, this machine can build only ${hostPlatform()}`);
   process.exit(2);
 }
 rmSync(OUT, { recursive: true, force: true });

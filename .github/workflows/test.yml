@@ -57,15 +57,14 @@ jobs:
           fetch-depth: 0
       - if: ${{ !endsWith(matrix.platform, 'musl') }}
         run: |
-          scripts/release "$PLATFORM" | tee "$RUNNER_TEMP/built"
+          scripts/release --native "$PLATFORM"
           scripts/test-binary "$TOLLGATE_TEST_BINARY"
       - if: endsWith(matrix.platform, 'musl')
         run: |
           docker run --rm -v "$PWD:$PWD" -w "$PWD" alpine:3 sh -ec "
             apk add -q git gcc npm libstdc++
-            scripts/release $PLATFORM
-            scripts/test-binary $TOLLGATE_TEST_BINARY" | tee "$RUNNER_TEMP/built"
-      - run: grep -q "machine code" "$RUNNER_TEMP/built"
+            scripts/release --native $PLATFORM
+            scripts/test-binary $TOLLGATE_TEST_BINARY"
       - if: runner.os == 'macOS'
         run: |
           codesign --verify --strict --verbose "$TOLLGATE_TEST_BINARY"

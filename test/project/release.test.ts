@@ -85,6 +85,29 @@ describe("install.sh", () => {
   });
 });
 
+describe("a macOS binary whose signature has an unknown layout", () => {
+  /** Gives the result of renewing the signature of a Mach-O file that has none. */
+  function renew(box: Sandbox) {
+    const path = box.write("program", Buffer.concat([Buffer.from("cffaedfe", "hex")], 32));
+    const script = `require(${JSON.stringify(resolve("scripts/signature.ts"))}).renewSignature(process.argv[1])`;
+    return box.run([process.execPath, "-e", script, path], { env: { PATH: box.tools } });
+  }
+
+  test("is left to codesign", async () => {
+    const box = new Sandbox();
+    box.script("codesign", 'echo "$@" >~/called');
+    expect((await renew(box)).code).toBe(0);
+    expect(box.read("called")).toBe(`--force --sign - --preserve-metadata=entitlements ${box.root}/program\n`);
+  });
+
+  test("stops the build if codesign is missing or fails", async () => {
+    const box = new Sandbox();
+    expect(await renew(box)).toMatchObject({ code: 1, err: expect.stringContaining("build it on a Mac") });
+    box.script("codesign", "echo 'no room' >&2; exit 1");
+    expect(await renew(box)).toMatchObject({ code: 1, err: expect.stringContaining("macOS binary: no room") });
+  });
+});
+
 describe("what scripts/release wrote (skipped until it has run)", () => {
   const fileOf = (platform: string) => resolve(`dist/release/tollgate-${platform}`);
 
@@ -95,20 +118,24 @@ describe("what scripts/release wrote (skipped until it has run)", () => {
   });
 
   for (const platform of ["darwin-arm64", "darwin-x64"]) {
-    test.skipIf(!existsSync(fileOf(platform)))(`${platform}'s signature has the hash of every page`, () => {
-      const file = readFileSync(fileOf(platform));
-      const start = file.lastIndexOf("fade0cc0", undefined, "hex");
-      const pageHashes = () =>
-        Array.from({ length: Math.ceil(start / 4096) }, (_, page) =>
-          sha256(file.subarray(page * 4096, Math.min((page + 1) * 4096, start))),
-        ).join("");
-      const isValid = () => file.subarray(start).includes(pageHashes(), 0, "hex");
-      expect([isValid(), file.includes("BUN_BE_BUN")]).toEqual([true, false]);
-      file.write("an edit", 1_000_000);
-      expect(isValid()).toBe(false);
-      rehashPages(file);
-      expect(isValid()).toBe(true);
-    });
+    test.skipIf(!existsSync(fileOf(platform)))(
+      `${platform} carries the launcher, and its signature has the hash of every page`,
+      () => {
+        const file = readFileSync(fileOf(platform));
+        expect(file.includes("z/rt/")).toBe(true);
+        const start = file.lastIndexOf("fade0cc0", undefined, "hex");
+        const pageHashes = () =>
+          Array.from({ length: Math.ceil(start / 4096) }, (_, page) =>
+            sha256(file.subarray(page * 4096, Math.min((page + 1) * 4096, start))),
+          ).join("");
+        const isValid = () => file.subarray(start).includes(pageHashes(), 0, "hex");
+        expect([isValid(), file.includes("BUN_BE_BUN")]).toEqual([true, false]);
+        file.write("an edit", 1_000_000);
+        expect(isValid()).toBe(false);
+        rehashPages(file);
+        expect(isValid()).toBe(true);
+      },
+    );
   }
 
   // The last column is a root with that platform's loader and libraries; for musl, libstdc++ among them.
