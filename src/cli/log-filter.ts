@@ -1,7 +1,9 @@
 /** The options of `tollgate log` as a query. */
 
+import { targetsOf } from "../audit/facts";
 import type { Query } from "../audit/query";
-import { workingDirectory } from "../os/paths";
+import { operationsOfEntry } from "../audit/read";
+import { withTilde, workingDirectory } from "../os/paths";
 import { oneOf } from "../os/text";
 import { DECISIONS } from "../policy/decide";
 import { matchesGlob } from "../policy/glob";
@@ -10,7 +12,7 @@ import { UsageError } from "./command";
 
 const UNIT_SECONDS: Readonly<Record<string, number>> = { s: 1, m: 60, h: 3600, d: 86_400, w: 604_800 };
 
-function parseSince(text: string): number {
+export function parseSince(text: string): number {
   const [, amount, unit = ""] = /^(\d+(?:\.\d+)?) ?([smhdw])$/.exec(text) ?? [];
   if (amount) return Date.now() - Number(amount) * (UNIT_SECONDS[unit] ?? 0) * 1000;
   // A bare date would be read as UTC, and people mean their own midnight.
@@ -28,7 +30,10 @@ function byGlob(key: "pattern" | "decision", glob: string): Query {
 function byDecision(text: string): Query {
   const glob = text === "allowed" ? "allowed-*" : text;
   if (DECISIONS.some((decision) => matchesGlob(glob, decision))) return byGlob("decision", glob);
-  throw new UsageError(`--decision takes ${oneOf([...DECISIONS, "a glob over them"])}`);
+  throw new UsageError(
+    `there is no decision "${text}"`,
+    `Choose ${oneOf([...DECISIONS, "a glob such as 'denied*'"])}.`,
+  );
 }
 
 function bySince(text: string): Query {
@@ -49,12 +54,29 @@ function here(): Query {
   };
 }
 
-export function queryFor(options: { since?: string; pattern?: string; decision?: string; here?: boolean }): Query {
+/** `none` stands for the commands that a person ran. */
+function byAgent(glob: string): Query {
+  return ({ agent = "none" }) => matchesGlob(glob.toLowerCase(), agent);
+}
+
+/** A target may also be given as the table shows it, with `~` for the home. */
+function byTarget(text: string): Query {
+  const glob = text.toLowerCase();
+  const matches = (target: string): boolean =>
+    [target, withTilde(target)].some((spelling) => matchesGlob(glob, spelling.toLowerCase()));
+  return (entry) => targetsOf(operationsOfEntry(entry)).some(matches);
+}
+
+type Options = Partial<Record<"since" | "pattern" | "decision" | "agent" | "target", string>> & { here?: boolean };
+
+export function queryFor({ since, pattern, decision, agent, target, here: onlyHere }: Options): Query {
   const parts = [
-    ...(options.pattern === undefined ? [] : [byGlob("pattern", options.pattern)]),
-    ...(options.decision === undefined ? [] : [byDecision(options.decision)]),
-    ...(options.since === undefined ? [] : [bySince(options.since)]),
-    ...(options.here ? [here()] : []),
+    ...(pattern === undefined ? [] : [byGlob("pattern", pattern)]),
+    ...(decision === undefined ? [] : [byDecision(decision)]),
+    ...(agent === undefined ? [] : [byAgent(agent)]),
+    ...(since === undefined ? [] : [bySince(since)]),
+    ...(target === undefined ? [] : [byTarget(target)]),
+    ...(onlyHere ? [here()] : []),
   ];
   return (entry) => parts.every((matches) => matches(entry));
 }

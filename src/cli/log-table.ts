@@ -1,21 +1,19 @@
 /** The audit log as a table that fits the terminal. */
 
-import { hasRun, type Logged, operationsOfEntry } from "../audit/read";
+import { harmsOf, targetsOf } from "../audit/facts";
+import { type Logged, operationsOfEntry } from "../audit/read";
 import { shortRef } from "../gate/preview";
 import { withTilde } from "../os/paths";
 import { printable } from "../os/text";
-import { changesOf, describeMove, landingReader } from "../remote/logged-push";
-import { world } from "../shim/real-tool";
-import { runningEntries } from "../state/passes";
-import { terminalWidth } from "./output";
+import { changesOf, describeMove } from "../remote/logged-push";
+import { resultsOf } from "./log-results";
+import { cut, fitted, terminalWidth } from "./output";
 
 const PIPED_WIDTH = 200;
-/** Below this the pattern and the directory give way to what changed. */
-const ROOMY_WIDTH = 130;
 const GAP = "  ";
-const LONGEST_CELL = 24;
-/** Asking git about more would take seconds. */
-const CHECKED_ENTRIES = 200;
+const LONGEST_CELL = 32;
+/** Stands before the WHAT of an entry that had harm. */
+const HARM_MARK = "! ";
 
 const HEAD = {
   time: "TIME",
@@ -25,9 +23,13 @@ const HEAD = {
   result: "RESULT",
   pattern: "PATTERN",
   directory: "DIRECTORY",
+  target: "TARGET",
 };
 type Column = keyof typeof HEAD;
 type Cells = Record<Column, string>;
+
+/** In a narrower table, these columns give way to what changed. The target then gets lines of its own. */
+const NEEDED_WIDTHS: Partial<Record<Column, number>> = { target: 120, pattern: 150, directory: 180 };
 
 /** What later entries may need, where the table goes on growing. */
 const USUAL_WIDTHS: Record<Column, number> = {
@@ -38,6 +40,7 @@ const USUAL_WIDTHS: Record<Column, number> = {
   result: 8,
   pattern: 15,
   directory: 15,
+  target: 22,
 };
 
 function localTime(time: string | undefined, whole: boolean): string {
@@ -47,22 +50,8 @@ function localTime(time: string | undefined, whole: boolean): string {
   return whole ? local.slice(0, 19) : local.slice(5, 16);
 }
 
-function cut(text: string, width: number): string {
-  return Bun.stringWidth(text) <= width ? text : `${Bun.sliceAnsi(text, 0, Math.max(width - 1, 0))}…`;
-}
-
-/** As many of `items` as fit, and a count of the others. */
-function fitted(items: readonly string[], separator: string, width: number): string {
-  const all = items.slice(0, width).map((item) => printable(item.slice(0, width + 1)));
-  const shown = (count: number): string => all.slice(0, count).join(separator);
-  const more = (count: number): string => (count < items.length ? ` +${items.length - count} more` : "");
-  let count = all.length;
-  while (count > 1 && Bun.stringWidth(shown(count) + more(count)) > width) count--;
-  return cut(shown(count), width - more(count).length) + more(count);
-}
-
 /** `vat 9f2c1ab → 41d07e3` for a push, and else the command. */
-function whatOf(entry: Logged, width: number): string {
+export function whatOf(entry: Logged, width: number): string {
   const changes = operationsOfEntry(entry).flatMap(changesOf);
   const [only, ...others] = changes;
   if (!only) return fitted([entry.binary, ...entry.args], " ", width);
@@ -75,57 +64,67 @@ function whatOf(entry: Logged, width: number): string {
   );
 }
 
-function resultsOf(entries: readonly Logged[]): Map<Logged, string> {
-  const [landingOf, running] = [landingReader(world), runningEntries()];
-  const pushes = entries.filter(hasRun).slice(-CHECKED_ENTRIES).reverse();
-  return new Map(
-    pushes.map((entry) => {
-      const all = operationsOfEntry(entry).flatMap((record) => landingOf(record, Date.parse(entry.time ?? "")) ?? []);
-      const result = all.find((each) => each !== "landed") ?? all[0] ?? "";
-      return [entry, result !== "landed" && result && running.has(entry.id) ? "running" : result];
-    }),
-  );
+function cellsOf(entry: Logged, result: string, isRoomy: boolean): Cells {
+  const { id = "", agent = "", decision, pattern } = entry;
+  const directory = withTilde(entry.directory ?? entry.cwd ?? "-");
+  const target = targetsOf(operationsOfEntry(entry)).map(withTilde).join(", ");
+  return { time: localTime(entry.time, isRoomy), id, agent, decision, result, pattern, directory, target };
+}
+
+function markedWhat(entry: Logged, width: number): string {
+  const mark = harmsOf(operationsOfEntry(entry)).length > 0 ? HARM_MARK : "";
+  return mark + whatOf(entry, width - mark.length);
+}
+
+/** The columns that have something in them and fit, each with its width. */
+function columnsFor(rows: readonly Cells[], width: number, growing: boolean): [Column, number][] {
+  return (Object.keys(HEAD) as Column[]).flatMap((name): [Column, number][] => {
+    const least = growing ? USUAL_WIDTHS[name] : 0;
+    const needed = rows.reduce((most, row) => Math.max(most, Bun.stringWidth(row[name])), least);
+    const isShown = needed > 0 && width >= (NEEDED_WIDTHS[name] ?? 0);
+    return isShown ? [[name, Math.min(Math.max(needed, HEAD[name].length), LONGEST_CELL)]] : [];
+  });
+}
+
+function lineOf(cells: Cells, columns: [Column, number][], width: number, what: (room: number) => string): string {
+  const padded = columns.map(([name, size]) => {
+    const text = cut(printable(cells[name]), size);
+    return text + " ".repeat(size - Bun.stringWidth(text)) + GAP;
+  });
+  const start = padded.join("");
+  return cut(start + what(Math.max(width - Bun.stringWidth(start), 10)), width);
 }
 
 /** Gives the lines for each batch of entries, the first with a head. The first batch settles the columns. */
 export function logTable(growing: boolean): (batch: readonly Logged[]) => string[] {
   const width = terminalWidth() ?? (Number(process.env.COLUMNS) || PIPED_WIDTH);
-  const roomy = width >= ROOMY_WIDTH;
   let columns: [Column, number][] | undefined;
+  let lastTarget = "";
+
+  /** Without a column for it, the target is named above each run of entries that share it. */
+  function targetLine({ target }: Cells): string[] {
+    if (target === lastTarget || columns?.some(([name]) => name === "target")) return [];
+    lastTarget = target;
+    return [cut(printable(`→ ${target || "(target unknown)"}`), width)];
+  }
 
   return (batch) => {
     const results = resultsOf(batch);
-    const rows = batch.map((entry): Cells => {
-      const { id = "", agent = "", decision, pattern } = entry;
-      const directory = withTilde(entry.directory ?? entry.cwd ?? "-");
-      return {
-        time: localTime(entry.time, roomy),
-        id,
-        agent,
-        decision,
-        result: results.get(entry) ?? "",
-        pattern,
-        directory,
-      };
-    });
+    const isRoomy = width >= (NEEDED_WIDTHS.pattern ?? 0);
+    const rows = batch.map((entry) => ({ entry, cells: cellsOf(entry, results.get(entry) ?? "", isRoomy) }));
     const isFirst = columns === undefined;
-    columns ??= (Object.keys(HEAD) as Column[]).flatMap((name): [Column, number][] => {
-      const needed = rows.reduce(
-        (most, row) => Math.max(most, Bun.stringWidth(row[name])),
-        growing ? USUAL_WIDTHS[name] : 0,
-      );
-      const isShown = needed > 0 && (roomy || (name !== "pattern" && name !== "directory"));
-      return isShown ? [[name, Math.min(Math.max(needed, HEAD[name].length), LONGEST_CELL)]] : [];
-    });
-    const line = (cells: Cells, what: (room: number) => string): string => {
-      const padded = (columns ?? []).map(([name, size]) => {
-        const text = cut(printable(cells[name]), size);
-        return text + " ".repeat(size - Bun.stringWidth(text)) + GAP;
-      });
-      const start = padded.join("");
-      return cut(start + what(Math.max(width - Bun.stringWidth(start), 10)), width);
-    };
-    const lines = rows.map((cells, index) => line(cells, (room) => whatOf(batch[index] as Logged, room)));
-    return isFirst ? [line(HEAD, () => "WHAT"), ...lines] : lines;
+    columns ??= columnsFor(
+      rows.map(({ cells }) => cells),
+      width,
+      growing,
+    );
+    const shown = columns;
+    return [
+      ...(isFirst ? [lineOf(HEAD, shown, width, () => "WHAT (! = harm)")] : []),
+      ...rows.flatMap(({ entry, cells }) => [
+        ...targetLine(cells),
+        lineOf(cells, shown, width, (room) => markedWhat(entry, room)),
+      ]),
+    ];
   };
 }

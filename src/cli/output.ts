@@ -37,6 +37,20 @@ export function printJson(value: unknown): void {
   write(`${jsonLine(value)}\n`);
 }
 
+export function cut(text: string, width: number): string {
+  return Bun.stringWidth(text) <= width ? text : `${Bun.sliceAnsi(text, 0, Math.max(width - 1, 0))}…`;
+}
+
+/** As many of `items` as fit, made safe to print, and a count of the others. */
+export function fitted(items: readonly string[], separator: string, width: number): string {
+  const all = items.slice(0, width).map((item) => printable(item.slice(0, width + 1)));
+  const shown = (count: number): string => all.slice(0, count).join(separator);
+  const more = (count: number): string => (count < items.length ? ` +${items.length - count} more` : "");
+  let count = all.length;
+  while (count > 1 && Bun.stringWidth(shown(count) + more(count)) > width) count--;
+  return cut(shown(count), width - more(count).length) + more(count);
+}
+
 /** Pads every column but the last. */
 export function columns(rows: readonly (readonly string[])[]): string[] {
   const widths = (rows[0] ?? []).map((_, index) => Math.max(...rows.map((row) => row[index]?.length ?? 0)));

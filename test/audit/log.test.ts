@@ -108,6 +108,28 @@ describe("tollgate log", () => {
       expect((await box.tollgate("log", bad)).code).toBe(2);
   });
 
+  test("shows target and harm and filters by agent and target, also for entries of older releases", async () => {
+    const box = new Sandbox();
+    const harms = [{ kind: "destroys", text: "deletes the namespace shop" }];
+    const lost = [{ ref: "refs/heads/vat", id: "5d5c220", author: "Ada", subject: "Round", yours: false }];
+    const lines = [
+      entry(1),
+      entry(2, { agent: "codex", operations: [{ pattern: "git-push", url: "git@github.com:Acme/shop.git", lost }] }),
+      entry(3, { agent: "claude", operations: [{ pattern: "kubectl-delete", target: "prod-eu", harms }] }),
+      entry(4, { agent: "claude", operations: [{ pattern: "git-push", target: "github.com/acme/shop", harms: [] }] }),
+    ];
+    box.write(".tollgate/audit.log", lines.join(""));
+    expect(await numbers(box, "--agent", "Claude")).toEqual([3, 4]);
+    expect(await numbers(box, "--agent", "none")).toEqual([1]);
+    expect(await numbers(box, "--target", "github.com/acme/shop")).toEqual([2, 4]);
+    expect(await numbers(box, "--target", "prod*", "--agent", "claude")).toEqual([3]);
+    expect((await box.tollgate("log")).out).toMatch(
+      /TARGET.*\n.* {3}git push 1\n.*acme\/shop +! git push 2\n.*prod-eu +! git push 3\n.*acme\/shop +git push 4\n$/,
+    );
+    const narrow = await box.run([BINARY, "log"], { env: { COLUMNS: "80" } });
+    expect(narrow.out).toMatch(/\n→ prod-eu\n.*! git push 3\n→ github.com\/acme\/shop\n/);
+  });
+
   test("finds the last entries across parts, blocks and very long lines", async () => {
     const box = new Sandbox();
     const lines = range(12_000).map((number) => entry(number, number === 9000 ? { reason: "é".repeat(400_000) } : {}));

@@ -12,7 +12,7 @@ test("doctor and explain say that an installed tool's patterns are off, until th
   for (const tool of ["gh", "flyctl", "wrangler"]) box.script(tool, "true");
   const { level, message } = await finding(box, "patterns");
   expect(level).toBe("note");
-  expect(message).toMatch(/^all are off for .*wrangler, flyctl; some are off for gh\b/);
+  expect(message).toMatch(/^tollgate could watch (?=.*wrangler)(?=.*flyctl).*; .* more commands of gh\b/);
   expect((await box.tollgate("explain", "--", "flyctl", "deploy")).out).toContain("fly-deploy is off");
 
   await box.tollgate("install", "--preset", "recommended");
@@ -26,7 +26,7 @@ test("doctor and explain say that a watched tool has no shim", async () => {
   const box = await installed();
   box.config({ preset: "recommended" });
   box.script("supabase", "true");
-  expect((await finding(box, "shims")).message).toMatch(/missing for .*supabase/);
+  expect((await finding(box, "shims")).message).toMatch(/no shim yet for .*supabase/);
   const { action, warning } = await box.json("explain", "--", "supabase", "db", "push");
   expect([action, warning]).toEqual(["prompt", expect.stringContaining("supabase has no shim")]);
 });

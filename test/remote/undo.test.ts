@@ -131,7 +131,7 @@ describe("the log's table", () => {
     await box.sh(`${lines}; git push origin :a; REJECT=1 git push origin :b`, { env: { GEMINI_CLI: "1" } });
     const rows = (await box.sh("COLUMNS=80 tollgate log")).out.trimEnd().split("\n");
     expect(Math.max(...rows.map((row) => row.length))).toBeLessThanOrEqual(80);
-    expect(rows.slice(1).map((row) => row.split(/ {2,}/).slice(1))).toEqual(
+    expect(rows.slice(2).map((row) => row.split(/ {2,}/).slice(1))).toEqual(
       [
         ["rejected", move],
         ["landed", move],

@@ -14,22 +14,28 @@ function parseLimit(text: string): number {
 }
 
 export default command({
-  description: "Show the audit log, newest last",
-  examples: ["tollgate log --since 2h --here", "tollgate log --decision 'denied*' --json"],
+  description: "List the watched commands and what became of them",
+  examples: [
+    "tollgate log --since 2h --here",
+    "tollgate log --agent claude --target 'prod*'",
+    "tollgate log --decision 'denied*' --json",
+  ],
   args: {
     limit: {
       type: "string",
       alias: "n",
-      description: `Only the last so many (default: ${TABLE_ROWS}; with --json, all)`,
+      description: `Show only this many of the newest (default: ${TABLE_ROWS}; with --json, all)`,
     },
-    since: { type: "string", description: "An age (30m, 2h, 7d) or a date" },
-    pattern: { type: "string", description: "A pattern id or a glob" },
-    decision: { type: "string", description: "A decision or a glob" },
+    since: { type: "string", valueHint: "when", description: "Only from this age (30m, 2h, 7d) or date on" },
+    pattern: { type: "string", valueHint: "glob", description: "Only this kind of command, such as git-push" },
+    decision: { type: "string", valueHint: "glob", description: "Only this outcome, such as allowed or denied" },
+    agent: { type: "string", valueHint: "name", description: "Only this agent's commands; `none` for your own" },
+    target: { type: "string", valueHint: "glob", description: "Only commands that went to this place" },
     here: {
       type: "boolean",
-      description: "Only this repository with its worktrees, or outside one this directory and below",
+      description: "Only this repository and its worktrees (outside one: this directory)",
     },
-    follow: { type: "boolean", alias: "f", description: "Go on printing new entries" },
+    follow: { type: "boolean", alias: "f", description: "Keep running, and print new entries as they come" },
     ...JSON_FLAG,
   },
   async run(args) {
@@ -47,7 +53,7 @@ export default command({
     };
     const parts = openParts();
     readLast(parts, query, limit, reader);
-    if (damaged > 0) out.warn(`skipped ${counted(damaged, "damaged line")}`);
+    if (damaged > 0) out.warn(`skipped ${counted(damaged, "damaged line")} in the log`);
     if (args.follow) await follow(parts, query, reader);
     if (shown === 0 && !args.json) out.log("No entries.");
   },

@@ -11,11 +11,14 @@ export function checkPatterns(settings: Settings): Finding[] {
   const installed = withOff.flatMap(({ names }) => names.find(isInstalled) ?? []);
   if (installed.length === 0) return [];
   const watched = watchedTools(settings);
-  const groups = Map.groupBy(installed, (tool) => (watched.includes(tool) ? "some are off for" : "all are off for"));
-  const message = [...groups]
-    .map(([which, tools]) => `${which} ${tools.join(", ")}`)
-    .sort()
-    .join("; ");
-  const fix = "to watch them, run `tollgate install --preset recommended`, or name their patterns in rules";
+  const { true: partly = [], false: not = [] } = Object.groupBy(
+    installed,
+    (tool) => `${watched.includes(tool)}` as const,
+  );
+  const message = [
+    ...(not.length > 0 ? [`tollgate could watch ${not.join(", ")}, but does not`] : []),
+    ...(partly.length > 0 ? [`tollgate could watch more commands of ${partly.join(", ")}`] : []),
+  ].join("; ");
+  const fix = "if you want that, run `tollgate install --preset recommended`, or name their patterns in rules";
   return [{ check: "patterns", level: "note", message, fix }];
 }
