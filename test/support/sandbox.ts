@@ -80,6 +80,9 @@ export class Sandbox {
     ...GIT_ENV,
   };
 
+  /** The words that go before every command. `isolate` in network.ts sets them. */
+  prefix: string[] = [];
+
   constructor() {
     mkdirSync(this.tools);
     mkdirSync(this.work);
@@ -88,7 +91,7 @@ export class Sandbox {
 
   /** Starts a command in a POSIX session of its own, so that it never sees the terminal the tests run in. */
   start(command: string[], options: Options = {}) {
-    const child = Bun.spawn(command, {
+    const child = Bun.spawn([...this.prefix, ...command], {
       cwd: options.cwd ?? this.work,
       env: { ...this.env, ...options.env },
       stdio: [options.stdin === undefined ? "ignore" : Buffer.from(options.stdin), "pipe", "pipe"],
