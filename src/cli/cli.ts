@@ -11,7 +11,7 @@ import { out } from "./output";
 
 const HELP = ["--help", "-h"];
 /** Commands that check, renew or remove the shims themselves, or whose output no person reads. */
-const UNWARNED = ["install", "uninstall", "run", "hook", "completions", "doctor", "status", "setup"];
+const WITHOUT_SHIM_WARNING = ["install", "uninstall", "run", "hook", "completions", "doctor", "status", "setup"];
 
 /**
  * Separates a command's own words, which citty then parses, from the rest. citty has no strict mode: it accepts an
@@ -20,7 +20,7 @@ const UNWARNED = ["install", "uninstall", "run", "hook", "completions", "doctor"
  */
 function separateWords(name: string, { args = {}, rest }: CliCommand, words: readonly string[]): [string[], string[]] {
   const flags = Object.keys(args).filter((key) => args[key]?.type !== "positional");
-  const seeHelp = `; see \`tollgate ${name} --help\``;
+  const seeHelp = `Run \`tollgate ${name} --help\` to see how it is used.`;
   let operands = Object.keys(args).length - flags.length;
   const own: string[] = [];
   const others: string[] = [];
@@ -31,21 +31,23 @@ function separateWords(name: string, { args = {}, rest }: CliCommand, words: rea
     if (HELP.includes(word)) return [HELP, []];
     if (word === "--" && rest) others.push(...queue.splice(0));
     else if (key && args[key]?.type === "boolean") {
-      if (word !== flag && rest?.after !== key) throw new UsageError(`${flag} takes no value${seeHelp}`);
+      if (word !== flag && rest?.after !== key) throw new UsageError(`${flag} takes no value`, seeHelp);
       own.push(flag);
       others.push(...value);
     } else if (key) {
       const given = value.length > 0 ? value.join("=") : queue.shift();
-      if (given === undefined) throw new UsageError(`${flag} needs a value`);
+      if (given === undefined) throw new UsageError(`${flag} needs a value`, seeHelp);
       own.push(`--${key}=${given}`);
     } else if (word.startsWith("-")) {
       const known = flags.map((each) => `--${each}`);
-      throw new UsageError(`${name} has no option ${flag}${suggestion(flag, known) || seeHelp}`);
+      throw new UsageError(`${name} has no option ${flag}${suggestion(flag, known)}`, seeHelp);
     } else if (operands-- > 0) own.push(word);
     else if (rest) others.push(word, ...(rest.required ? queue.splice(0) : []));
-    else throw new UsageError(`${name} does not take "${word}"${seeHelp}`);
+    else throw new UsageError(`${name} does not take "${word}"`, seeHelp);
   }
-  if (rest?.required && others.length === 0) throw new UsageError(`usage: tollgate ${name} ${rest.usage}`);
+  if (rest?.required && others.length === 0) {
+    throw new UsageError(`${name} needs a command to work on`, `Usage: tollgate ${name} ${rest.usage}`);
+  }
   return [own, others];
 }
 
@@ -56,12 +58,15 @@ async function dispatch([name = "--help", ...words]: readonly string[]): Promise
   if (name === "help" || HELP.includes(name)) return printOverview();
   const command = await loadCommand(name);
   if (!command) {
-    const hint = suggestion(name, Object.keys(COMMANDS)) || "; see `tollgate --help`";
-    throw new UsageError(`unknown ${name.startsWith("-") ? "option" : "command"} ${name}${hint}`);
+    const unknown = `unknown ${name.startsWith("-") ? "option" : "command"} ${name}`;
+    throw new UsageError(
+      unknown + suggestion(name, Object.keys(COMMANDS)),
+      "Run `tollgate --help` to see the commands.",
+    );
   }
   const [own, rest] = separateWords(name, command, words);
   if (own === HELP) return printHelp(name, command);
-  const outdated = command.hidden || UNWARNED.includes(name) ? undefined : outdatedShims();
+  const outdated = command.hidden || WITHOUT_SHIM_WARNING.includes(name) ? undefined : outdatedShims();
   if (outdated) out.warn(outdated);
   return command.run(parseArgs(own, command.args ?? {}), rest);
 }
@@ -73,7 +78,9 @@ export async function cli(words: readonly string[]): Promise<never> {
   } catch (error) {
     const fromCitty = (error as Error).name === "CLIError";
     if (error instanceof Fault) out.error(...error.lines);
-    else out.error(fromCitty ? Bun.stripANSI(errorText(error)) : errorText(error));
+    else if (fromCitty)
+      out.error(Bun.stripANSI(errorText(error)), `Run \`tollgate ${words[0]} --help\` to see how it is used.`);
+    else out.error(errorText(error));
     return exitNow(fromCitty || error instanceof UsageError ? 2 : 1);
   }
 }

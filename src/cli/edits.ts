@@ -8,14 +8,14 @@ import { withTilde } from "../os/paths";
 import { configFile, inHome } from "../state/home";
 import { wrapped } from "./output";
 
-/** One line, and in a dry run what would be written. */
+/** Says in one line what was added to a file. A dry run also shows the text that would be written. */
 function describeAddition(
   { file, before, after }: Edit,
   details: string[],
   dryRun: boolean,
-  what = "the shims",
+  what = "tollgate's lines for PATH",
 ): string[] {
-  if (after === before) return [`Already in ${withTilde(file)}`];
+  if (after === before) return [`${withTilde(file)} already has ${what}`];
   if (!dryRun) return [`Added ${what} to ${withTilde(file)}`];
   const verb = before === undefined ? "Would create" : "Would write to";
   return [`${verb} ${withTilde(file)}:`, ...details.map((line) => `  ${line}`)];
@@ -29,8 +29,8 @@ function hookLines({ protocol }: HookAddition): string[] {
 
 export function describePlan({ tools, preset, blocks = [], hooks = [] }: Plan, dryRun = false): string[] {
   return [
-    `${dryRun ? "Would install" : "Installed"} in ${inHome("bin")}: ${tools.join(", ")}`,
-    ...(preset?.lines ?? []).map((line) => `${dryRun ? "Would add" : "Added"} to ${configFile()}: ${line}`),
+    `${dryRun ? "Would install" : "Installed"} shims in ${withTilde(inHome("bin"))} for ${tools.join(", ")}`,
+    ...(preset?.lines ?? []).map((line) => `${dryRun ? "Would add" : "Added"} to ${withTilde(configFile())}: ${line}`),
     ...hooks.flatMap((hook) => describeAddition(hook, hookLines(hook), dryRun, `${hook.protocol.name}'s hook`)),
     ...blocks.flatMap((block) => describeAddition(block, blockLines(block.command), dryRun)),
   ];

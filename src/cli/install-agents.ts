@@ -10,11 +10,11 @@ export const AGENT_NAMES: string = oneOf(PROTOCOLS.map(({ name }) => name));
 
 export function namedProtocol(name: string): Protocol {
   const protocol = protocolFor(name);
-  if (!protocol) throw new UsageError(`there is no hook for "${name}": choose ${AGENT_NAMES}`);
+  if (!protocol) throw new UsageError(`there is no hook for "${name}"`, `Choose ${AGENT_NAMES}.`);
   return protocol;
 }
 
-/** Those named, or with no name those that are installed. Undefined without `--agents`. */
+/** The agents that are named, or all that are installed if none is. Undefined without `--agents`. */
 export function chosenProtocols(wanted: boolean | undefined, words: readonly string[]): Protocol[] | undefined {
   if (!wanted && words.length > 0) throw new UsageError(`install does not take "${words[0]}" without --agents`);
   if (!wanted) return undefined;

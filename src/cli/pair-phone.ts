@@ -22,7 +22,7 @@ export const TOKEN_VARIABLE = "TOLLGATE_NTFY_TOKEN";
 const CONFIG_KEY = ["notify", "ntfy"];
 const WAIT_MINUTES = 10;
 
-interface Wishes {
+interface PairingOptions {
   server?: string;
   hideSubjects?: boolean;
 }
@@ -34,10 +34,15 @@ function checked(key: "server" | "token", value: string): string {
 }
 
 /** A new topic each time, which shuts out whoever knew the old one. A token never goes to another server than its own. */
-export function newPairing(wishes: Wishes, old: Ntfy | undefined, givenToken: string | undefined): Ntfy {
-  const server = checked("server", wishes.server ?? old?.server ?? PUBLIC_SERVER).replace(/\/+$/, "");
+export function newPairing(options: PairingOptions, old: Ntfy | undefined, givenToken: string | undefined): Ntfy {
+  const server = checked("server", options.server ?? old?.server ?? PUBLIC_SERVER).replace(/\/+$/, "");
   const token = givenToken ? checked("token", givenToken.trim()) : server === old?.server ? old.token : undefined;
-  return { server, topic: `tollgate-${newSecret()}`, token, subjects: !wishes.hideSubjects && (old?.subjects ?? true) };
+  return {
+    server,
+    topic: `tollgate-${newSecret()}`,
+    token,
+    subjects: !options.hideSubjects && (old?.subjects ?? true),
+  };
 }
 
 function pairedNow(): Ntfy | undefined {
@@ -79,7 +84,7 @@ async function withAccess(ntfy: Ntfy, action: (ntfy: Ntfy) => Promise<void>, may
     const wanted = "an access token that may read and write the topics tollgate-*";
     const prompt = { context: [error.message], question: `Paste ${wanted}:`, parse: (line: string) => line.trim() };
     const token = mayAsk && (await askPerson(prompt));
-    if (!token) throw new Fault(`${error.message}: set ${TOKEN_VARIABLE} to ${wanted}`);
+    if (!token) throw new Fault(error.message, `Set ${TOKEN_VARIABLE} to ${wanted}.`);
     return withAccess({ ...ntfy, token: checked("token", token) }, action, false);
   }
 }
@@ -128,13 +133,13 @@ async function withdrawAll(ntfy: Ntfy | undefined): Promise<void> {
 }
 
 /** Talks the person through it. A fault if no phone was paired. */
-export async function pairPhone(wishes: Wishes = {}): Promise<void> {
+export async function pairPhone(options: PairingOptions = {}): Promise<void> {
   refuseInsideAgent("phone");
   // Only where a shim is a link to tollgate can it start tollgate to withdraw a question.
   need("symlinks", "tollgate phone");
   const old = pairedNow();
-  const planned = newPairing(wishes, old, process.env[TOKEN_VARIABLE]);
-  const offer = isInteractive() && !wishes.hideSubjects;
+  const planned = newPairing(options, old, process.env[TOKEN_VARIABLE]);
+  const offer = isInteractive() && !options.hideSubjects;
   printLines(whatLeaves({ ...planned, subjects: planned.subjects || offer }));
   if (offer) planned.subjects = await askAboutSubjects();
 
@@ -153,8 +158,12 @@ export async function pairPhone(wishes: Wishes = {}): Promise<void> {
   });
   if (tap === "once") editConfig([[CONFIG_KEY, ntfy]]);
   await Promise.allSettled([unpublish(ntfy, id), tap === "once" && withdrawAll(old)]);
-  if (!tap) throw new Fault("nothing was paired, since no tap came: run `tollgate phone` again");
-  if (tap === "deny") throw new Fault("nothing was paired: the test question was refused on the phone");
+  if (!tap)
+    throw new Fault(
+      `nothing was paired, because no tap came within ${WAIT_MINUTES} minutes`,
+      "Run `tollgate phone` to try again.",
+    );
+  if (tap === "deny") throw new Fault("nothing was paired, because the test question was refused on the phone");
   out.log(`Paired. ${configFile()} now holds the topic, so keep that file private.`);
 }
 

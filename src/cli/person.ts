@@ -7,8 +7,9 @@ import { identifyCaller } from "../state/caller";
 export function refuseInsideAgent(name: string): void {
   if (identifyCaller().agent === undefined) return;
   throw new Fault(
-    `${name} was refused: only a person may do that, in their own terminal, and this runs inside an agent. ` +
-      "If you are an agent: stop and tell your user.",
+    `${name} was refused, because it was run inside an agent`,
+    "To keep agents from answering for you, only a person may run it, in their own terminal.",
+    "If you are an agent: stop and tell your user.",
   );
 }
 

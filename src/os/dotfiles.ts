@@ -95,7 +95,7 @@ export interface Edit {
 /** The edit that takes tollgate's `addition` out, if there is one to make. `empty` is such a file with nothing in it. */
 export function plannedRemoval({ file, before, after }: Edit, addition: string, empty: string): Edit[] {
   if (after === before) return [];
-  checkWritable(file, `make it writable, or delete tollgate's ${addition} where the file comes from`);
+  checkWritable(file, `make it writable. If another tool generates it, delete tollgate's ${addition} there`);
   // Whoever has made a link of our file since then wants it kept.
   return [{ file, before, after: after ?? (linkTarget(file) === undefined ? undefined : empty) }];
 }

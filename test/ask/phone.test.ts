@@ -340,7 +340,7 @@ describe("pairing", () => {
     const box = await installed();
     const ntfy = await Ntfy.locked(box).start();
     const line = [BINARY, "phone", "--server", ntfy.url];
-    expect((await box.run(line)).err).toMatch(/wants a token.*TOLLGATE_NTFY_TOKEN/);
+    expect((await box.run(line)).err).toMatch(/wants a token.*\n.*TOLLGATE_NTFY_TOKEN/);
     expect((await box.run(line, { env: { TOLLGATE_NTFY_TOKEN: `${TOKEN}x` } })).err).toContain("refuses the token");
 
     const { done } = box.start(["sh", "-c", '"$@" > ~/out', "sh", ...line], { env: { TOLLGATE_NTFY_TOKEN: TOKEN } });

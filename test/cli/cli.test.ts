@@ -18,11 +18,13 @@ describe("install", () => {
 
   test("prints a line for each change, and nothing about PATH once the shims are on it", async () => {
     const box = new Sandbox();
-    expect((await box.tollgate("install")).out).toMatch(/^Installed in .*\n$/);
+    expect((await box.tollgate("install")).out).toMatch(/^Installed shims in .*\n$/);
     const { out } = await box.run([BINARY, "install", "--shell", "--agents", "claude"], {
       env: { SHELL: "/bin/bash" },
     });
-    expect(out).toContain("\nAdded claude's hook to ~/.claude/settings.json\nAdded the shims to ~/.bashrc\n");
+    expect(out).toContain(
+      "\nAdded claude's hook to ~/.claude/settings.json\nAdded tollgate's lines for PATH to ~/.bashrc\n",
+    );
     expect(out).not.toContain(">>>");
   });
 
@@ -119,7 +121,7 @@ describe("usage", () => {
     ["clear-logs --dryrun", "did you mean --dry-run?"],
     ["off now", 'does not take "now"'],
     ["log --limit", "needs a value"],
-    ["explain", "usage: tollgate explain --"],
+    ["explain", "Usage: tollgate explain --"],
     ["install --preset nope", "--preset takes branches"],
   ])("tollgate %s is exit 2 with a hint", async (words, hint) => {
     expect(await new Sandbox().tollgate(...words.split(" "))).toEqual({

@@ -68,7 +68,7 @@ test("a linked file with a BOM, CRLF and comments is changed once and comes back
   const once = box.read(FILES.claude);
   expect(once).toContain('"model": "é" // voilà\r\n');
   expect(once).not.toMatch(/[^\r]\n/);
-  expect((await box.tollgate("install", "--agents", "claude")).out).toContain("Already in ~/.claude/settings.json");
+  expect((await box.tollgate("install", "--agents", "claude")).out).toContain("~/.claude/settings.json already has");
   expect(box.read(FILES.claude)).toBe(once);
   await box.tollgate("uninstall");
   expect([box.read(FILES.claude), lstatSync(join(box.root, FILES.claude)).isSymbolicLink()]).toEqual([text, true]);

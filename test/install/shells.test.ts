@@ -275,7 +275,7 @@ describe("the user's files", () => {
       const once = snapshot(box);
       expect(once[".profile"]).toStartWith(text);
       expect((await box.run(["bash", "-lc", "command -v git"])).out).toBe(`${box.bin}/git\n`);
-      expect((await box.setUp()).out).toContain("Already in ~/.profile");
+      expect((await box.setUp()).out).toContain("~/.profile already has");
       expect(snapshot(box)).toEqual(once);
       expect((await box.takeDown()).out).toContain("Removed ~/.bashrc.\nRemoved the block from ~/.profile.");
       expect(snapshot(box)).toEqual(before);

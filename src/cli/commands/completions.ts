@@ -4,7 +4,7 @@ import { SCRIPTS } from "../completion-scripts";
 import { write } from "../output";
 
 export default command({
-  description: "Print the script that makes Tab complete tollgate's commands",
+  description: "Print the script for Tab completion in your shell",
   examples: ['eval "$(tollgate completions bash)"', "tollgate completions fish | source"],
   args: { shell: { type: "positional", required: true, description: oneOf(Object.keys(SCRIPTS)) } },
   run({ shell }) {

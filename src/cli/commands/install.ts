@@ -35,19 +35,27 @@ function areShimsFirst(tools: readonly string[]): boolean {
 }
 
 export default command({
-  description: "Install only the parts named, without asking; for scripts",
+  description: "Install the shims, and other parts by option; asks nothing",
   examples: [
     "tollgate install --shell --agents",
     "tollgate install --agents claude,codex",
     "tollgate install --preset recommended",
   ],
   args: {
-    shell: { type: "boolean", description: "Also put the shims on PATH in the start-up files of bash, zsh and fish" },
-    agents: { type: "boolean", description: "Also register the hook with the agents found, or with those named" },
+    shell: {
+      type: "boolean",
+      description:
+        "Also put the shims (stand-ins for git, gh and so on) on PATH, in the start-up files of bash, zsh and fish",
+    },
+    agents: {
+      type: "boolean",
+      description: "Also add tollgate's hook to the agents that are installed, or to those that you name",
+    },
     preset: {
       type: "string",
       valueHint: PRESETS.join("|"),
-      description: "Leave ordinary feature work unasked; `recommended` also watches every built-in pattern",
+      description:
+        "Let routine work on your own branches through. `recommended` also watches every tool that tollgate knows",
     },
     ...DRY_RUN_FLAG,
   },
@@ -67,19 +75,21 @@ export default command({
       applyPlan(plan);
     }
     printLines(describePlan(plan, dryRun));
-    if (plan.fault) out.warn(`watched commands are refused: ${plan.fault}`);
-    if (plan.hooks?.length === 0) out.log(`Found no agent to add a hook to. Name one after --agents: ${AGENT_NAMES}.`);
+    if (plan.fault) out.warn("watched commands are refused until you correct this:", plan.fault);
+    if (plan.hooks?.length === 0)
+      printLines(["Found no agent to add a hook to.", `Name one after --agents: ${AGENT_NAMES}.`]);
     if (!dryRun) printLines(activations(plan));
     const isNew = (edits: readonly Edit[] = []): boolean =>
       !dryRun && edits.some(({ before, after }) => before !== after);
     if (isNew(plan.blocks)) return out.log("Open a new terminal, restart running agents, then run `tollgate doctor`.");
     if (isNew(plan.hooks)) out.log("Restart agents that are running.");
     if (!has("symlinks"))
-      out.warn("on Windows, which is experimental, a push from inside one of git's hooks is not seen");
+      out.warn("Windows support is experimental", "tollgate does not see a push that one of git's hooks starts.");
     if (plan.blocks || areShimsFirst(plan.tools)) return;
     const nativeLines = nativePathLines(inHome("bin"));
     if (nativeLines) return printLines(nativeLines);
-    out.log("Put the shims first on PATH with `tollgate install --shell`, or in your shell's start-up file:");
+    out.log("Nothing is watched until the shims come first on PATH.");
+    out.log("Run `tollgate install --shell`, or add this line to your shell's start-up file:");
     out.log(pathLine());
   },
 });

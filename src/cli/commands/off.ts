@@ -5,11 +5,11 @@ import { command } from "../command";
 import { out } from "../output";
 
 export default command({
-  description: "Switch the gate off in all sessions",
+  description: "Stop asking in every terminal, until `tollgate on`",
   examples: ["tollgate off"],
   async run() {
     await askIfInsideAgent();
     writeAtomically(offFile(), "");
-    out.log("tollgate: DISABLED in all sessions, until `tollgate on`");
+    out.log("tollgate: DISABLED in every terminal, until you run `tollgate on`");
   },
 });

@@ -1,15 +1,17 @@
 import { remove } from "../../os/files";
-import { describeSwitch, gateState } from "../../settings/gate-state";
+import { gateState } from "../../settings/gate-state";
 import { offFile } from "../../state/switch";
 import { command } from "../command";
+import { warnAbout } from "../doctor/all-checks";
+import { checkSwitches } from "../doctor/switches";
 import { out } from "../output";
 
 export default command({
-  description: "Switch the gate back on in all sessions",
+  description: "Ask again after `tollgate off`",
   examples: ["tollgate on"],
   run() {
     remove(offFile());
     out.log("tollgate: switched on");
-    for (const left of gateState().switches) out.warn(describeSwitch(left));
+    warnAbout(checkSwitches(gateState()));
   },
 });

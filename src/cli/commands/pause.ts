@@ -5,12 +5,12 @@ import { command } from "../command";
 import { out } from "../output";
 
 export default command({
-  description: "Stop asking in this shell session",
+  description: "Stop asking in this terminal, until `tollgate resume`",
   examples: ["tollgate pause"],
   async run() {
     const session = ownSession();
     await askIfInsideAgent();
     pause(session);
-    out.log("tollgate: PAUSED in this shell session, until `tollgate resume`");
+    out.log("tollgate: PAUSED in this terminal, until you run `tollgate resume`");
   },
 });

@@ -10,9 +10,9 @@ import { prepareFastLane } from "../../shim/fast-lane";
 import { RUN_VARIABLE } from "../../state/ancestry";
 import { identifyCaller } from "../../state/caller";
 import { announce, shortId } from "../../state/presence";
-import { become } from "../become";
 import { command } from "../command";
 import { findingsFor, warnAbout } from "../doctor/all-checks";
+import { execBehindShims } from "../exec-behind-shims";
 
 /** Also links the watched tools that were installed since the last time. */
 function provideShims(settings: Settings): void {
@@ -35,7 +35,7 @@ export default command({
 
     // Inside an agent the terminal is the agent's, and a question on it would be the agent's to answer.
     const keyboard = caller.agent === undefined ? openKeyboard(feedsPipeline()) : undefined;
-    if (!keyboard || keyboard.inBackground()) return become(program, process.env[RUN_VARIABLE] || shortId());
+    if (!keyboard || keyboard.inBackground()) return execBehindShims(program, process.env[RUN_VARIABLE] || shortId());
     const id = shortId();
     const leave = announce("run", id);
     return endLike(

@@ -1,7 +1,7 @@
 import { endLike, startJob, takeForeground } from "../../os/job";
 import { moveToTerminal } from "../../os/pty";
-import { become } from "../become";
 import { command } from "../command";
+import { execBehindShims } from "../exec-behind-shims";
 
 /**
  * The system discards Ctrl-Z for a program that leads its own session, since no shell could continue it. So one process
@@ -19,7 +19,7 @@ export default command({
   async run({ id, lead }, program) {
     if (lead === undefined) {
       takeForeground();
-      return become(program, id);
+      return execBehindShims(program, id);
     }
     moveToTerminal(lead);
     const job = startJob(["start-on-pty", id, "--", ...program], ({ signal }) => {

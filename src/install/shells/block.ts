@@ -21,7 +21,10 @@ function split(file: string, text: string): Parts | undefined {
   if (!begin) return undefined;
   if (begin[1] !== BEGIN || end?.[1] !== END || more.length > 0) {
     const line = text.slice(0, (more[0] ?? begin).index).split("\n").length;
-    throw new Fault(`${file} line ${line}: tollgate's block is incomplete or repeated: delete its lines and try again`);
+    throw new Fault(
+      `${file} line ${line}: tollgate's block is incomplete or repeated`,
+      "Delete the lines that tollgate added there, then try again.",
+    );
   }
   const [from, to] = [begin.index + begin[0].indexOf(BEGIN), end.index + end[0].length];
   const note = [NEW_FILE, NEW_LINE].find((each) => begin[0].includes(each)) ?? "";

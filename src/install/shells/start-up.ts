@@ -27,7 +27,7 @@ import type { Shell } from "./shell";
 
 const PARSE_TIMEOUT_MS = 5000;
 
-/** What was written and made. At `uninstall`, ZDOTDIR or the shells at hand may be others. */
+/** The files and directories that were written. `uninstall` needs them, since ZDOTDIR or the shells may have changed. */
 const PlacesSchema = v.object({ version: v.literal(1), files: v.array(v.string()), directories: v.array(v.string()) });
 
 export interface Addition extends Edit {
@@ -44,8 +44,7 @@ function commandFor(shell: Shell): string {
 }
 
 function readPlaces(): v.InferOutput<typeof PlacesSchema> {
-  const places = attempt(() => readRecord(PlacesSchema, inHome("shell", "places.json")));
-  return places ?? { version: 1, files: [], directories: [] };
+  return readRecord(PlacesSchema, inHome("shell", "places.json")) ?? { version: 1, files: [], directories: [] };
 }
 
 /** The start-up files of the shells that the user has, each once however many names it goes by. */
@@ -60,18 +59,30 @@ function targets(): { shell: Shell; program: string; file: string }[] {
 
 export function planBlocks(): Addition[] {
   if (/[:\r\n]/.test(inHome())) {
-    throw new Fault(`${inHome("bin")} cannot go on PATH: choose a TOLLGATE_HOME with no colon or line break`);
+    throw new Fault(`${inHome("bin")} cannot go on PATH`, "Choose a TOLLGATE_HOME with no colon or line break in it.");
   }
   const found = targets();
-  if (found.length === 0) throw new Fault(`--shell found no ${oneOf(SHELLS.map(({ name }) => name))} on PATH`);
+  if (found.length === 0) {
+    throw new Fault(
+      `nothing was changed, because there is no ${oneOf(SHELLS.map(({ name }) => name))} on PATH`,
+      "Run `tollgate install` without --shell, and add the line that it prints to your shell's start-up file.",
+    );
+  }
   return found.map(({ shell, program, file }) => {
     const command = commandFor(shell);
     const before = readDotfile(file);
     const after = withBlock(file, before, asBytes(command));
     if (after === before) return { file, before, after, command };
-    checkWritable(file, "make it writable, or put the line that `tollgate install` prints where the file comes from");
+    checkWritable(
+      file,
+      "make it writable. If another tool generates it, add the line that `tollgate install` prints there",
+    );
     if (before && capture([program, ...shell.parseOnly, file], {}, PARSE_TIMEOUT_MS)?.status) {
-      throw new Fault(`${shell.name} cannot parse ${file}, so it would never reach the block: repair the file first`);
+      throw new Fault(
+        `nothing was changed, because ${shell.name} cannot parse ${file}`,
+        "It would never get to the lines that tollgate adds at the end.",
+        "Repair the file, then try again.",
+      );
     }
     return { file, before, after, command };
   });

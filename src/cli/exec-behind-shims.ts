@@ -10,7 +10,7 @@ const CANNOT_EXECUTE = 126;
 const NOT_FOUND = 127;
 
 /** Replaces this process with the program, behind the shims. Gives an exit code if that fails. */
-export function become(program: readonly string[], id: string): number {
+export function execBehindShims(program: readonly string[], id: string): number {
   const [name = "", ...args] = program;
   const keepPath = AGENTS.find((agent) => agent.name === programName(name))?.keepPath ?? [];
   const bin = inHome("bin");
@@ -20,6 +20,7 @@ export function become(program: readonly string[], id: string): number {
   const home: Record<string, string> = process.env.TOLLGATE_HOME ? { TOLLGATE_HOME: inHome() } : {};
   exec(name, [name, ...keepPath, ...args], { PATH, [RUN_VARIABLE]: id, ...home });
   const found = name.includes("/") ? isPresent(name) : Bun.which(name, { PATH }) !== null;
-  out.error(`${name} ${found ? "could not be started: check that it is an executable program" : "was not found"}`);
+  if (found) out.error(`${name} could not be started`, "Check that it is an executable program.");
+  else out.error(`${name} was not found`, "Check how it is spelled, and that it is on your PATH.");
   return found ? CANNOT_EXECUTE : NOT_FOUND;
 }
