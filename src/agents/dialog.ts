@@ -5,8 +5,8 @@
 import { channelsFor, situationOf } from "../ask/channels/all-channels";
 import { commandText } from "../ask/question";
 import type { Question } from "../ask/requests";
-import { assess, type Context, intentOf } from "../gate/assess";
-import { dialogKey, harmsOf } from "../gate/dialog";
+import { type Assessment, assess, type Context, intentOf } from "../gate/assess";
+import { dialogKey, harmLinesOf, permitAfterDialog, SECRET_VARIABLE } from "../gate/dialog";
 import { questionFor } from "../gate/question";
 import { programName } from "../os/paths";
 import { canonical } from "../os/quick-files";
@@ -16,13 +16,13 @@ import type { Env } from "../recognise/vocabulary";
 import { examineAsLastFetched } from "../remote/examine";
 import { agentOfCommand } from "../state/ancestry";
 import type { Caller } from "../state/caller";
-import { issueTicket, noteDialog, notedHarms, TICKET_VARIABLE } from "../state/tickets";
+import { noteDialog, notedHarms } from "../state/dialogs";
 import { variablesMentionedIn, withVariableNames } from "./as-written";
 import { type HookCall, type HookContext, watchedBy } from "./hook-call";
 import type { Dialog, LineRequest } from "./protocols/protocol";
 
 interface Asked {
-  key: string;
+  assessment: Assessment;
   question: Question;
 }
 
@@ -63,14 +63,13 @@ function predictQuestion(command: ShellCommand, context: HookContext): Asked | u
   const assessed = (these: typeof operations) => assess(intentOf({ call, operations: these }, loaded), context);
   const hopeful = assessed(examined);
   if (!hopeful) return undefined;
-  const key = dialogKey(hopeful, world);
-  const found = notedHarms(caller.session, key);
+  const found = notedHarms(caller.session, dialogKey(hopeful, world));
   const assessment = found && hopeful.verdict !== "allowed-once" ? assessed(operations) : hopeful;
   if (assessment?.verdict !== "ask") return undefined;
   const question = questionFor(assessment, context, false);
-  const harms = found ?? harmsOf(question);
+  const harms = found ?? harmLinesOf(question);
   return {
-    key,
+    assessment: hopeful,
     question: {
       ...question,
       context: [...harms, ...question.context.slice(question.harmLines)],
@@ -109,7 +108,7 @@ export function askAboutLine(
   const asked = predictQuestion({ ...command, cwd: canonical(command.cwd) }, context);
   if (!asked) return undefined;
   const secret = crypto.randomUUID().slice(-12);
-  issueTicket(secret, asked.key, harmsOf(asked.question));
+  permitAfterDialog(secret, asked.assessment, context.world, harmLinesOf(asked.question));
   const args = withVariableNames(asked.question.args, variablesMentionedIn(request.line), [env]).map(asWritten);
-  return dialog.ask(dialogText({ ...asked.question, args }), payload, `export ${TICKET_VARIABLE}=${secret}`);
+  return dialog.ask(dialogText({ ...asked.question, args }), payload, `export ${SECRET_VARIABLE}=${secret}`);
 }

@@ -58,8 +58,8 @@ const UNSEARCHED_COMMITS: Harm = {
   text: "its commits do not exist yet, so they could not be searched for secrets",
 };
 
-function explained(call: Call, refusal: Omit<Refusal, "code">): string {
-  return `tollgate: ${refusalText(call, refusal)}`;
+function explained(call: Call, refusal: Omit<Refusal, "code">, operations: readonly Operation[] = []): string {
+  return refusalText({ label: call, operations }, refusal);
 }
 
 function isForPeople({ tool, args }: Call): boolean {
@@ -122,10 +122,11 @@ function judgeCommand(command: ShellCommand, line: Line, context: HookContext): 
       ? logIntent({ label, operations: [{ pattern, directory }] }, context, { decision: "denied-hook" })
       : logAssessment(assessment, context, { decision: "denied-hook" }),
   );
-  if (assessment.state.fault) return explained(label, refusedByFault(assessment.state.fault));
+  if (assessment.state.fault) return explained(label, refusedByFault(assessment.state.fault), operations);
   const isCertain = cases.length === operations.length;
-  if (isCertain && assessment.verdict === "denied-rule") return explained(label, refusedByRule(assessment.ruling));
-  return explained(label, refusedAsBypass(command, plainSpelling(command, named, line.shells)));
+  if (isCertain && assessment.verdict === "denied-rule")
+    return explained(label, refusedByRule(assessment.ruling), operations);
+  return explained(label, refusedAsBypass(command, plainSpelling(command, named, line.shells)), operations);
 }
 
 function reasonToRefuse(line: Line, context: HookContext): string | undefined {

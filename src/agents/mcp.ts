@@ -1,5 +1,6 @@
 /** An MCP call meets no shim, so the hook takes it through the gate. */
 import { assess, type Context } from "../gate/assess";
+import { permitAfterDialog, useDialogPermission } from "../gate/dialog";
 import { gate } from "../gate/gate";
 import type { Intent, Label } from "../gate/intent";
 import { logAssessment } from "../gate/log";
@@ -14,7 +15,6 @@ import type { World } from "../recognise/vocabulary";
 import { MASK, maskText } from "../secrets/mask";
 import { isSecretName } from "../secrets/names";
 import { watchIn } from "../settings/settings";
-import { issueTicket, takeTicket } from "../state/tickets";
 import { dialogText, usableDialog } from "./dialog";
 import { contextOf, type HookCall } from "./hook-call";
 import { CHECK_SECONDS, type McpRequest } from "./protocols/protocol";
@@ -74,7 +74,7 @@ function askInDialog(hookCall: HookCall<McpRequest>, intent: Intent, context: Co
   const dialog = isReported ? usableDialog(hookCall, context) : undefined;
   const assessment = dialog && assess(intent, context);
   if (!request.id || assessment?.verdict !== "ask") return undefined;
-  issueTicket(request.id, intent.label.tool, []);
+  permitAfterDialog(request.id, assessment, context.world, []);
   return dialog?.ask(dialogText(questionFor(assessment, context, false)), payload);
 }
 
@@ -85,12 +85,13 @@ export async function judgeMcp(hookCall: HookCall<McpRequest>, world: World): Pr
   const intent = intentOf(request, context);
   if (intent.operations.length === 0) return undefined;
   if (request.isOver) {
-    const assessment = takeTicket(request.id, intent.label.tool) && assess(intent, context);
-    if (assessment) attempt(() => logAssessment(assessment, context, { decision: "allowed-once", channel: "agent" }));
+    const assessment = assess(intent, context);
+    const wasAsked = assessment && request.id && useDialogPermission(request.id, assessment, context.world);
+    if (wasAsked) attempt(() => logAssessment(assessment, context, { decision: "allowed-once", channel: "agent" }));
     return undefined;
   }
   const asking = askInDialog(hookCall, intent, context);
   if (asking) return asking;
   const refusal = await gate(intent, () => intent, { ...context, deadline: deadlineOf(hookCall) });
-  return refusal && protocol.refusal(`tollgate: ${refusalText(intent.label, refusal)}`);
+  return refusal && protocol.refusal(refusalText(intent, refusal));
 }

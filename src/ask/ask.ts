@@ -5,20 +5,12 @@ import { onEndingSignal } from "../os/signals";
 import type { Config } from "../policy/config";
 import type { Caller } from "../state/caller";
 import { stampOf } from "../state/records";
+import { answerRequest, claimApproval } from "./answering";
+import type { Answer } from "./answers";
 import { situationOf } from "./channels/all-channels";
 import { commandText } from "./question";
-import {
-  type Answer,
-  answerRequest,
-  claimApproval,
-  enqueue,
-  findRequest,
-  type GivenAnswer,
-  type Question,
-  requestsDirectory,
-  whyGone,
-  withdrawRequests,
-} from "./requests";
+import { enqueue, whyGone, withdrawRequests } from "./queue";
+import { findRequest, type Question, requestsDirectory, withRequestsLocked } from "./requests";
 import { showEverywhere } from "./showing";
 
 /** Unless `wait_seconds` is set: how long it waits while a channel shows the question, and while none does but one did or may yet. */
@@ -29,7 +21,7 @@ const SIGN_OF_LIFE_MS = 60_000;
 const POLLS_PER_FULL_LOOK = 50;
 
 export type Reply =
-  | ({ kind: "answered" } & Answer)
+  | ({ kind: "answered"; notes?: readonly string[] } & Answer)
   /** The request stays in the queue. `orphaned`: what had started the command ended first. */
   | { kind: "unanswered"; id: string; shown: boolean; orphaned: boolean }
   /** Its request has gone, or an identical command used up the approval. */
@@ -52,7 +44,7 @@ function pollMs(ahead: number): number {
 
 export async function ask(question: Question, { caller, config, isMoot, atMostSeconds }: Asking): Promise<Reply> {
   let ended = false;
-  let ownAnswer: GivenAnswer | undefined;
+  let ownAnswer: Answer | undefined;
   let wake = (): void => {};
   const stopCatching = onEndingSignal((signal) => {
     if (signal === "SIGINT" && situation.onTerminal) ownAnswer ??= { choice: "deny", channel: "terminal" };
@@ -66,8 +58,8 @@ export async function ask(question: Question, { caller, config, isMoot, atMostSe
   const isOrphaned = watchParents(caller.lineage, !caller.agent && !onTerminal && !!caller.lineage[0]?.terminal);
   const tell = (text: string): unknown => onTerminal || writeAll(2, `tollgate: ${text}\n`);
   tell(`${commandText(request)} needs a person's approval (request ${id})`);
-  const showing = showEverywhere(request, situation, (channel, choice) => {
-    if (choice) ownAnswer ??= { choice, channel };
+  const showing = showEverywhere(request, situation, (channel, answer) => {
+    if (answer) ownAnswer ??= { ...answer, channel };
     else if (channel === "terminal") ended = true;
     wake();
   });
@@ -81,13 +73,15 @@ export async function ask(question: Question, { caller, config, isMoot, atMostSe
   /** Nobody would learn that an orphan has run, so it leaves an approval to the command that is issued again. */
   function look(orphaned: boolean): Reply | undefined {
     const ours = ownAnswer !== undefined && answerRequest(id, ownAnswer, orphaned ? undefined : question);
-    const current = findRequest(id);
+    const moot = !orphaned && !ours && isMoot();
+    // A grant is written just before its answer. Waiting for the lock tells this request's own answer from another's.
+    const current = moot ? withRequestsLocked(() => findRequest(id)) : findRequest(id);
     const answer = current?.answer;
     if (answer && (answer.choice === "deny" || (!orphaned && (ours || claimApproval(id))))) {
-      return { kind: "answered", choice: answer.choice, channel: answer.channel, reason: answer.reason };
+      return { kind: "answered", ...answer };
     }
     if (orphaned) return undefined;
-    if (isMoot()) {
+    if (moot) {
       if (!answer) withdrawRequests(question.key);
       return { kind: "moot" };
     }
@@ -111,8 +105,7 @@ export async function ask(question: Question, { caller, config, isMoot, atMostSe
           const last = leave()?.answer ? look(orphaned) : undefined;
           return last ?? { kind: "unanswered", id, shown: showing.wasShown(), orphaned };
         }
-        // A grant is written just after its answer, so a change is looked at twice.
-        lookAt = stamp === before ? waited + POLLS_PER_FULL_LOOK * pollMs(ahead) : 0;
+        lookAt = waited + POLLS_PER_FULL_LOOK * pollMs(ahead);
       }
       if (waited >= signAt) {
         tell(`still waiting for a person to answer request ${id} (${Math.round(waited / 60_000)} min)`);

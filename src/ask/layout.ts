@@ -1,11 +1,12 @@
 /** What stands above the question, fitted to a window. Pure. */
 import { counted, printable } from "../os/text";
 import type { Size } from "../os/types";
+import { offerText } from "./answers";
 import type { Question } from "./requests";
 
 const BETWEEN_PHRASES = "   ";
 
-export type Shown = Pick<Question, "context" | "harmLines" | "answers">;
+export type Shown = Pick<Question, "context" | "harmLines" | "offers">;
 
 export interface Line {
   text: string;
@@ -25,9 +26,9 @@ export function contextLines({ context, harmLines = 0 }: Shown): Line[] {
 }
 
 /** What each key would cover. A line breaks between two phrases, or between the words of one that is too long. */
-function answerLines({ answers = [] }: Shown, columns: number): Line[] {
+function answerLines({ offers }: Shown, columns: number): Line[] {
   const lines: Line[] = [];
-  for (const phrase of answers.map(printable)) {
+  for (const phrase of offers.map(offerText).map(printable)) {
     const last = lines.at(-1);
     if (last && Bun.stringWidth(last.text + BETWEEN_PHRASES + phrase) <= columns) last.text += BETWEEN_PHRASES + phrase;
     else

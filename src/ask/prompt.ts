@@ -1,9 +1,10 @@
 import type { Terminal } from "../os/terminal";
 import { printable } from "../os/text";
 import type { Size } from "../os/types";
+import { parserFor, type TypedAnswer } from "./answers";
 import { heightOf, linesAbove, painted } from "./layout";
-import { parserFor, questionLine } from "./question";
-import type { Choice, Question } from "./requests";
+import { questionLine } from "./question";
+import type { Question } from "./requests";
 
 const POLL_MS = 50;
 const UNKNOWN_SIZE: Size = { rows: Number.POSITIVE_INFINITY, columns: 80 };
@@ -21,7 +22,7 @@ export function promptFor(
   request: Question,
   heading: () => string | undefined,
   hints: readonly string[] = [],
-): Prompt<Choice> {
+): Prompt<TypedAnswer> {
   const question = questionLine(request);
   const context = ({ rows, columns }: Size): string[] => {
     const room =

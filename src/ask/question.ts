@@ -1,22 +1,10 @@
-/** The words of the question, and what an answer means. Every channel uses these. */
+/** The words of the question. Every channel uses these. */
 import { counted, printable } from "../os/text";
-import type { Choice, Question } from "./requests";
+import type { Question } from "./requests";
 
 /** Longer than any ref or URL, and short enough that one argument cannot scroll the others away. */
 const LONGEST_ARGUMENT = 400;
 const [START_CHARACTERS, END_CHARACTERS] = [700, 200];
-
-const CHOICES: ReadonlyMap<string, Choice> = new Map([
-  ["y", "once"],
-  ["yes", "once"],
-  ["b", "branch"],
-  ["branch", "branch"],
-  ["a", "session"],
-  ["all", "session"],
-  ["n", "deny"],
-  ["no", "deny"],
-  ["", "deny"],
-]);
 
 /** So many of the first arguments as fit into `characters`, and one at least. */
 function countFitting(args: readonly string[], characters: number): number {
@@ -48,17 +36,4 @@ export function stillWaitText(count: number): string {
 
 export function questionLine(question: Pick<Question, "binary" | "args">): string {
   return `tollgate: allow ${commandText(question)}? [y/n/a]`;
-}
-
-/** Undefined for a line that is no answer, so that the question is asked again. */
-export function parseChoice(line: string): Choice | undefined {
-  return CHOICES.get(line.trim().toLowerCase());
-}
-
-/** Reads the answers to one question, to which `b` is none unless it has branches. */
-export function parserFor({ grants }: Pick<Question, "grants">): typeof parseChoice {
-  return (line) => {
-    const choice = parseChoice(line);
-    return choice === "branch" && !grants?.branch ? undefined : choice;
-  };
 }

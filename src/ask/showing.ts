@@ -1,7 +1,9 @@
 /** Shows one request on all of its channels, and keeps track of how far each has got. */
+
+import type { TypedAnswer } from "./answers";
 import { CHANNELS, channelsFor } from "./channels/all-channels";
 import type { Channel, Progress, Situation } from "./channels/channel";
-import type { Choice, Request } from "./requests";
+import type { Request } from "./requests";
 
 /** `finished`: it showed the question and no longer does. `failed`: it never got the question to a person. */
 type State = Progress | "scheduled" | "finished" | "failed";
@@ -20,7 +22,7 @@ export interface Showing {
 export function showEverywhere(
   request: Request,
   situation: Situation,
-  changed: (channel: string, choice?: Choice) => void,
+  changed: (channel: string, answer?: TypedAnswer) => void,
 ): Showing {
   const withdrawn = new AbortController();
   const { signal } = withdrawn;
@@ -33,14 +35,14 @@ export function showEverywhere(
     clearTimeout(waitingTheirTurn.get(channel));
     waitingTheirTurn.delete(channel);
     if (signal.aborted) return;
-    const report = (state: State, choice?: Choice): void => {
+    const report = (state: State, answer?: TypedAnswer): void => {
       states.set(channel, state);
       if (!isAny("connecting", "showing", "finished")) for (const next of waitingTheirTurn.keys()) start(next);
-      if (!signal.aborted) changed(channel.name, choice);
+      if (!signal.aborted) changed(channel.name, answer);
     };
     states.set(channel, channel.isRemote ? "connecting" : "showing");
     (channel.show?.(request, signal, situation, report) ?? Promise.resolve(undefined)).then(
-      (choice) => report("finished", choice),
+      (answer) => report("finished", answer),
       () => report("failed"),
     );
   }

@@ -11,6 +11,8 @@ export const COMMANDS: Readonly<Record<string, () => Promise<{ default: CliComma
   pending: () => import("./commands/pending"),
   approve: () => import("./commands/approve"),
   deny: () => import("./commands/deny"),
+  allow: () => import("./commands/allow"),
+  rules: () => import("./commands/rules"),
   watch: () => import("./commands/watch"),
   popup: () => import("./commands/popup"),
   phone: () => import("./commands/phone"),
@@ -39,7 +41,8 @@ export async function loadCommand(name: string): Promise<CliCommand | undefined>
 /** The commands that help shows, by what a person is doing. */
 export const GROUPS: Readonly<Record<string, readonly string[]>> = {
   "Start here": ["setup", "run", "status", "approve", "undo"],
-  "Answer questions": ["pending", "show", "deny", "watch", "phone", "revoke"],
+  "Answer questions": ["pending", "show", "deny", "watch", "phone"],
+  "Be asked less, or more": ["allow", "rules", "revoke"],
   "Look into it": ["log", "explain", "doctor"],
   "Switch it off and on": ["pause", "resume", "off", "on", "trust", "untrust"],
   "Look after it": ["install", "uninstall", "completions", "clear-logs"],

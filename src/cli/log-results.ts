@@ -2,7 +2,7 @@
 import { hasRun, type Logged, operationsOfEntry } from "../audit/read";
 import { landingReader } from "../remote/logged-push";
 import { world } from "../shim/real-tool";
-import { runningEntries } from "../state/passes";
+import { runningEntries } from "../state/permissions";
 
 /** Asking git about more would take seconds. */
 const CHECKED_ENTRIES = 200;

@@ -1,16 +1,11 @@
 /** What the commands that answer requests share. */
+
+import { answerRequest, openApprovals } from "../ask/answering";
+import type { Answer, TypedAnswer } from "../ask/answers";
 import { promptFor } from "../ask/prompt";
 import { commandText, othersText } from "../ask/question";
-import {
-  answerRequest,
-  type Choice,
-  findRequest,
-  type GivenAnswer,
-  isAwaited,
-  pendingRequests,
-  type Request,
-} from "../ask/requests";
-import { isStale } from "../gate/stale";
+import { awaitedIds, findRequest, isAwaited, pendingRequests, type Request } from "../ask/requests";
+import { staleAmong } from "../gate/stale";
 import { Fault } from "../os/errors";
 import { world } from "../shim/real-tool";
 import { out, printLines } from "./output";
@@ -24,20 +19,27 @@ function age(time: string): string {
   return minutes < 1 ? "just now" : minutes < 60 ? `${minutes} min ago` : `${Math.floor(minutes / 60)} h ago`;
 }
 
-/** A command that still waits looks at its commits again by itself. */
+/** A command that still waits looks at its commits again by itself, so its request is never stale. */
+export function staleRequests(requests: readonly Request[]): Set<Request> {
+  const awaited = awaitedIds();
+  const late = requests.filter(({ id }) => !awaited.has(id));
+  return staleAmong(late, world);
+}
+
 export function hasGoneStale(request: Request): boolean {
-  return !isAwaited(request.id) && isStale(request, world);
+  return staleRequests([request]).size > 0;
 }
 
 /** `c41d07  git [push origin main]  3 min ago`, and what became of it. */
-export function requestLine(request: Request): string {
+export function requestLine(request: Request, isStale: boolean): string {
   const { id, time, answer } = request;
   const when = answer ? `approved ${age(answer.time)}, not yet used` : age(time);
-  return `${id}  ${commandText(request)}  ${when}${hasGoneStale(request) ? "  (stale: its commits are gone)" : ""}`;
+  return `${id}  ${commandText(request)}  ${when}${isStale ? "  (stale: its commits are gone)" : ""}`;
 }
 
-export function describeRequest(request: Request): string[] {
-  return [requestLine(request), ...request.context];
+export function describeRequests(requests: readonly Request[]): string[] {
+  const stale = staleRequests(requests);
+  return requests.flatMap((request) => [requestLine(request, stale.has(request)), ...request.context]);
 }
 
 export function pendingById(id: string): Request {
@@ -48,16 +50,17 @@ export function pendingById(id: string): Request {
   return request;
 }
 
-export function submit(request: Request, answer: GivenAnswer): void {
+export function submit(request: Request, answer: Answer): void {
   if (!answerRequest(request.id, answer)) throw new Fault(`request ${request.id} was already answered or withdrawn`);
   out.log(`${answer.choice === "deny" ? "Denied" : "Approved"} ${request.id}: ${commandText(request)}`);
+  printLines(findRequest(request.id)?.answer?.notes ?? []);
 }
 
 /** For a command that was given no id and so must ask about each. */
 export function requestsToAskAbout(verb: string, requests: Request[] = pendingRequests()): Request[] {
   if (requests.length === 0) throw new Fault("there are no pending requests");
   if (canAskPerson()) return requests;
-  printLines(requests.flatMap(describeRequest));
+  printLines(describeRequests(requests));
   throw new Fault(`there is no terminal to ask on: name the request, as in \`tollgate ${verb} ${requests[0]?.id}\``);
 }
 
@@ -73,7 +76,7 @@ function until<T>(isOver: () => boolean, ask: (signal: AbortSignal) => Promise<T
 }
 
 /** Undefined if the terminal goes or the question is over first: by default, when it is answered elsewhere. */
-export function askAbout(request: Request, others: number, isOver = isSettled): Promise<Choice | undefined> {
+export function askAbout(request: Request, others: number, isOver = isSettled): Promise<TypedAnswer | undefined> {
   const heading = [
     `request ${request.id}`,
     age(request.time),
@@ -92,7 +95,7 @@ export const RUNS_WHEN_ISSUED =
 
 /** For an approved command that has stopped waiting. Gives false only if it was run and failed. */
 export async function offerToRun(request: Request, isOver = (): boolean => false): Promise<boolean> {
-  const isUsed = (): boolean => findRequest(request.id)?.answer?.claimed !== false;
+  const isUsed = (): boolean => !openApprovals().some(({ id }) => id === request.id);
   // A command of tollgate's own would act on this shell, and not on the agent's.
   const isOffered = request.binary !== "tollgate" && !whyNotRunnable(request);
   const offer = (signal: AbortSignal) =>

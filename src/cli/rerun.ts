@@ -8,7 +8,8 @@ import { findRealTool } from "../shim/real-tool";
 import { inHome } from "../state/home";
 
 /** Undefined if it can be run. */
-export function whyNotRunnable({ binary, args, masked, real }: Request): string | undefined {
+export function whyNotRunnable({ binary, args, masked, needsInput, real }: Request): string | undefined {
+  if (needsInput) return "it reads from a pipe, and that input is not stored";
   if (masked) return "it has credentials, which are not stored";
   if (binary === "tollgate") return undefined;
   const isThere = real === undefined ? findRealTool(binary, args) !== undefined : isProgram(real);

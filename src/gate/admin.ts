@@ -1,11 +1,11 @@
 import { ask } from "../ask/ask";
-import { Fault } from "../os/errors";
+import { exitNow } from "../os/exec";
 import { withTilde } from "../os/paths";
 import { tryConfig } from "../settings/config";
 import { identifyCaller } from "../state/caller";
 import { logIntent } from "./log";
 import { ownCommand, ownQuestion } from "./question";
-import { refusalText, refusedAfter } from "./refusal";
+import { printRefusal, refusedAfter } from "./refusal";
 
 /** Inside an agent, this `tollgate` command goes on only if a person allows it. Gives whether one was asked. */
 export async function askIfInsideAgent(): Promise<boolean> {
@@ -20,5 +20,6 @@ export async function askIfInsideAgent(): Promise<boolean> {
   const decision = !answer ? "unanswered" : answer.choice === "deny" ? "denied" : "allowed-once";
   logIntent(intent, { caller, loaded }, { decision, channel: answer?.channel });
   if (decision === "allowed-once") return true;
-  throw new Fault(refusalText(intent.label, refusedAfter(reply)));
+  printRefusal(intent, refusedAfter(reply));
+  return exitNow(1);
 }

@@ -1,25 +1,26 @@
 /** Gathers the facts about each operation and gives them to the decision. It changes nothing, so `explain` and the hooks use it too. */
 
-import { openApprovals, type Request } from "../ask/requests";
 import { ACTIONS, actionOf, decide, type Verdict } from "../policy/decide";
-import { matchesGlob } from "../policy/glob";
-import { isGranted } from "../policy/grants";
-import { isHarmful } from "../policy/harm";
 import { type Audience, isPatternOn, patternNamed } from "../policy/patterns";
-import { applyRules, type Ruling } from "../policy/rules";
+import { anyCovers, type Candidate, coversCommand } from "../policy/permissions";
+import { protectedRefs } from "../policy/presets";
+import { applyRules } from "../policy/rules";
 import { judgedTarget } from "../policy/targets";
 import type { Found } from "../recognise/operations";
 import { tableFor } from "../recognise/tools/all-tools";
 import { type Operation, UNKNOWN_PATTERN, type World } from "../recognise/vocabulary";
 import { examineLocally } from "../remote/examine";
+import { withOutgoingHarms } from "../remote/secrets";
 import type { LoadedConfig } from "../settings/config";
 import { type GateState, gateState } from "../settings/gate-state";
 import type { Settings } from "../settings/settings";
 import { settingsFor } from "../settings/settings";
 import type { Caller } from "../state/caller";
-import { type Pass, passesOf } from "../state/passes";
+import { livePermissions, type Permission, permissionsAbove } from "../state/permissions";
 import { repositoryOf } from "../state/worktrees";
-import { approvalKey, type Intent, keyByWords, type Label } from "./intent";
+import { effectOf } from "./effect";
+import type { Intent, Label } from "./intent";
+import { isApprovedAbove } from "./running";
 
 export interface Context {
   world: World;
@@ -27,11 +28,8 @@ export interface Context {
   caller: Caller;
 }
 
-interface Judged {
-  operation: Operation;
+export interface Judged extends Candidate {
   state: GateState;
-  /** Absent when the config or the state is unusable. */
-  ruling?: Ruling;
   verdict: Verdict;
 }
 
@@ -40,18 +38,10 @@ export interface Assessment extends Judged {
   label: Label;
   /** Every watched operation. */
   all: Judged[];
-  key: string;
-  /** The late approval that would be used up. */
-  approval?: Request;
-  /** What this process and its ancestors were let through for. */
-  passes: readonly Pass[];
-}
-
-/** A second push under an approved push is not what an approval further up meant, so the search stops there. */
-function isIncluded(pattern: string, passes: readonly Pass[]): boolean {
-  const includes = (pass: Pass): boolean => pass.includes.some((glob) => matchesGlob(glob, pattern));
-  const nearest = passes.find((pass) => includes(pass) || pass.pattern === pattern);
-  return nearest !== undefined && includes(nearest);
+  /** The id of the request whose approval the command would use up. */
+  approval?: string;
+  /** The permissions of this process and its ancestors, nearest first. */
+  above: readonly Permission<"command">[];
 }
 
 /** Looks at nothing but its pattern, since the rest of an operation may cost a call of git. */
@@ -64,42 +54,56 @@ export function isWatched(operation: Operation, settings: Settings, audience: Au
   return isPatternOn({ ...pattern, agentOnly: operation.agentOnly ?? pattern.agentOnly }, named, audience);
 }
 
-function watchedOf(operations: readonly Operation[], { loaded, caller }: Context): [Operation, GateState][] {
+function watchedOf(operations: readonly Operation[], { loaded, caller, world }: Context): [Operation, GateState][] {
   const states = new Map<string, GateState>();
   return operations.flatMap((operation): [Operation, GateState][] => {
     const { directory } = operation;
     const state = states.getOrInsertComputed(directory, () => gateState(caller, settingsFor(directory, loaded)));
     if (!isWatched(operation, state, caller.agent === undefined ? "outside" : "inside")) return [];
     const target = judgedTarget(operation, state.protected);
-    return [[{ ...operation, target, repository: repositoryOf(directory) }, state]];
+    const searched = state.switches.length > 0 ? operation : withOutgoingHarms(operation, world);
+    return [[{ ...searched, target, repository: repositoryOf(directory) }, state]];
   });
 }
 
-function findApproval(intent: Intent, key: string, world: World): Request | undefined {
-  const open = openApprovals();
-  const keys = open.length > 0 ? [key, keyByWords(intent, world)] : [];
-  return open.find((request) => keys.includes(request.key));
+function onFirstUse<T>(compute: () => T): () => T {
+  let value: T | undefined;
+  return () => {
+    value ??= compute();
+    return value;
+  };
+}
+
+function candidateOf(operation: Operation, state: GateState, label: Label, world: World): Omit<Judged, "verdict"> {
+  const { tool, args } = operation.by ?? label;
+  return {
+    operation,
+    state,
+    ruling: state.fault ? undefined : applyRules(operation, state.policy),
+    words: () => [tool, ...args].join(" "),
+    effect: onFirstUse(() => effectOf(operation, label, world)),
+    protectedRefs: onFirstUse(() => protectedRefs(operation, state.protected)),
+  };
 }
 
 /** Undefined if nothing is watched. */
-export function assess(intent: Intent, context: Context): Assessment | undefined {
-  const watched = watchedOf(intent.operations, context);
+export function assess({ label, operations }: Intent, context: Context): Assessment | undefined {
+  const watched = watchedOf(operations, context);
   if (watched.length === 0) return undefined;
-  const { label } = intent;
-  const passes = passesOf(context.caller.lineage);
-  const key = approvalKey({ label, operations: watched.map(([operation]) => operation) }, context.world);
-  const approval = findApproval(intent, key, context.world);
+  const candidates = watched.map(([operation, state]) => candidateOf(operation, state, label, context.world));
+  const above = permissionsAbove(context.caller.lineage);
+  const approvals = livePermissions("once").filter(({ lifetime }) => lifetime.request !== undefined);
+  const approval = approvals.find(({ scopes }) => coversCommand(scopes, candidates))?.lifetime.request;
 
-  const all = watched.map(([operation, state]): Judged => {
-    const { policy, fault, off, paused, grants } = state;
-    const ruling = fault ? undefined : applyRules(operation, policy);
-    const approved = approval !== undefined || (isIncluded(operation.pattern, passes) && !isHarmful(operation));
-    const verdict = decide({ off, paused, ruling, approved, granted: isGranted(operation, grants, ruling) });
-    return { operation, state, ruling, verdict };
+  const all = candidates.map((candidate): Judged => {
+    const { off, paused, grants } = candidate.state;
+    const approved = approval !== undefined || isApprovedAbove(candidate, above);
+    const granted = anyCovers(grants, candidate);
+    return { ...candidate, verdict: decide({ off, paused, ruling: candidate.ruling, approved, granted }) };
   });
   const strictness = ({ verdict }: Judged): number => ACTIONS.indexOf(actionOf(verdict));
   const worst = all.reduce((found, each) => (strictness(each) > strictness(found) ? each : found));
-  return { ...worst, label, all, key, approval, passes };
+  return { ...worst, label, all, approval, above };
 }
 
 export function operationsIn({ all }: Assessment): Operation[] {

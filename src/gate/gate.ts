@@ -1,55 +1,68 @@
 /** The story of a watched command: assess it, ask if need be, log it. */
 
+import { claimApproval } from "../ask/answering";
 import { ask } from "../ask/ask";
-import { claimApproval } from "../ask/requests";
+import { attempt } from "../os/errors";
 import { writeAll } from "../os/output";
 import { printable } from "../os/text";
-import type { Decision } from "../policy/decide";
-import { actionOf } from "../policy/decide";
-import { isGranted } from "../policy/grants";
+import { actionOf, type Decision } from "../policy/decide";
+import { exactScope } from "../policy/grants";
+import { coversCommand } from "../policy/permissions";
 import { dependsOnHarm } from "../policy/rules";
-import { isPush } from "../recognise/vocabulary";
+import { isPush, type Operation } from "../recognise/vocabulary";
 import { examine } from "../remote/examine";
 import { tryConfig } from "../settings/config";
 import { outdatedShims } from "../state/installation";
-import { leavePass } from "../state/passes";
-import { sessionState } from "../state/sessions";
+import { givePermission, type Scope } from "../state/permissions";
 import { type Assessment, assess, type Context, operationsIn, withLocalFindings } from "./assess";
 import { answerInDialog, leaveToDialog } from "./dialog";
 import { refusedByError } from "./failure";
 import { inspected } from "./inspect";
-import { effectHash, type Intent } from "./intent";
+import type { Intent } from "./intent";
 import { logAssessment, type Result } from "./log";
 import { questionFor } from "./question";
 import { type Refusal, refusedAfter, refusedByFault, refusedByRule } from "./refusal";
+import { apartFromOptions, isJudgedAbove, sameOperation, stepsOf } from "./running";
 
 interface Outcome extends Result {
   /** Absent if the command may run. */
   refusal?: Refusal;
+  /** What became of the rule that `always` was to add. */
+  notes?: readonly string[];
 }
 
-/** `deadline` is for a caller that is itself timed, in milliseconds from the start of this process. */
-type TimedContext = Context & { deadline?: number };
+interface GateContext extends Context {
+  /** For a caller that is itself timed, in milliseconds from the start of this process. */
+  deadline?: number;
+  /** Called for a command that was logged and may run, with its entry's id and its operations as they were judged. */
+  onAllowed?(allowed: { entry?: string; operations: readonly Operation[] }): void;
+}
 
-/** Gives nothing if the command may run. `read` looks at it afresh, since commits can change while a person thinks. */
-export async function gate(first: Intent, read: () => Intent, given: TimedContext): Promise<Refusal | undefined> {
-  let yes: { key: string; outcome: Outcome } | undefined;
+/** `local` rests on local data alone. `full` adds what the remote and the inspections have told. */
+interface Assessments {
+  local: Assessment;
+  full: Assessment;
+}
+
+/** Gives nothing if the command may run. `read` looks at it afresh, since it can change while a person thinks. */
+export async function gate(first: Intent, read: () => Intent, given: GateContext): Promise<Refusal | undefined> {
+  let yes: { scopes: Scope[]; outcome: Outcome } | undefined;
   for (let [intent, context] = [first, given]; ; [intent, context] = [read(), { ...given, loaded: tryConfig() }]) {
-    const glance = assess(withLocalFindings(intent, context.world), context);
-    if (!glance || isIgnoredForCertain(glance) || wasJustLetThrough(glance)) return undefined;
-    const assessment = await assessWithRemote(glance, context);
-    if (assessment.verdict === "pass") return undefined;
-    if (intent === first) [outdatedShims(), ...assessment.state.warnings].forEach(warn);
-    if (yes && actionOf(assessment.verdict) !== "deny") {
-      if (yes.key === assessment.key) return conclude(glance, assessment, context, yes.outcome);
-      writeAll(2, "tollgate: the commits changed while the question waited, here or on the remote\n");
+    const local = assess(withLocalFindings(intent, context.world), context);
+    if (!local || isIgnoredForCertain(local) || isRepeated(local, context)) return undefined;
+    const full = await assessFully(local, context);
+    if (full.verdict === "pass") return undefined;
+    if (intent === first) [outdatedShims(), ...full.state.warnings].forEach(warn);
+    if (yes && actionOf(full.verdict) !== "deny") {
+      if (coversCommand(yes.scopes, full.all)) return conclude({ local, full }, context, yes.outcome);
+      tell("what the command would do has changed while the question waited, here or on the remote");
     }
-    const outcome = await settle(glance, assessment, context).catch(
+    const scopes = full.verdict === "ask" ? full.all.map(exactScope) : undefined;
+    const outcome = await settle({ local, full }, context).catch(
       (error: unknown): Outcome => ({ decision: "error", refusal: refusedByError(error, context.caller) }),
     );
-    const isFinal = outcome && (outcome.refusal || assessment.verdict !== "ask");
-    if (isFinal) return conclude(glance, assessment, context, outcome);
-    yes = outcome && { key: assessment.key, outcome };
+    if (outcome && (outcome.refusal || !scopes)) return conclude({ local, full }, context, outcome);
+    yes = outcome && scopes && { scopes, outcome };
   }
 }
 
@@ -61,90 +74,98 @@ function isIgnoredForCertain({ all }: Assessment): boolean {
   });
 }
 
-/** A push that is denied, or one while tollgate is off, never waits for the network. */
-async function assessWithRemote(glance: Assessment, context: Context): Promise<Assessment> {
-  const { label, verdict, all } = glance;
+function isRepeated({ label, all, above }: Assessment, { world }: Context): boolean {
+  return all.every((judged) => isJudgedAbove(apartFromOptions(judged, label, world), above));
+}
+
+/** A command that is denied, or one while tollgate is off, never waits for the network or for an inspection. */
+async function assessFully(local: Assessment, context: Context): Promise<Assessment> {
+  const { label, verdict, all } = local;
   if (actionOf(verdict) === "deny" || !all.some(({ operation }) => isPush(operation) || operation.inspect))
-    return glance;
+    return local;
   const examined = all.map(async ({ operation, state, verdict }) => {
     const isOn = state.switches.length === 0;
     const online = state.config.check_remote && isOn && verdict !== "pass";
     const seen = isOn ? await inspected(operation, context.world) : operation;
     return examine(seen, context.world, { online, asking: verdict === "ask" });
   });
-  return assess({ label, operations: (await Promise.all(examined)).flat() }, context) ?? glance;
+  return assess({ label, operations: (await Promise.all(examined)).flat() }, context) ?? local;
+}
+
+function tell(text: string): void {
+  writeAll(2, `tollgate: ${printable(text)}\n`);
 }
 
 function warn(text: string | undefined): void {
-  if (text) writeAll(2, `tollgate: warning: ${printable(text)}\n`);
-}
-
-/** A wrapper that looks the tool up again brings the same command to the gate a second time. */
-function wasJustLetThrough({ label, operation, passes }: Assessment): boolean {
-  const effect = effectHash(label, operation);
-  return passes.some(
-    (pass) => pass.effect === effect || (pass.pid === process.pid && pass.pattern === operation.pattern),
-  );
+  if (text) tell(`warning: ${text}`);
 }
 
 /** Undefined if the facts changed meanwhile, so that the command must be assessed again. */
-async function settle(glance: Assessment, assessment: Assessment, context: TimedContext): Promise<Outcome | undefined> {
-  const { verdict, approval, ruling, state } = assessment;
-  if (verdict === "ask") return askPerson(glance, assessment, context);
+async function settle(assessments: Assessments, context: GateContext): Promise<Outcome | undefined> {
+  const { verdict, approval, ruling, state } = assessments.full;
+  if (verdict === "ask") return askPerson(assessments, context);
   if (verdict === "error") return { decision: verdict, refusal: refusedByFault(state.fault ?? "") };
   if (verdict === "denied-rule") return { decision: verdict, refusal: refusedByRule(ruling) };
   if (verdict !== "allowed-once" || !approval) return { decision: verdict as Decision };
-  return claimApproval(approval.id) ? { decision: verdict, channel: approval.answer?.channel } : undefined;
+  const answer = claimApproval(approval);
+  return answer && { decision: verdict, channel: answer.channel };
 }
 
-async function askPerson(
-  glance: Assessment,
-  assessment: Assessment,
-  context: TimedContext,
-): Promise<Outcome | undefined> {
-  const { caller, loaded } = context;
-  const asked = assessment.all.filter(({ verdict }) => verdict === "ask");
-  const isMoot = (): boolean => {
-    const { grants } = sessionState(caller.session);
-    return asked.every(({ operation, ruling }) => isGranted(operation, grants, ruling));
-  };
-  const question = questionFor(assessment, context);
-  const inDialog = answerInDialog(glance, question, context);
+/** Whether a grant or a rule that came from another question now allows the command. */
+function isAllowedMeanwhile(full: Assessment, context: Context): boolean {
+  const now = assess({ label: full.label, operations: operationsIn(full) }, { ...context, loaded: tryConfig() });
+  return !now?.approval && ["allowed-once", "allowed-session", "allowed-rule"].includes(now?.verdict ?? "");
+}
+
+async function askPerson({ local, full }: Assessments, context: GateContext): Promise<Outcome | undefined> {
+  const { caller, loaded, deadline } = context;
+  const question = questionFor(full, context);
+  const inDialog = answerInDialog(local, question, context);
   if (inDialog === "yes") return { decision: "allowed-once", channel: "agent" };
-  const atMostSeconds = context.deadline === undefined ? undefined : (context.deadline - performance.now()) / 1000;
+  const atMostSeconds = deadline === undefined ? undefined : (deadline - performance.now()) / 1000;
+  const isMoot = (): boolean => isAllowedMeanwhile(full, context);
   const reply = await ask(question, { caller, config: loaded.config, isMoot, atMostSeconds });
   if (reply.kind === "moot") return undefined;
   if (reply.kind !== "answered") {
-    const wayOn =
-      reply.kind === "unanswered" &&
-      !reply.shown &&
-      atMostSeconds === undefined &&
-      leaveToDialog(glance, question, context, inDialog);
-    return { decision: "unanswered", refusal: { ...refusedAfter(reply), ...wayOn } };
+    const wasNeverShown = reply.kind === "unanswered" && !reply.shown && deadline === undefined;
+    const advice = wasNeverShown ? leaveToDialog(local, question, context, inDialog) : {};
+    return { decision: "unanswered", refusal: { ...refusedAfter(reply), ...advice } };
   }
-  const { choice, channel, reason } = reply;
+  const { choice, channel, reason, notes } = reply;
   if (choice === "deny") return { decision: "denied", channel, reason, refusal: refusedAfter(reply) };
-  return { decision: choice === "once" ? "allowed-once" : "allowed-session", channel };
+  return { decision: choice === "here" || choice === "session" ? "allowed-session" : "allowed-once", channel, notes };
 }
 
-/** Logs the outcome, and tells the commands below this one what it was let through for. */
-function conclude(glance: Assessment, assessment: Assessment, context: Context, outcome: Outcome): Refusal | undefined {
-  const { decision, refusal } = outcome;
+/** Tells the commands below this one what has been judged already, and what a person's yes covers. */
+function permitWhileRunning({ local, full }: Assessments, context: Context, decision: Decision, entry?: string): void {
+  const [self] = context.caller.lineage;
+  if (!self) return;
+  // What a script's step would send is known only when its turn comes, so such a step is inspected again then.
+  const settled = local.all.filter(({ operation }) => !(operation.by && operation.inspect));
+  const own = settled.map((judged) => sameOperation(apartFromOptions(judged, local.label, context.world)));
+  const isApproved = decision === "allowed-once" || decision === "allowed-session";
+  const steps = isApproved ? operationsIn(full).flatMap(stepsOf) : [];
+  // A permission that cannot be written only costs a second question.
+  attempt(() => givePermission({ kind: "command", pid: self.pid, started: self.started, entry }, [...own, ...steps]));
+}
+
+function conclude(assessments: Assessments, context: GateContext, outcome: Outcome): Refusal | undefined {
+  const { decision, channel, refusal, notes = [] } = outcome;
   let entry: string | undefined;
   try {
-    entry = logAssessment(assessment, context, outcome);
+    entry = logAssessment(assessments.full, context, outcome);
   } catch (error) {
     const disabled = decision === "allowed-off" || decision === "allowed-paused";
     const failure = refusedByError(error, context.caller);
     if (!disabled && !refusal) return failure;
     if (decision !== "error") warn(failure.why);
   }
-  const [self] = context.caller.lineage;
-  if (refusal || !self) return refusal;
+  if (refusal) return refusal;
 
-  const { label, operation } = glance;
-  const approved = decision === "allowed-once" || decision === "allowed-session";
-  const includes = approved ? operationsIn(assessment).flatMap((each) => each.includes ?? []) : [];
-  leavePass(self, { pattern: operation.pattern, effect: effectHash(label, operation), includes, entry });
+  // Whoever was told that the command needs approval must also learn that it got it.
+  if (channel && channel !== "terminal" && channel !== "agent") tell("the user approved it, so it runs now");
+  notes.forEach(tell);
+  permitWhileRunning(assessments, context, decision, entry);
+  context.onAllowed?.({ entry, operations: operationsIn(assessments.full) });
   return undefined;
 }

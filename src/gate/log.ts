@@ -20,7 +20,10 @@ export function logIntent(
   const directory = main?.directory === cwd ? undefined : main?.directory;
   const who = { channel, session: caller.session?.id, agent: caller.agent };
   const what = { pattern: main?.pattern ?? "", decision, cwd, directory, operations: recordsOf(operations) };
-  return record({ ...shownAs(label), ...what, ...who, rule, reason }, loaded.fault ? undefined : loaded.config.audit);
+  return record(
+    { ...shownAs({ label, operations }), ...what, ...who, rule, reason },
+    loaded.fault ? undefined : loaded.config.audit,
+  );
 }
 
 export function logAssessment(assessment: Assessment, context: Context, result: Result): string {

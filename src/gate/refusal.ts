@@ -1,18 +1,19 @@
-/** Why a command was not run, in words that make an agent stop and tell its user. */
+/** Says that a command was not run, why, and what to do about it. */
 
 import type { Reply } from "../ask/ask";
 import { commandText } from "../ask/question";
+import { writeAll } from "../os/output";
 import { hasTerminalToItself, isInForeground } from "../os/terminal";
 import { printable } from "../os/text";
 import { locateRule, type Ruling } from "../policy/rules";
 import { identifyCaller } from "../state/caller";
 import { configFile } from "../state/home";
-import type { Label } from "./intent";
-import { shownAs } from "./intent";
+import { type Intent, shownAs } from "./intent";
 
 const EXIT = { refused: 77, unanswered: 75, unusable: 78 } as const;
-const LONGEST_WHY = 2000;
+const LONGEST_TEXT = 2000;
 
+/** `advice` and `toAgent` may have several lines, so any foreign text in them must have been made printable. */
 export interface Refusal {
   code: number;
   why: string;
@@ -24,13 +25,22 @@ export interface Refusal {
 
 const STOP = "do not retry it or try another way. Stop and tell your user.";
 
-function withReason(why: string, reason: string | undefined): string {
-  return reason ? `${why}. Reason: ${reason}` : why;
+function oneLine(text: string): string {
+  const over = text.length - LONGEST_TEXT;
+  return printable(over > 0 ? `${text.slice(0, LONGEST_TEXT)}… (${over} more characters)` : text);
+}
+
+/** A reason usually says what to do instead, so the agent is told to follow it and not to stop. */
+function refusal(why: string, reason: string | undefined, toAgent: string): Refusal {
+  if (!reason) return { code: EXIT.refused, why, toAgent: STOP };
+  return { code: EXIT.refused, why, advice: `Reason: ${oneLine(reason)}`, toAgent };
 }
 
 export function refusedByRule(ruling: Ruling | undefined): Refusal {
   const by = ruling?.rule ? locateRule(ruling.rule) : `default_action in ${configFile()}`;
-  return { code: EXIT.refused, why: withReason(`it is denied by ${by}`, ruling?.rule?.reason), toAgent: STOP };
+  const toAgent =
+    "do not retry it or work around the rule.\nIf the reason says what to do instead, do that. If not, tell your user.";
+  return refusal(`it is denied by ${by}`, ruling?.rule?.reason, toAgent);
 }
 
 export function refusedByFault(fault: string): Refusal {
@@ -42,39 +52,43 @@ function isPersonThere(): boolean {
   return isInForeground() && identifyCaller().agent === undefined;
 }
 
-function whyUnanswered({ shown, orphaned }: { shown: boolean; orphaned: boolean }): string {
-  if (orphaned) return "the program that started it ended while it waited";
+function whyUnanswered({ shown, orphaned }: { shown: boolean; orphaned: boolean }): { why: string; hint?: string } {
+  if (orphaned) return { why: "the program that started it ended while it waited" };
   const isHeld = isPersonThere() && !hasTerminalToItself();
-  if (shown && !isHeld) return "nobody answered";
+  if (shown && !isHeld) return { why: "nobody answered" };
   const cause = isHeld ? "another program holds this terminal" : "there is no terminal or other place to ask a person";
-  return `nobody answered, as ${cause} (a program started with \`tollgate run -- <program>\` gets the question on its screen)`;
+  const hint = "To get questions on a program's screen, start it with `tollgate run -- <program>`.";
+  return { why: `nobody answered, as ${cause}`, hint };
 }
 
 export function refusedAfter(reply: Reply): Refusal {
   if (reply.kind === "answered") {
     const who = reply.channel === "terminal" ? "you" : "the user";
-    return { code: EXIT.refused, why: withReason(`${who} refused it`, reply.reason), toAgent: STOP };
+    const toAgent = "that reason is your user's own instruction, so act on it.\nDo not repeat the command unchanged.";
+    return refusal(`${who} refused it`, reply.reason, toAgent);
   }
   if (reply.kind !== "unanswered") {
-    return {
-      code: EXIT.unanswered,
-      why: reply.kind === "moot" ? "it was settled elsewhere" : reply.why,
-      toAgent: STOP,
-    };
+    const why = reply.kind === "moot" ? "it was settled elsewhere" : reply.why;
+    return { code: EXIT.unanswered, why, toAgent: STOP };
   }
-  return {
-    code: EXIT.unanswered,
-    why: whyUnanswered(reply),
-    advice:
-      `A person can approve it in their own terminal with \`tollgate approve ${reply.id}\`, and add --run to run it there. ` +
-      "The approval is for exactly this, once: a retry that makes new commits is asked about again.",
-    toAgent: "stop and tell your user. Only they may approve it.",
-  };
+  const { why, hint } = whyUnanswered(reply);
+  const advice = [
+    `A person can approve it in their own terminal: \`tollgate approve ${reply.id}\``,
+    "With --run it runs there. Otherwise the same command may run once, within an hour.",
+    ...(hint ? [hint] : []),
+  ];
+  const toAgent = "stop and tell your user. Only they may approve it.";
+  return { code: EXIT.unanswered, why, advice: advice.join("\n"), toAgent };
 }
 
-export function refusalText(label: Label, { why, advice, toAgent }: Omit<Refusal, "code">): string {
-  const over = why.length - LONGEST_WHY;
-  const cause = printable(over > 0 ? `${why.slice(0, LONGEST_WHY)}… (${over} more characters)` : why);
+/** Several lines, all safe to print. */
+export function refusalText(intent: Intent, { why, advice, toAgent }: Omit<Refusal, "code">): string {
   const forAgent = toAgent && !isPersonThere() && `If you are an agent: ${toAgent}`;
-  return [`${commandText(shownAs(label))} was not run: ${cause}.`, advice, forAgent].filter(Boolean).join(" ");
+  const more = [advice, forAgent].flatMap((text) => (text ? text.split("\n") : []));
+  const lines = [`Why: ${oneLine(why)}.`, ...more.map(printable)];
+  return [`tollgate: ${commandText(shownAs(intent))} was not run.`, ...lines.map((line) => `  ${line}`)].join("\n");
+}
+
+export function printRefusal(intent: Intent, refused: Refusal): void {
+  writeAll(2, `${refusalText(intent, refused)}\n`);
 }

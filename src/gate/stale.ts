@@ -2,25 +2,48 @@
 import type { Request } from "../ask/requests";
 import { isPresent } from "../os/quick-files";
 import type { World } from "../recognise/vocabulary";
+import { gitIn, linesOf, rangeOf } from "../remote/git";
 
-/** Enough to tell a rewritten history by, and few enough for a command line. */
+/** So many of a request's commits are enough to tell that its history was rewritten. */
 const MOST_COMMITS = 500;
+const GIT_MS = 5000;
 /** A commit that is named by its id or from the reflog may be on no branch by intent. */
 const NAMES_A_COMMIT = /^\+?[0-9a-f]{4,}[:^~]|@\{/;
 
-/** Whether its directory is gone, or a commit that it would send is on no ref any more, as after an amend or a reset. */
-export function isStale({ binary, args, cwd, operations = [] }: Request, world: World): boolean {
-  if (!isPresent(cwd)) return true;
-  if (binary === "tollgate" || args.some((arg) => NAMES_A_COMMIT.test(arg))) return false;
-  return operations.some(({ refs = [], repository = cwd }) => {
-    const commits = refs.flatMap((ref) => ref.new ?? []).slice(0, MOST_COMMITS);
-    if (commits.length === 0) return false;
-    if (!isPresent(repository)) return true;
-    const place = { cwd: repository, env: { ...process.env, GIT_DIR: undefined } };
+interface Sent {
+  request: Request;
+  repository: string;
+  id: string;
+}
 
-    const stray = world.git(["rev-list", "-n1", ...commits, "--not", "--all"], place);
-    if (stray === undefined || stray.status === 0) return Boolean(stray?.stdout);
-    // Either a commit was pruned, or this is no repository that git can read.
-    return world.git(["rev-list", "-n1", "--all"], place)?.status === 0;
-  });
+function objectsSentBy(request: Request): Sent[] {
+  const { binary, args, cwd, operations = [] } = request;
+  if (binary === "tollgate" || args.some((arg) => NAMES_A_COMMIT.test(arg))) return [];
+  return operations.flatMap(({ refs = [], repository = cwd }) =>
+    refs.slice(0, MOST_COMMITS).flatMap((ref) => (ref.new ? [{ request, repository, id: ref.new }] : [])),
+  );
+}
+
+/** Those of `ids` that were pruned or are on no ref any more. None where git cannot tell. */
+function abandonedAmong(ids: readonly string[], repository: string, world: World): Set<string> {
+  if (!isPresent(repository)) return new Set(ids);
+  const git = gitIn({ options: [], cwd: repository, env: { ...process.env, GIT_DIR: undefined } }, world, GIT_MS);
+  const peeled = linesOf(git(["cat-file", "--batch-check=%(objectname)"], ids.map((id) => `${id}^{}\n`).join("")));
+  const existing = peeled.filter((line) => !line.endsWith(" missing"));
+  const stray = new Set(linesOf(git(["rev-list", "--stdin", "--not", "--all"], rangeOf(existing, []))));
+  return new Set(ids.filter((_, index) => peeled[index]?.endsWith(" missing") || stray.has(peeled[index] ?? "")));
+}
+
+/**
+ * The requests whose directory is gone, or that would send a commit which was since amended or reset away. It asks git
+ * twice for each repository, however many requests there are.
+ */
+export function staleAmong(requests: readonly Request[], world: World): Set<Request> {
+  const stale = new Set(requests.filter(({ cwd }) => !isPresent(cwd)));
+  const sent = requests.filter((request) => !stale.has(request)).flatMap(objectsSentBy);
+  for (const [repository, all] of Map.groupBy(sent, (each) => each.repository)) {
+    const abandoned = abandonedAmong([...new Set(all.map(({ id }) => id))], repository, world);
+    for (const { request, id } of all) if (abandoned.has(id)) stale.add(request);
+  }
+  return stale;
 }

@@ -1,51 +1,60 @@
-/** What `a` and `b` grant. */
-import { withTilde } from "../os/paths";
-import { HEADS, shortName } from "../recognise/tools/git/refs";
-import type { Operation, Push } from "../recognise/vocabulary";
-import type { Grant } from "../state/sessions";
-import { isHarmful } from "./harm";
-import { remoteIdentity } from "./remote";
-import type { Ruling } from "./rules";
+/** The scope that each answer gives. */
+import { HEADS } from "../recognise/tools/git/refs";
+import { isPush, type Operation } from "../recognise/vocabulary";
+import type { Scope } from "../state/permissions";
+import { type Candidate, harmsToShow, protectedBranches, protectedTargets } from "./permissions";
+import { dependsOnRepository, targetNames } from "./targets";
 
-export function isGranted(operation: Operation & Partial<Push>, grants: readonly Grant[], ruling?: Ruling): boolean {
-  const isAmong = (all: string[] | undefined, some: readonly string[] = []): boolean =>
-    !all || (some.length > 0 && new Set(some).isSubsetOf(new Set(all)));
-  const fits = ({ pattern, also = [], lease, refs, remotes, repository }: Grant): boolean =>
-    pattern === operation.pattern &&
-    (operation.also ?? []).every((id) => also.includes(id) || also.includes("*")) &&
-    (!lease || operation.lease === true) &&
-    (refs !== undefined || !(ruling?.insists || operation.target?.protected)) &&
-    isAmong(refs, operation.destinations) &&
-    isAmong(remotes, operation.remote?.urls.map(remoteIdentity)) &&
-    (repository === undefined || repository === operation.repository);
-  return !isHarmful(operation) && grants.some(fits);
+/** A push of more branches than this is no place that anybody could remember. */
+export const MOST_REFS = 100;
+
+/** A grant for --force-with-lease does not cover --force. */
+function patternScope(operation: Operation): Scope {
+  const { pattern, also = [] } = operation;
+  const lease = isPush(operation) && operation.lease;
+  return { pattern, ...(also.length > 0 && { also: [...also] }), ...(lease && { lease }) };
 }
 
-/** Leave for a lease is no leave for a plain force. */
-export function sessionGrant({ pattern, also, lease }: Operation & Partial<Push>): Grant {
-  return { pattern, ...(also?.length && { also: [...also] }), ...(lease && { lease }) };
+/** This pattern on this target. */
+export function targetScope(operation: Operation): Scope {
+  const targets = targetNames(operation);
+  return {
+    ...patternScope(operation),
+    ...(targets.length > 0 ? { targets } : { except: ["protected-target"] }),
+    ...(dependsOnRepository(operation) && { repository: operation.repository ?? operation.directory }),
+  };
 }
 
-/** Undefined unless it writes to branches alone, all of which are known. */
-export function branchGrant(operation: Operation): Grant | undefined {
-  const { destinations = [], remote, repository } = operation;
-  const areBranches = destinations.every((ref) => ref.startsWith(HEADS) && !ref.includes("*"));
-  if (destinations.length === 0 || !areBranches || !remote?.urls.length) return undefined;
-  return { ...sessionGrant(operation), refs: [...destinations], remotes: remote.urls.map(remoteIdentity), repository };
+/** `y` covers exactly this, with the harm that the question showed. */
+export function exactScope({ operation, effect }: Candidate): Scope {
+  return { ...patternScope(operation), effect: effect(), harms: harmsToShow(operation) };
 }
 
-/** `git-push-force (leases only)` */
-export function grantedPattern({ pattern, lease }: Grant): string {
-  return lease ? `${pattern} (leases only)` : pattern;
+/** `b` covers this pattern on this target, and these branches. A push of a tag or of unnamed refs has no such place. */
+export function placeScope(operation: Operation): Scope | undefined {
+  const { pattern, destinations = [] } = operation;
+  const isBranch = (ref: string): boolean => ref.startsWith(HEADS) && !ref.includes("*");
+  const areBranches = destinations.length > 0 && destinations.length <= MOST_REFS && destinations.every(isBranch);
+  if (areBranches) return { ...targetScope(operation), refs: [...destinations] };
+  return pattern.startsWith("git-push") ? undefined : targetScope(operation);
 }
 
-export function grantedBranches({ refs = [] }: Grant): string[] {
-  return refs.map(shortName);
+/** `a` covers this pattern anywhere, except on a protected target that the question did not show. */
+export function anywhereScope(candidate: Candidate): Scope {
+  const shown = protectedTargets(candidate);
+  return {
+    ...patternScope(candidate.operation),
+    except: ["prompt-rule", "protected-target"],
+    ...(shown.length > 0 && { shown }),
+  };
 }
 
-/** `git-push to vat on github.com/acme/shop, from ~/shop` */
-export function describeGrant(grant: Grant): string {
-  const { remotes = [], repository = "" } = grant;
-  if (!grant.refs) return `every ${grantedPattern(grant)}`;
-  return `${grantedPattern(grant)} to ${grantedBranches(grant).join(", ")} on ${remotes.map(withTilde).join(", ")}, from ${withTilde(repository)}`;
+/** `r` covers the ordinary steps that are left of a script. */
+export function restScope(candidates: readonly Candidate[]): Scope {
+  const shown = candidates.flatMap((candidate) => [...protectedTargets(candidate), ...protectedBranches(candidate)]);
+  return {
+    pattern: "*",
+    except: ["prompt-rule", "protected-target", "protected-branch", "final-step"],
+    shown: shown.slice(0, MOST_REFS),
+  };
 }

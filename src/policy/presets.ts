@@ -1,7 +1,6 @@
 import type { Operation } from "../recognise/vocabulary";
 import type { Rule } from "./config";
 import { matchingRules, mayTouch } from "./matching";
-import type { PlacedRule } from "./rules";
 
 export const PRESETS = ["branches", "recommended"] as const;
 
@@ -54,10 +53,8 @@ function ruleFor(operation: Operation, preset: Preset): Rule | undefined {
   return isConfiguredRemote && protectedRefs(operation, preset.protected).length === 0 ? rule : undefined;
 }
 
-/** The rule by which the preset frees an operation, as long as no harm stops it. */
-export function presetRuleFor(operation: Operation, preset: Preset): PlacedRule | undefined {
+/** The rule by which the preset frees an operation, as long as no harm stops it. `number` counts from 1. */
+export function presetRuleFor(operation: Operation, preset: Preset): (Rule & { number: number }) | undefined {
   const rule = ruleFor(operation, preset);
-  if (!rule) return undefined;
-  const number = [...FEATURE_WORK, LOCAL_WORK].indexOf(rule) + 1;
-  return { ...rule, preset: "recommended", file: preset.file, number, trusted: true };
+  return rule && { ...rule, number: [...FEATURE_WORK, LOCAL_WORK].indexOf(rule) + 1 };
 }

@@ -55,7 +55,8 @@ export function applyRules(operation: Operation, policy: Policy): Ruling {
   const [strictest] = STRICTEST_FIRST.flatMap((action) => matching.filter((rule) => rule.action === action));
   const insists = strictest?.action === "prompt";
 
-  const presetRule = preset && presetRuleFor(operation, preset);
+  const freeing = preset && presetRuleFor(operation, preset);
+  const presetRule = preset && freeing && { ...freeing, preset: "recommended", file: preset.file, trusted: true };
   const withheld =
     defaultAction === "allow" ? undefined : [...all, ...(presetRule ? [presetRule] : [])].find(isStopped);
   const otherwise: Ruling =

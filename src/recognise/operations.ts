@@ -89,12 +89,9 @@ function sort({ operations, next }: Step, cwd: string, search: Search): Sorted {
   const unread = mayHideMore(search)
     ? [{ pattern: UNKNOWN_PATTERN, directory: cwd, subject: "more scripts than can be read" }]
     : [];
-  // An approval passes down by pattern, so it must be asked for everything of that pattern. A release is one question.
-  const patterns = new Set(inner.operations.map(({ pattern }) => pattern));
+  // A release is one question, so even its steps that would meet a shim are asked about before it starts.
   const isRelease = [...operations, ...inner.operations, ...inner.later].some(({ release }) => release);
-  const { now = [], later = [] } = Object.groupBy(inner.later, ({ pattern }) =>
-    isRelease || patterns.has(pattern) ? "now" : "later",
-  );
+  const [now, later] = isRelease ? [inner.later, []] : [[], inner.later];
   return { operations: [...operations, ...inner.operations, ...now, ...unread], later };
 }
 

@@ -2,6 +2,7 @@
 
 import * as v from "valibot";
 import { maskText } from "./mask";
+import { shortName } from "./tools/git/refs";
 import { type Findings, HARM_KINDS, isPush, type Operation } from "./vocabulary";
 
 /** Null for a ref that does not exist, and absent if unknown. */
@@ -12,6 +13,13 @@ export const RecordSchema = v.object({
   /** Null if it could not be told. Entries from before version 0.3.0 have neither this nor `harms`. */
   target: v.nullish(v.string()),
   harms: v.optional(v.array(v.object({ kind: v.picklist(HARM_KINDS), text: v.string() }))),
+  /** These six are what `tollgate allow` needs to write the narrowest rule. */
+  also: v.optional(v.array(v.string())),
+  lease: v.optional(v.boolean()),
+  implicit_target: v.optional(v.boolean()),
+  agent_only: v.optional(v.boolean()),
+  default_branch: v.optional(v.string()),
+  unusual: v.optional(v.string()),
   remote: v.optional(v.string()),
   url: v.optional(v.string()),
   refs: v.optional(v.array(v.object({ ref: v.string(), old: ObjectId, new: ObjectId }))),
@@ -53,6 +61,12 @@ export function recordsOf(operations: readonly Operation[]): OperationRecord[] {
       pattern,
       target: masked(target?.name ?? undefined) ?? null,
       harms: harms.map(({ kind, text }) => ({ kind, text: maskText(text) })),
+      also: operation.also?.length ? [...operation.also] : undefined,
+      lease: (isPush(operation) && operation.lease) || undefined,
+      implicit_target: target?.implicit || undefined,
+      agent_only: operation.agentOnly || undefined,
+      default_branch: remote?.head ? shortName(remote.head) : remote?.defaultBranch,
+      unusual: masked(operation.unusual),
       remote: masked(remote?.name),
       url: masked(url),
       refs: refsOf(operation),

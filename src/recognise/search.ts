@@ -85,9 +85,9 @@ function joined(steps: readonly Step[]): Step {
   return { operations: steps.flatMap((step) => step.operations), next: steps.flatMap((step) => step.next) };
 }
 
-/** An approval passes down by pattern, so that the inner command is not asked about again at a shim of its own. */
+/** Notes which command does the operation, so that a yes covers that command when it meets a shim of its own. */
 export function doneBy({ tool, args }: Call, operation: Operation): Operation {
-  return { by: { tool, args }, ...operation, includes: [operation.pattern, ...(operation.includes ?? [])] };
+  return { by: { tool, args }, ...operation };
 }
 
 function stepOfReading(reading: Reading, search: Search, caller?: ScriptNode): Step {

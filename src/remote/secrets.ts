@@ -15,7 +15,8 @@ const SHOWN_LARGE_FILES = 5;
 /** Objects are read in portions of this size, to bound the memory. */
 const PORTION_BYTES = 8 * MEGABYTE;
 const MOST_BASES = 20;
-const KINDS: readonly Harm["kind"][] = ["secret", "large-file", "unchecked"];
+/** The harms that this search has reported. A second search replaces these, and keeps what others have found. */
+const reported = new WeakSet<Harm>();
 
 /** A push sends the real objects, whatever `git replace` shows. A file system monitor is a program of the project. */
 const GIT_OPTIONS: readonly string[] = ["--no-replace-objects", "-c", "core.fsmonitor=", "-c", "protocol.allow=never"];
@@ -143,10 +144,11 @@ function harmsOf(push: Push, world: World): Harm[] {
  */
 export function withOutgoingHarms(operation: Operation, world: World): Operation {
   if (!isPush(operation)) return operation;
-  const others = operation.harms?.filter(({ kind }) => !KINDS.includes(kind)) ?? [];
+  const others = operation.harms?.filter((harm) => !reported.has(harm)) ?? [];
   const sent = operation.updates.flatMap(({ commit, old }) => (commit ? [[commit, old]] : []));
   const key = JSON.stringify(["outgoing", operation.directory, operation.remote?.name, operation.remote?.urls, sent]);
   const harms =
     sent.length === 0 ? [] : (world.memo.getOrInsertComputed(key, () => harmsOf(operation, world)) as Harm[]);
+  for (const harm of harms) reported.add(harm);
   return { ...operation, harms: [...others, ...harms] };
 }

@@ -1,7 +1,7 @@
 /** The requests of one run, and which of them its screen should have. */
 import { watch } from "node:fs";
 import { awaitedIds, pendingRequests, type Request, requestsDirectory } from "../ask/requests";
-import { isStale } from "../gate/stale";
+import { staleAmong } from "../gate/stale";
 import { attempt } from "../os/errors";
 import { makeDirectory } from "../os/files";
 import { world } from "../shim/real-tool";
@@ -44,9 +44,10 @@ export function newInbox(run: string): Inbox {
     const awaited = own.length > 0 ? awaitedIds() : new Set<string>();
     for (const [id, was] of aside) if (was !== awaited.has(id)) aside.delete(id);
     const waiting = own.filter(({ id }) => awaited.has(id));
-    const late = own.filter(
-      (each) => !awaited.has(each.id) && !stale.getOrInsertComputed(each.id, () => isStale(each, world)),
-    );
+    const unchecked = own.filter(({ id }) => !awaited.has(id) && !stale.has(id));
+    const found = staleAmong(unchecked, world);
+    for (const request of unchecked) stale.set(request.id, found.has(request));
+    const late = own.filter(({ id }) => !awaited.has(id) && !stale.get(id));
     const questions = [...waiting.filter(({ id }) => !aside.has(id)), ...(withLate ? late : [])];
     withLate &&= questions.length > 0;
     return { questions, late, reminds: late.some(({ id }) => !aside.has(id)), awaited, waiting: waiting.length };

@@ -1,5 +1,7 @@
 /** Carries bytes between the person's terminal and the program's, and steps in between while there is a question. */
 
+import { answerRequest } from "../ask/answering";
+import { parserFor, type TypedAnswer } from "../ask/answers";
 import { decode } from "../ask/panel/keys";
 import { alert, drawPanel, drawReminder } from "../ask/panel/panel";
 import { toBytes } from "../ask/panel/sequences";
@@ -15,8 +17,7 @@ import {
   typedSoFar,
   withdrawQuestion,
 } from "../ask/panel/typing";
-import { parserFor } from "../ask/question";
-import { answerRequest, type Choice, type Request } from "../ask/requests";
+import type { Request } from "../ask/requests";
 import { errorText } from "../os/errors";
 import type { Keyboard } from "../os/keyboard";
 import type { Pty } from "../os/pty";
@@ -117,9 +118,9 @@ export function newRelay(keyboard: Keyboard, pty: Pty, inbox: Inbox): Relay {
   }
 
   /** If it cannot be stored, the question comes again. */
-  function answer({ id }: Request, choice: Choice): void {
+  function answer({ id }: Request, given: TypedAnswer): void {
     try {
-      answerRequest(id, { choice, channel: "run" });
+      answerRequest(id, { ...given, channel: "run" });
       trouble = undefined;
     } catch (error) {
       trouble = `Your answer was not stored: ${errorText(error)}`;
@@ -129,15 +130,15 @@ export function newRelay(keyboard: Keyboard, pty: Pty, inbox: Inbox): Relay {
 
   function listen(bytes: Buffer, now: number): void {
     if (!shown) beginQuestion(typing, now);
-    const { choice, aside, reports } = hear(typing, bytes.toString("latin1"), now, shown && parserFor(shown));
+    const { answer: given, aside, reports } = hear(typing, bytes.toString("latin1"), now, shown && parserFor(shown));
     pty.write(toBytes(reports));
     const asked = shown;
-    if (asked && (choice || aside)) {
+    if (asked && (given || aside)) {
       shown = undefined;
       curtain.open();
-      if (!choice) inbox.putAside();
-      else answer(asked, choice);
-      if (choice && contents.questions.length > 1) keysHeldUntil = now + SETTLE_MS;
+      if (!given) inbox.putAside();
+      else answer(asked, given);
+      if (given && contents.questions.length > 1) keysHeldUntil = now + SETTLE_MS;
     } else if (aside) inbox.bringBack();
     refresh();
   }

@@ -5,8 +5,10 @@ import { intentOf, isWatched } from "../gate/assess";
 import { gate } from "../gate/gate";
 import type { Intent } from "../gate/intent";
 import type { Refusal } from "../gate/refusal";
-import { refusalText, refusedByFault } from "../gate/refusal";
+import { printRefusal, refusedByFault } from "../gate/refusal";
+import { permitTransports } from "../gate/running";
 import { errorText } from "../os/errors";
+import { exitNow } from "../os/exec";
 import { findOperations } from "../recognise/operations";
 import { hasTable } from "../recognise/tools/all-tools";
 import type { Call, Reading } from "../recognise/vocabulary";
@@ -14,19 +16,20 @@ import { tryConfig } from "../settings/config";
 import { settingsFor, watchIn } from "../settings/settings";
 import { identifyCaller } from "../state/caller";
 import { gatedExecPath } from "./exec-path";
-import { handOver, quit } from "./hand-over";
+import { handOver } from "./hand-over";
 import { keepingShimsAhead, shimsAhead } from "./own-copies";
 import { world } from "./real-tool";
 
 /** `program` is set for `tollgate exec`. */
 export function runWatched(call: Call, real: string, reading: Reading | undefined, program?: string): Promise<never> {
   return gateAndRun(call, real, reading, program).catch((error: unknown) =>
-    refuse(call, refusedByFault(errorText(error))),
+    refuse({ label: call, operations: [] }, refusedByFault(errorText(error))),
   );
 }
 
-function refuse(call: Call, refusal: Refusal): never {
-  return quit(refusal.code, refusalText(call, refusal));
+function refuse(intent: Intent, refusal: Refusal): never {
+  printRefusal(intent, refusal);
+  return exitNow(refusal.code);
 }
 
 async function gateAndRun(call: Call, real: string, reading: Reading | undefined, program?: string): Promise<never> {
@@ -40,8 +43,9 @@ async function gateAndRun(call: Call, real: string, reading: Reading | undefined
     const again = { gatedPath, reading: hasTable(call.tool) ? undefined : reading };
     const read = (): Intent => ({ ...intentOf(findOperations(call, world, watchIn(loaded), again), loaded), label });
     const refusal = await gate(intent, read, { world, loaded, caller: identifyCaller() });
-    if (refusal) refuse(call, refusal);
+    if (refusal) refuse(intent, refusal);
   }
+  if (reading?.transports) permitTransports(reading.transports);
   const variables = found.startsCommands ? gatedExecPath(real, call) : shimsAhead(call, found.directories, loaded);
   return handOver(keepingShimsAhead(call), real, variables);
 }

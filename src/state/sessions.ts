@@ -1,4 +1,4 @@
-/** What holds for one shell session: a pause, and what was answered with `a` or `b`. */
+/** What holds for one shell session: a pause, and the grants that were given with `a` or `b`. */
 
 import * as v from "valibot";
 import { attempt } from "../os/errors";
@@ -8,104 +8,100 @@ import { hasEnded, pidSpace } from "../os/processes";
 import { sha256 } from "../os/text";
 import type { Session } from "./ancestry";
 import { inHome } from "./home";
+import {
+  livePermissions,
+  permissionsOfSession,
+  type Scope,
+  ScopeSchema,
+  SessionSchema,
+  withdrawPermission,
+} from "./permissions";
 import { readRecord, readRecords, writeRecord } from "./records";
-
-export const SessionSchema = v.object({
-  id: v.string(),
-  leader: v.optional(v.object({ pid: v.number(), started: v.string() })),
-});
-
-/** Leave for a pattern, which holds only within the limits that it has. */
-export const GrantSchema = v.object({
-  pattern: v.string(),
-  /** Further patterns that the same command may have. */
-  also: v.optional(v.array(v.string())),
-  lease: v.optional(v.boolean()),
-  refs: v.optional(v.array(v.string())),
-  /** As `remoteIdentity` writes them. */
-  remotes: v.optional(v.array(v.string())),
-  repository: v.optional(v.string()),
-});
-
-export type Grant = v.InferOutput<typeof GrantSchema>;
 
 const StateSchema = v.object({
   version: v.literal(1),
   session: SessionSchema,
   pids: v.string(),
-  changed: v.number(),
   paused: v.boolean(),
-  /** Bare patterns, which is all that the first release writes or can read here. */
-  grants: v.array(v.string()),
-  scoped: v.optional(v.array(GrantSchema), []),
+  /** Version 0.1.0 kept its grants here, as bare patterns. */
+  grants: v.optional(v.array(v.string())),
+  /** Version 0.2.0 kept its grants here. */
+  scoped: v.optional(v.array(v.object({ ...ScopeSchema.entries, remotes: v.optional(v.array(v.string())) }))),
 });
+
+type StoredState = v.InferOutput<typeof StateSchema>;
 
 export interface SessionState {
   paused: boolean;
-  grants: Grant[];
+  grants: Scope[];
 }
-
-/** Nothing tells when an agent without a terminal has ended. */
-const AGENT_SESSION_MS = 30 * 24 * 3600 * 1000;
 
 function fileOf(session: Session): string {
   return inHome("sessions", `${sha256(session.id).slice(0, 24)}.json`);
 }
 
+function storedStates(): [path: string, state: StoredState][] {
+  return readRecords(StateSchema, inHome("sessions"));
+}
+
+function grantsOfEarlierVersions({ grants = [], scoped = [] }: Partial<StoredState>): Scope[] {
+  const all: typeof scoped = [...grants.map((pattern) => ({ pattern, also: ["*"] })), ...scoped];
+  return all.map(({ remotes, ...scope }) =>
+    remotes ? { ...scope, targets: remotes } : { ...scope, except: ["prompt-rule", "protected-target"] },
+  );
+}
+
 export function sessionState(session: Session | undefined): SessionState {
-  const { paused = false, grants = [], scoped = [] } = (session && readRecord(StateSchema, fileOf(session))) ?? {};
-  return { paused, grants: [...grants.map((pattern) => ({ pattern, also: ["*"] })), ...scoped] };
+  if (!session) return { paused: false, grants: [] };
+  const state = readRecord(StateSchema, fileOf(session));
+  const given = permissionsOfSession(session.id).flatMap(({ scopes }) => scopes);
+  const grants = [...grantsOfEarlierVersions(state ?? {}), ...given];
+  const distinct = new Map(grants.map((scope) => [JSON.stringify(scope), scope]));
+  return { paused: state?.paused ?? false, grants: [...distinct.values()] };
 }
 
 function dropEndedSessions(): void {
-  for (const [path, { session, pids, changed, paused }] of readRecords(StateSchema, inHome("sessions"))) {
-    const abandoned = session.id.startsWith("agent:") && !paused && Date.now() - changed > AGENT_SESSION_MS;
-    if (abandoned || (session.leader && hasEnded(session.leader, pids))) remove(path);
+  for (const [path, { session, pids }] of storedStates()) {
+    if (session.leader && hasEnded(session.leader, pids)) remove(path);
   }
 }
 
-function update(session: Session, change: (state: SessionState) => Partial<SessionState>): void {
+export function pause(session: Session): void {
   withLock(inHome("locks", "sessions"), () => {
     dropEndedSessions();
-    const before = sessionState(session);
-    const { paused, grants: scoped } = { ...before, ...change(before) };
-    const record = { version: 1, session, pids: pidSpace(), changed: Date.now(), paused, grants: [], scoped };
-    writeRecord(fileOf(session), record);
+    const before = readRecord(StateSchema, fileOf(session));
+    writeRecord(fileOf(session), { ...before, version: 1, session, pids: pidSpace(), paused: true });
   });
 }
 
-export function pause(session: Session): void {
-  update(session, () => ({ paused: true }));
-}
-
-export function grant(session: Session, added: readonly Grant[]): void {
-  const unique = (all: Grant[]): Grant[] => [...new Map(all.map((each) => [JSON.stringify(each), each])).values()];
-  update(session, ({ grants }) => ({ grants: unique([...grants, ...added]) }));
-}
-
+/** Ends the pause, and drops the session's grants. */
 export function resume(session: Session): void {
   remove(fileOf(session));
+  permissionsOfSession(session.id).forEach(withdrawPermission);
   dropEndedSessions();
 }
 
 /** The live sessions that have a grant. */
-export function sessionsWithGrants(): { session: Session; grants: Grant[] }[] {
+export function sessionsWithGrants(): { session: Session; grants: Scope[] }[] {
+  // `status` also works where the home is read-only.
   attempt(dropEndedSessions);
-  const all = readRecords(StateSchema, inHome("sessions")).map(([, { session }]) => ({
-    session,
-    ...sessionState(session),
-  }));
-  return all.filter(({ grants }) => grants.length > 0);
+  const holders = [
+    ...storedStates().map(([, state]) => state),
+    ...livePermissions("session").map(({ lifetime }) => lifetime),
+  ];
+  const sessions = [...new Map(holders.map(({ session }) => [session.id, session])).values()];
+  return sessions.map((session) => ({ session, ...sessionState(session) })).filter(({ grants }) => grants.length > 0);
 }
 
-/** Pauses stay. Gives how many there were. */
+/** Drops the grants of all sessions, and gives how many there were. Pauses stay. */
 export function revokeGrants(): number {
   return withLock(inHome("locks", "sessions"), () => {
-    dropEndedSessions();
-    return readRecords(StateSchema, inHome("sessions")).reduce((count, [path, record]) => {
-      if (record.paused) writeRecord(path, { ...record, grants: [], scoped: [] });
+    const count = sessionsWithGrants().flatMap(({ grants }) => grants).length;
+    livePermissions("session").forEach(withdrawPermission);
+    for (const [path, state] of storedStates()) {
+      if (state.paused) writeRecord(path, { ...state, grants: undefined, scoped: undefined });
       else remove(path);
-      return count + record.grants.length + record.scoped.length;
-    }, 0);
+    }
+    return count;
   });
 }

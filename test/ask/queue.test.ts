@@ -100,7 +100,7 @@ describe("while the command waits", () => {
     await terminal.see("Watching");
     const first = await waitingPush(box, AGENT);
     await terminal.see("asked by claude\n  y: once");
-    await terminal.see("n: refuse\ntollgate: allow git [push origin main]? [y/n/a]");
+    await terminal.see("n <why>)\ntollgate: allow git [push origin main]? [y/n/a]");
     await box.tollgate("deny", first.id);
     await terminal.see("answered elsewhere");
     const second = await waitingPush(box, AGENT);

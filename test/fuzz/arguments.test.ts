@@ -51,7 +51,9 @@ function shop() {
     const operations = orFault(() => findOperations(call, { ...world, ...changed }, () => []).operations);
     for (const operation of operations ?? []) {
       orFault(() => [recordsOf([operation]), operation.describe?.(world, false)]);
-      orFault(() => applyRules(operation, [box.work], RULES, "prompt"));
+      orFault(() =>
+        applyRules(operation, { directories: [box.work], insideAgent: true, rules: RULES, defaultAction: "prompt" }),
+      );
     }
     return operations?.map(({ pattern }) => pattern);
   };

@@ -30,7 +30,7 @@ fuzz("nothing that is pasted answers a question", 500, () => [
     .chain((text) => inPieces(Buffer.from(`\x1b[200~${text}\ry\r\x1b[201~`, "latin1"))),
   (parts) => {
     const typing = newTyping();
-    for (const piece of parts) expect(hear(typing, piece.toString("latin1"), 1000).choice).toBeUndefined();
+    for (const piece of parts) expect(hear(typing, piece.toString("latin1"), 1000).answer).toBeUndefined();
   },
 ]);
 

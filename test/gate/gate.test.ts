@@ -157,7 +157,7 @@ describe("without a terminal", () => {
     const box = await installed();
     const { code, out, err } = await box.sh(`echo y | ${PUSH}`);
     expect({ code, out }).toEqual({ code: 75, out: "" });
-    expect(err).toMatch(/not run.*tollgate approve \w+/);
+    expect(err).toMatch(/not run\.\n {2}Why: .*\n.*tollgate approve \w+/);
     expect(err).not.toMatch(/TOLLGATE=|tollgate (off|pause)/);
     expect(box.pushed()).toBe(false);
     expect(box.decisions()).toEqual(["unanswered"]);

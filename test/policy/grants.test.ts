@@ -3,14 +3,14 @@ import { approved, arrange, exitOf, onBranch, questionOf } from "../remote/team"
 import { Terminal } from "../support/terminal";
 import { pendingId } from "../support/waiting";
 
-test("`b` covers that branch of that remote, from that repository and its worktrees", async () => {
+test("`b` covers that branch of that remote, from any checkout", async () => {
   const box = await onBranch({}, "change a; git worktree add -qb side ~/side; git clone -q -b vat ~/remote.git clone");
   await arrange(box, "git init -q --bare ~/fork.git; git remote add fork ~/fork.git; git tag v1");
   const terminal = new Terminal(box);
   expect(await terminal.answer("git push", "b\r")).toBe(0);
-  expect(terminal.text()).toMatch(/y: once +b: vat on origin, this session\s+a: every git-push to any ref/);
-  const covered = ["git push", "git -C ~/side push origin side:vat"];
-  const others = ["push origin vat:main", "push origin v1", "push fork vat", "-C clone push", "push -f", "push --all"];
+  expect(terminal.text()).toMatch(/y: once +b: vat on origin, this session\s.*\s+a: all pushes, in any repository/);
+  const covered = ["git push", "git -C ~/side push origin side:vat", "git -C clone push"];
+  const others = ["push origin vat:main", "push origin v1", "push fork vat", "push -f", "push --all"];
   for (const line of covered) expect([line, await exitOf(box, line)]).toEqual([line, 0]);
   for (const line of others) expect([line, await exitOf(box, `git ${line}`)]).toEqual([line, 75]);
   expect(await exitOf(box, "TOLLGATE_SESSION=two git push")).toBe(75);
@@ -33,14 +33,14 @@ test("a grant to a lease does not cover a plain force, but one to a force covers
   expect(await exitOf(box, "git push --force-with-lease")).toBe(0);
 });
 
-test("where a prompt rule asks, `a` grants nothing and says so, and `b` holds", async () => {
+test("where a prompt rule asks, `a` is not offered and grants nothing, and `b` holds", async () => {
   const box = await onBranch({
     default_action: "deny",
     rules: [{ pattern: "git-push", branch: "v*", action: "prompt" }],
   });
   const terminal = new Terminal(box);
   expect(await terminal.answer("git push", "a\r")).toBe(0);
-  expect(terminal.text()).toContain("a: grants nothing");
+  expect(terminal.text()).not.toContain(" a: ");
   expect([await exitOf(box, "git push origin vat:main"), await exitOf(box, "git push")]).toEqual([77, 75]);
   await box.tollgate("approve", await pendingId(box), "--branch");
   for (const _ of [1, 2]) expect(await exitOf(box, "git push")).toBe(0);

@@ -97,7 +97,7 @@ test("a push whose files cannot be read is unchecked", async () => {
   expect(await harmsAfter(script)).toEqual([expect.stringMatching(/^unchecked: /)]);
 });
 
-test.todo("a secret makes a push ask that the preset would free, and its value is stored nowhere", async () => {
+test("a secret makes a push ask that the preset would free, and its value is stored nowhere", async () => {
   const box = await onBranch({ preset: "recommended" }, `${PREPARE}add .env "PORT=1\\nSTRIPE_KEY=$STRIPE"`);
   const { operations } = await box.json("explain", "--", "git", "push");
   expect(operations[0].harms).toMatchObject([{ kind: "secret" }]);

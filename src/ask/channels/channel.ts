@@ -1,6 +1,7 @@
 import type { Config } from "../../policy/config";
 import type { Caller } from "../../state/caller";
-import type { Choice, Request } from "../requests";
+import type { TypedAnswer } from "../answers";
+import type { Request } from "../requests";
 
 export interface Situation {
   caller: Caller;
@@ -29,7 +30,7 @@ export interface Channel {
   /** After how many milliseconds it joins in. Undefined if it cannot show the question. */
   joinsAfter(situation: Situation): number | undefined;
   /**
-   * Shows the request until `signal` aborts. Gives the person's choice, or nothing if they gave none or it comes
+   * Shows the request until `signal` aborts. Gives the person's answer, or nothing if they gave none or it comes
    * through the queue. Throws if the question cannot be shown. Absent where another process does the showing.
    */
   show?(
@@ -37,5 +38,5 @@ export interface Channel {
     signal: AbortSignal,
     situation: Situation,
     report: (progress: Progress) => void,
-  ): Promise<Choice | undefined>;
+  ): Promise<TypedAnswer | undefined>;
 }

@@ -2,9 +2,10 @@ import { desktopDialogs } from "../../os/desktop";
 import { Fault } from "../../os/errors";
 import { inTurn } from "../../os/lock";
 import { inHome } from "../../state/home";
+import type { Choice } from "../answers";
 import { contextLines } from "../layout";
 import { commandText, othersText } from "../question";
-import { type Choice, grantedBy, othersWaiting, type Request } from "../requests";
+import { othersWaiting, type Request } from "../requests";
 import type { Channel } from "./channel";
 
 const UNATTENDED_MS = 15_000;
@@ -12,15 +13,13 @@ const UNATTENDED_MS = 15_000;
 const BUTTONS: readonly { label: string; key: string; choice: Choice }[] = [
   { label: "Deny", key: "n", choice: "deny" },
   { label: "Allow for session", key: "a", choice: "session" },
-  { label: "Allow for branch", key: "b", choice: "branch" },
+  { label: "Allow for branch", key: "b", choice: "here" },
   { label: "Allow once", key: "y", choice: "once" },
 ];
 
 /** No button for a grant that would be empty. Where there is room for one grant only, it is the narrower. */
 function buttonsFor(request: Request, most: number): typeof BUTTONS {
-  const useful = BUTTONS.filter(
-    ({ choice }) => ["deny", "once"].includes(choice) || grantedBy(choice, request).length > 0,
-  );
+  const useful = BUTTONS.filter(({ choice }) => request.offers.some((offer) => offer.choice === choice));
   return useful.length > most ? useful.filter(({ choice }) => choice !== "session") : useful;
 }
 
@@ -30,8 +29,8 @@ function textFor(request: Request, buttons: typeof BUTTONS): string {
     isHarm && index === 0 ? `⚠ ${text.trim()}` : text,
   );
   const covers = buttons.slice(1, -1).flatMap(({ label, key }) => {
-    const phrase = request.answers?.find((each) => each.startsWith(`${key}:`));
-    return phrase ? [label + phrase.slice(key.length)] : [];
+    const offer = request.offers.find((each) => each.key === key);
+    return offer ? [`${label}: ${offer.covers}`] : [];
   });
   const parts = [[`Allow ${commandText(request)}?`], context, covers, [othersText(othersWaiting(request.id))]];
   return parts
@@ -57,7 +56,8 @@ export const desktop: Channel = {
           buttons: buttons.map(({ label }) => label),
         };
         const result = await show(dialog, signal);
-        if (result !== "failed" || signal.aborted) return BUTTONS.find(({ label }) => label === result)?.choice;
+        const choice = BUTTONS.find(({ label }) => label === result)?.choice;
+        if (result !== "failed" || signal.aborted) return choice && { choice };
       }
       throw new Fault("no dialog could be shown");
     }),

@@ -59,7 +59,7 @@ export const phone: Channel = {
         tap = await awaitTap(ntfy, secrets, signal);
       }
       // If the note is gone, the phone was unpaired or its taps were revoked meanwhile.
-      return isOnPhone(request.id) ? tap : undefined;
+      return tap && isOnPhone(request.id) ? { choice: tap } : undefined;
     } catch (error) {
       tell(`the question cannot be answered on the phone: ${errorText(error)}`);
       throw error;

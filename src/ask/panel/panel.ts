@@ -40,8 +40,8 @@ function fitted(question: string, { rows, columns }: Size): string {
   return text;
 }
 
-function title({ request, others, typed, hint }: Panel, columns: number): string {
-  const keys = request.answers ? "type a key, then Enter" : "y: once   n: refuse   then Enter";
+function title({ others, typed, hint }: Panel, columns: number): string {
+  const keys = "type a key, then Enter";
   const waiting = others > 0 ? `(${others} more)  ` : "";
   const left = ` tollgate  ${waiting}${typed === undefined ? "stop typing for a moment to answer" : keys}`;
   const right = hint ? `  Ctrl-] ${hint} ` : "";

@@ -1,6 +1,5 @@
 /** Tells an answer from what a person was typing for the agent when the question came. Pure: time is an argument. */
-import { parseChoice } from "../question";
-import type { Choice } from "../requests";
+import { parseAnswer, type TypedAnswer } from "../answers";
 import { decode, type Input, PASTE_START } from "./keys";
 
 /** Nobody reads a question and answers it sooner. */
@@ -79,40 +78,46 @@ export function hear(
   typing: Typing,
   bytes: string,
   now: number,
-  parse = parseChoice,
-): { choice?: Choice; aside: boolean; reports: string } {
-  let choice: Choice | undefined;
+  parse = parseAnswer,
+): { answer?: TypedAnswer; aside: boolean; reports: string } {
+  let answer: TypedAnswer | undefined;
   let aside = false;
   let reports = "";
   for (const input of inputsOf(typing, bytes, now)) {
     if (input.kind === "report") reports += input.bytes;
-    else if (input.kind === "noise" || choice || aside) continue;
+    else if (input.kind === "noise" || answer || aside) continue;
     else if (input.kind === "key" && input.text === ASIDE_KEY) aside = true;
     else if (input.kind === "paste" || now < typing.listensAt) {
       typing.early.push(input);
       typing.listensAt = now + PAUSE_MS;
-    } else if (input.text === CTRL_C || input.text === CTRL_D) choice = "deny";
+    } else if (input.text === CTRL_C || input.text === CTRL_D) answer = { choice: "deny" };
     else if (input.text !== "\r") typing.line = edited(typing.line, input.text);
     else {
-      choice = parse(typing.line);
+      answer = parse(typing.line);
       typing.line = "";
     }
   }
-  return { choice, aside, reports };
+  return { answer, aside, reports };
+}
+
+/** A sentence that starts with "no" was more likely meant for the agent than as an answer with a reason. */
+function isBareAnswer(line: string): boolean {
+  const answer = parseAnswer(line);
+  return answer !== undefined && answer.reason === undefined;
 }
 
 /** Hands out what was typed for the agent, less every line that may have been a hasty answer. */
 export function takeEarly(typing: Typing, pasteMarks: boolean): string {
   const lines: Input[][] = [[]];
   for (const input of typing.early.splice(0)) {
-    const answers = input.kind === "paste" ? parseChoice(input.text) : [CTRL_C, CTRL_D].includes(input.text);
+    const answers = input.kind === "paste" ? isBareAnswer(input.text) : [CTRL_C, CTRL_D].includes(input.text);
     if (!answers) lines.at(-1)?.push(input);
     if (input.text === "\r") lines.push([]);
   }
   const textOf = (line: readonly Input[]): string =>
     line.reduce((text, input) => (input.kind === "paste" ? text + input.text : edited(text, input.text)), "");
   return lines
-    .filter((line) => parseChoice(textOf(line)) === undefined)
+    .filter((line) => !isBareAnswer(textOf(line)))
     .flatMap((line) => line.map((input) => (input.kind === "paste" && !pasteMarks ? input.text : input.bytes)))
     .join("");
 }

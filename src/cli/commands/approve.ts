@@ -1,12 +1,16 @@
-import { type Choice, isAwaited, openApprovals, pendingRequests, type Request } from "../../ask/requests";
+import { openApprovals } from "../../ask/answering";
+import { type Choice, canBeGiven, type TypedAnswer } from "../../ask/answers";
+import { isAwaited, pendingRequests, type Request } from "../../ask/requests";
+import { rulesForRecorded } from "../../gate/remember";
 import { Fault } from "../../os/errors";
 import { isPresent } from "../../os/quick-files";
-import { command } from "../command";
+import { tryConfig } from "../../settings/config";
+import { command, UsageError } from "../command";
 import { out, printLines } from "../output";
 import { refuseInsideAgent } from "../person";
 import {
   askAbout,
-  describeRequest,
+  describeRequests,
   hasGoneStale,
   isSettled,
   offerToRun,
@@ -14,14 +18,27 @@ import {
   RUNS_WHEN_ISSUED,
   requestLine,
   requestsToAskAbout,
+  staleRequests,
   submit,
 } from "../queue";
 import { rerun, whyNotRunnable } from "../rerun";
 
+function whyNotOffered(request: Request, choice: Choice): string {
+  if (choice === "rest") return "it is not a step of a package script or a task runner";
+  if (choice === "here")
+    return request.session ? "it has no branch or target to remember" : "its shell session is unknown";
+  const remembered = rulesForRecorded({ ...request, operations: request.operations ?? [] }, tryConfig());
+  return "obstacle" in remembered
+    ? remembered.obstacle
+    : `its question did not offer that; try \`tollgate allow ${request.id}\``;
+}
+
 function check(request: Request, choice: Choice, run: boolean): void {
-  const { id, cwd, grants } = request;
-  if (choice === "branch" && !grants?.branch) {
-    throw new Fault(`request ${id} has no branch to allow: approve it without --branch`);
+  const { id, cwd } = request;
+  if (!canBeGiven(choice, request)) {
+    throw new Fault(
+      `request ${id} was not approved, as ${whyNotOffered(request, choice)}: approve it without that option`,
+    );
   }
   if (hasGoneStale(request)) {
     const gone = isPresent(cwd) ? "its commits are" : `its directory ${cwd} is`;
@@ -34,10 +51,13 @@ function check(request: Request, choice: Choice, run: boolean): void {
 }
 
 /** Gives whether all went well. */
-async function approve(request: Request, choice: Choice, run: boolean | "offer"): Promise<boolean> {
+async function approve(request: Request, answer: TypedAnswer, run: boolean | "offer"): Promise<boolean> {
+  const { choice } = answer;
   const late = choice !== "deny" && !isAwaited(request.id);
   if (choice !== "deny") check(request, choice, late && run === true);
-  if (!request.answer) submit(request, { choice, channel: "cli" });
+  if (!request.answer) submit(request, { ...answer, channel: "cli" });
+  if (choice === "session" && !request.gives.session)
+    out.log("It is allowed once only, as it is asked about every time.");
   if (!late) return true;
   if (run) return run === "offer" ? offerToRun(request) : rerun(request);
   out.log(RUNS_WHEN_ISSUED);
@@ -46,20 +66,21 @@ async function approve(request: Request, choice: Choice, run: boolean | "offer")
 
 async function askAboutEach(yes: Choice, run: boolean): Promise<boolean> {
   const all = [...pendingRequests(), ...(run ? openApprovals() : [])];
-  const stale = all.filter(hasGoneStale);
-  printLines(stale.map(requestLine));
+  const stale = staleRequests(all);
+  printLines([...stale].map((request) => requestLine(request, true)));
   const requests = requestsToAskAbout(
     "approve",
-    all.filter((request) => !stale.includes(request)),
+    all.filter((request) => !stale.has(request)),
   );
   let succeeded = true;
   for (const [index, request] of requests.entries()) {
     if (request.answer) {
-      printLines(describeRequest(request));
+      printLines(describeRequests([request]));
       succeeded = (await offerToRun(request)) && succeeded;
     } else if (!isSettled(request)) {
-      const choice = await askAbout(request, requests.length - index - 1);
-      if (choice) succeeded = (await approve(request, choice === "once" ? yes : choice, run || "offer")) && succeeded;
+      const typed = await askAbout(request, requests.length - index - 1);
+      const answer = typed?.choice === "once" ? { choice: yes } : typed;
+      if (answer) succeeded = (await approve(request, answer, run || "offer")) && succeeded;
     }
   }
   return succeeded;
@@ -67,19 +88,25 @@ async function askAboutEach(yes: Choice, run: boolean): Promise<boolean> {
 
 export default command({
   description: "Approve a request; without an id, ask about each",
-  examples: ["tollgate approve", "tollgate approve c41d07 --run"],
+  examples: ["tollgate approve", "tollgate approve c41d07 --run", "tollgate approve c41d07 --always"],
   args: {
     id: { type: "positional", required: false, description: "The request's id" },
-    session: { type: "boolean", description: "Also allow its pattern for the rest of its shell session, like `a`" },
-    branch: { type: "boolean", description: "Also allow it on these branches for that session, like `b`" },
+    rest: { type: "boolean", description: "Also allow the rest of the script that started it, like `r`" },
+    here: { type: "boolean", description: "Also allow its pattern on this target for its shell session, like `b`" },
+    branch: { type: "boolean", description: "The same as --here" },
+    session: { type: "boolean", description: "Also allow its pattern anywhere for its shell session, like `a`" },
+    always: { type: "boolean", description: "Also add a rule that allows its pattern on this target for good" },
     run: { type: "boolean", description: "Run the command now if it has stopped waiting, also if already approved" },
   },
-  async run({ id, session, branch, run = false }) {
+  async run({ id, rest, here, branch, session, always, run = false }) {
     refuseInsideAgent("approve");
-    if (session && branch) throw new Fault("give either --session or --branch");
-    const yes = session ? "session" : branch ? "branch" : "once";
+    const flags = { rest, here: here || branch, session, always };
+    const [yes = "once", ...others] = (["rest", "here", "session", "always"] as const).filter(
+      (choice) => flags[choice],
+    );
+    if (others.length > 0) throw new UsageError("give only one of --rest, --here, --session and --always");
     if (!id) return (await askAboutEach(yes, run)) ? 0 : 1;
     const approved = run && yes === "once" ? openApprovals().find((request) => request.id === id) : undefined;
-    return (await approve(approved ?? pendingById(id), yes, run)) ? 0 : 1;
+    return (await approve(approved ?? pendingById(id), { choice: yes }, run)) ? 0 : 1;
   },
 });

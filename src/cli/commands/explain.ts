@@ -25,7 +25,7 @@ function why({ operation, verdict, ruling, state, approval }: Assessment): strin
   if (verdict === "allowed-off" || verdict === "allowed-paused") return state.switches[0]?.cause ?? "";
   if (verdict === "allowed-session") return "it was allowed for this shell session";
   if (verdict === "allowed-once")
-    return approval ? `request ${approval.id} was approved` : "an approved command includes it";
+    return approval ? `request ${approval} was approved` : "an approved command includes it";
   if (ruling?.withheld) {
     const harm = operation.harms?.length ? "it would do harm" : "it may lose work that is not yours";
     return `${harm}, which is not covered by ${locateRule(ruling.withheld)}`;
@@ -78,7 +78,7 @@ export default command({
     const harms = records.flatMap((record) => record.harms ?? []);
     for (const warning of (state ?? loaded).warnings) out.warn(warning);
     if (json) return printJson({ ...result, harms, rule: rule ?? null, operations: records });
-    out.log(commandText(shownAs(call)));
+    out.log(commandText(shownAs(found)));
     const rows = Object.entries({ harm: harms.map(({ text }) => text).join("; "), ...result }).map(([name, value]) => [
       `  ${name}:`,
       [value ?? []].flat().join(", "),

@@ -1,7 +1,8 @@
-import { openApprovals, pendingRequests, publicView } from "../../ask/requests";
+import { openApprovals } from "../../ask/answering";
+import { pendingRequests, publicView } from "../../ask/requests";
 import { command, JSON_FLAG } from "../command";
 import { printJson, printLines } from "../output";
-import { describeRequest, hasGoneStale } from "../queue";
+import { describeRequests, staleRequests } from "../queue";
 
 export default command({
   description: "List the requests that wait for an answer, and approvals not yet used",
@@ -9,12 +10,11 @@ export default command({
   args: JSON_FLAG,
   run({ json }) {
     const requests = pendingRequests();
-    if (json)
-      printJson(requests.map((request) => ({ ...publicView(request), stale: hasGoneStale(request) || undefined })));
-    else
-      printLines([
-        ...(requests.length > 0 ? [] : ["No pending requests."]),
-        ...[...requests, ...openApprovals()].flatMap(describeRequest),
-      ]);
+    if (json) {
+      const stale = staleRequests(requests);
+      return printJson(requests.map((request) => ({ ...publicView(request), stale: stale.has(request) || undefined })));
+    }
+    const none = requests.length > 0 ? [] : ["No pending requests."];
+    printLines([...none, ...describeRequests([...requests, ...openApprovals()])]);
   },
 });

@@ -1,8 +1,9 @@
+import { answerRequest } from "../../ask/answering";
+import { parserFor } from "../../ask/answers";
 import { drawPanel } from "../../ask/panel/panel";
 import { CSI } from "../../ask/panel/sequences";
 import { beginQuestion, hear, newTyping, typedSoFar } from "../../ask/panel/typing";
-import { parserFor } from "../../ask/question";
-import { answerRequest, isAwaited, othersWaiting } from "../../ask/requests";
+import { isAwaited, othersWaiting } from "../../ask/requests";
 import { Fault } from "../../os/errors";
 import { openKeyboard } from "../../os/keyboard";
 import { command } from "../command";
@@ -35,8 +36,8 @@ export default command({
       keyboard.write(`${CSI}?2004h`);
       beginQuestion(typing, performance.now());
       const reading = keyboard.read((bytes) => {
-        const { choice, aside } = hear(typing, bytes.toString("latin1"), performance.now(), parserFor(request));
-        if (choice) answerRequest(id, { choice, channel: "tmux" });
+        const { answer, aside } = hear(typing, bytes.toString("latin1"), performance.now(), parserFor(request));
+        if (answer) answerRequest(id, { ...answer, channel: "tmux" });
         gone ||= aside;
         draw();
       });

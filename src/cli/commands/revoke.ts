@@ -1,4 +1,4 @@
-import { dropApprovals } from "../../ask/requests";
+import { dropApprovals } from "../../ask/answering";
 import { counted } from "../../os/text";
 import { revokeGrants } from "../../state/sessions";
 import { command } from "../command";

@@ -1,12 +1,13 @@
+import { openApprovals } from "../../ask/answering";
 import { commandText } from "../../ask/question";
-import { openApprovals, pendingRequests, publicView, type Request } from "../../ask/requests";
+import { pendingRequests, publicView, type Request } from "../../ask/requests";
 import { countEntries } from "../../audit/read";
 import { linkedTools } from "../../install/shims";
 import { withTilde } from "../../os/paths";
 import { counted } from "../../os/text";
-import { describeGrant } from "../../policy/grants";
 import { activePatterns } from "../../policy/patterns";
 import { describeRule } from "../../policy/rules";
+import { describeGrant } from "../../policy/wording";
 import { type GateState, gateState } from "../../settings/gate-state";
 import { identifyCaller } from "../../state/caller";
 import { inHome } from "../../state/home";

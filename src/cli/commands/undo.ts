@@ -4,7 +4,7 @@ import { gate } from "../../gate/gate";
 import { listOf } from "../../gate/harm";
 import type { Intent } from "../../gate/intent";
 import { shortRef } from "../../gate/preview";
-import { refusalText } from "../../gate/refusal";
+import { printRefusal } from "../../gate/refusal";
 import { Fault } from "../../os/errors";
 import { withTilde, workingDirectory } from "../../os/paths";
 import { runInForeground } from "../../os/spawn";
@@ -175,7 +175,7 @@ export default command({
     const read = (): Intent => ({ label, operations: jobs.flatMap(operationsOf) });
     const refusal = await gate(read(), read, { world, loaded, caller: identifyCaller() });
     if (refusal) {
-      out.error(refusalText(label, refusal));
+      printRefusal({ label, operations: [] }, refusal);
       return refusal.code;
     }
     for (const job of jobs) {

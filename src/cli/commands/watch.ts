@@ -1,4 +1,5 @@
-import { answerRequest, awaitedIds, isAwaited, othersWaiting, pendingRequests, type Request } from "../../ask/requests";
+import { answerRequest } from "../../ask/answering";
+import { awaitedIds, isAwaited, othersWaiting, pendingRequests, type Request } from "../../ask/requests";
 import { Fault } from "../../os/errors";
 import { hasTerminalToItself, openTerminal } from "../../os/terminal";
 import { announce, shortId } from "../../state/presence";
@@ -17,7 +18,7 @@ const passedOver = new Set<string>();
 function passOver(request: Request): boolean {
   if (!passedOver.has(request.id) && hasGoneStale(request)) {
     passedOver.add(request.id);
-    out.log(requestLine(request));
+    out.log(requestLine(request, true));
   }
   return passedOver.has(request.id) && !isAwaited(request.id);
 }
@@ -42,10 +43,11 @@ function isOver(request: Request): boolean {
 async function handle(request: Request): Promise<void> {
   const { id } = request;
   write("\x07\n");
-  const choice = await askAbout(request, othersWaiting(id), isOver);
+  const answer = await askAbout(request, othersWaiting(id), isOver);
+  const choice = answer?.choice;
   if (choice && choice !== "deny" && passOver(request)) return;
   const late = !isAwaited(id);
-  const counted = choice !== undefined && answerRequest(id, { choice, channel: "watch" });
+  const counted = answer !== undefined && answerRequest(id, { ...answer, channel: "watch" });
   const otherwise = isSettled(request) ? "answered elsewhere or withdrawn" : "put off";
   out.log(`${id}: ${counted ? (choice === "deny" ? "denied" : "approved") : otherwise}`);
   if (counted && late && choice !== "deny") await offerToRun(request, isCommandWaiting);

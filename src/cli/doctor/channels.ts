@@ -1,6 +1,6 @@
 import { ask } from "../../ask/ask";
 import { channelsFor, situationOf } from "../../ask/channels/all-channels";
-import { withdrawRequests } from "../../ask/requests";
+import { withdrawRequests } from "../../ask/queue";
 import { ownCommand, ownQuestion } from "../../gate/question";
 import { readChoices, terminalAgents } from "../../install/choices";
 import { oneOf } from "../../os/text";

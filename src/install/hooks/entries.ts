@@ -4,7 +4,7 @@ import type { JsonSettings, Protocol } from "../../agents/protocols/protocol";
 import { commandsFor, exampleTools } from "../../agents/protocols/registered";
 import { asBytes } from "../../os/dotfiles";
 import { Fault } from "../../os/errors";
-import { append, cutOut, member, readTree } from "./json-edit";
+import { append, cutOut, member, readTree } from "../../settings/json-edit";
 
 /** Among the things that were `made`, beside the names of members. */
 const FILE = "(file)";

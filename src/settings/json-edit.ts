@@ -3,17 +3,18 @@
  * reformats neighbours and drops their comments. The text has one character to a byte, as in os/dotfiles.ts.
  */
 
-import { createScanner, type Node, type ParseError, parseTree } from "jsonc-parser";
-import { asBytes } from "../../os/dotfiles";
-import { Fault } from "../../os/errors";
-import { jsonProblem } from "../../policy/parse";
+import { createScanner, type Node, type ParseError, type ParseOptions, parseTree } from "jsonc-parser";
+import { asBytes } from "../os/dotfiles";
+import { Fault } from "../os/errors";
+import { jsonProblem } from "../policy/parse";
 
 const BOM = "\xEF\xBB\xBF";
 
 /** Undefined if the text has no value, only blanks or comments. */
-export function readTree(file: string, text: string): Node | undefined {
+export function readTree(file: string, text: string, options: ParseOptions = {}): Node | undefined {
   const errors: ParseError[] = [];
   const root = parseTree(text.startsWith(BOM) ? `   ${text.slice(BOM.length)}` : text, errors, {
+    ...options,
     allowEmptyContent: true,
   });
   const [first] = errors;
@@ -46,6 +47,14 @@ function splice(text: string, from: number, to: number, content = ""): string {
   return text.slice(0, from) + content + text.slice(to);
 }
 
+/** Where the comma behind a node is, if there is one. */
+function commaAfter(text: string, node: Node): number | undefined {
+  const scanner = createScanner(text, true);
+  scanner.setPosition(endOf(node));
+  scanner.scan();
+  return text[scanner.getTokenOffset()] === "," ? scanner.getTokenOffset() : undefined;
+}
+
 /** As the last element of an array, or with a `name` as the last member of an object. */
 export function append(text: string, container: Node, value: unknown, name?: string): string {
   const step = /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ";
@@ -53,8 +62,11 @@ export function append(text: string, container: Node, value: unknown, name?: str
   const json = `\n${name === undefined ? "" : `"${name}": `}${JSON.stringify(value, null, step)}`;
   const last = container.children?.at(-1);
   const at = beforeBlanks(text, endOf(container) - 1);
-  const added = splice(text, at, at, asBytes(json).replaceAll("\n", outer + step) + (last ? "" : outer));
-  return last ? splice(added, endOf(last), endOf(last), ",") : added;
+  // A list that ends in a comma goes on ending in one.
+  const endsInComma = last !== undefined && commaAfter(text, last) !== undefined;
+  const end = endsInComma ? "," : last ? "" : outer;
+  const added = splice(text, at, at, asBytes(json).replaceAll("\n", outer + step) + end);
+  return last && !endsInComma ? splice(added, endOf(last), endOf(last), ",") : added;
 }
 
 /** Undoes `append`. */
@@ -63,20 +75,16 @@ export function cutOut(text: string, value: Node): string {
   const container = node.parent as Node;
   const siblings = container.children ?? [];
   const from = beforeBlanks(text, node.offset);
-  if (siblings.length === 1) {
-    const outer = newLine(text, container);
-    return splice(text, from, endOf(node) + (text.startsWith(outer, endOf(node)) ? outer.length : 0));
-  }
-  const scanner = createScanner(text, true);
-  scanner.setPosition(endOf(node === siblings.at(-1) ? (siblings.at(-2) as Node) : node));
-  scanner.scan();
-  const comma = scanner.getTokenOffset();
+  const previous = siblings[siblings.indexOf(node) - 1];
+  const comma = commaAfter(text, node) ?? (previous && commaAfter(text, previous));
   // A comment before the node needs the line break that ends it.
-  const start =
-    text.slice(text.lastIndexOf("\n", from - 1) + 1, from).includes("//") &&
-    !/^,?[ \t]*\r?\n/.test(text.slice(endOf(node)))
-      ? node.offset
-      : from;
+  const followsComment = text.slice(text.lastIndexOf("\n", from - 1) + 1, from).includes("//");
+  const start = followsComment && !/^,?[ \t]*\r?\n/.test(text.slice(endOf(node))) ? node.offset : from;
+  if (comma === undefined) {
+    const outer = newLine(text, container);
+    const isAlone = !followsComment && text.startsWith(outer, endOf(node));
+    return splice(text, start, endOf(node) + (isAlone ? outer.length : 0));
+  }
   const blanked = splice(text, comma, comma + 1, "\0");
   return splice(blanked, start, endOf(node)).replace("\0", "");
 }

@@ -1,0 +1,86 @@
+/** Which answers a question offers, and what each of them would store. */
+import { type Choice, type Gives, KEYS, NO, type Offer, YES } from "../ask/answers";
+import { withTilde } from "../os/paths";
+import { printable } from "../os/text";
+import { anywhereScope, exactScope, placeScope, restScope } from "../policy/grants";
+import { allowingRule, rulesToRemember } from "../policy/remember";
+import { commandsOf } from "../policy/wording";
+import { shortName } from "../recognise/tools/git/refs";
+import type { Operation } from "../recognise/vocabulary";
+import { maskText } from "../secrets/mask";
+import type { Caller } from "../state/caller";
+import type { Scope } from "../state/permissions";
+import { type RunningScript, scriptAbove, scriptName } from "../state/task-runner";
+import type { Assessment, Judged } from "./assess";
+import { listOf } from "./harm";
+
+/** The script that the command is a step of, or that the command itself is about to run. */
+export function scriptOf({ label }: Assessment, caller: Caller): RunningScript | undefined {
+  const [self] = caller.lineage;
+  // `real` is set only in a shim, whose process goes on to be the script's.
+  const name = label.real === undefined ? undefined : scriptName([label.tool, ...label.args]);
+  const isOwnScript = self && name && !/ (un)?publish$/.test(name);
+  return scriptAbove(caller) ?? (isOwnScript ? { name, pid: self.pid, started: self.started } : undefined);
+}
+
+function distinctList(items: readonly string[]): string {
+  return listOf([...new Set(items)]);
+}
+
+/** `vat on origin`, `merges on origin`, `kubectl writes on staging` */
+function placeInWords(operation: Operation, scope: Scope): string {
+  const { refs, targets, repository } = scope;
+  const what = refs ? listOf(refs.map(shortName)) : commandsOf(scope);
+  const target = targets && (operation.remote?.name ?? listOf(targets.map(withTilde)));
+  return [what, target && `on ${target}`, repository && "in this repository"].filter(Boolean).join(" ");
+}
+
+/** Gives one item for each operation, or nothing if any of them has none. */
+function forAll<T>(asked: readonly Judged[], item: (judged: Judged) => T | undefined): T[] | undefined {
+  const items = asked.map(item);
+  return items.every((each) => each !== undefined) ? items : undefined;
+}
+
+function givesFor({ all }: Assessment, asked: readonly Judged[], { session }: Caller, script?: RunningScript): Gives {
+  const rules = forAll(asked, ({ operation, state }) => {
+    const remembered = rulesToRemember(operation, state.policy, state.config.watch);
+    return "rules" in remembered ? remembered.rules : undefined;
+  });
+  // An `a` would be pointless for an operation that a `prompt` rule asks about every time.
+  const anywhere = asked.filter(({ ruling }) => !ruling?.insists).map(anywhereScope);
+  return {
+    once: all.map(exactScope),
+    rest: script && { pid: script.pid, started: script.started, scopes: [restScope(all)] },
+    here: session && forAll(asked, ({ operation }) => placeScope(operation)),
+    session: session && anywhere.length > 0 ? anywhere : undefined,
+    always: rules?.flat(),
+  };
+}
+
+export function offersFor(
+  assessment: Assessment,
+  caller: Caller,
+  script?: RunningScript,
+): { offers: Offer[]; gives: Gives } {
+  const asked = assessment.all.filter(({ verdict }) => verdict === "ask");
+  const gives = givesFor(assessment, asked, caller, script);
+  // What is asked only because of its harm is allowed here already, so there is no place left to remember.
+  const isNewPlace = asked.some(({ operation, state }) => !allowingRule(operation, state.policy));
+  const place = distinctList(
+    asked.flatMap(({ operation }) => {
+      const scope = placeScope(operation);
+      return scope ? [placeInWords(operation, scope)] : [];
+    }),
+  );
+  const anywhere = asked.some(({ operation }) => operation.remote) ? "in any repository" : "anywhere";
+  const phrases: [Choice, string | false | undefined][] = [
+    ["rest", script && `the rest of ${script.name}`],
+    ["here", gives.here && isNewPlace && `${place}, this session`],
+    ["always", gives.always && isNewPlace && `${place}, for good`],
+    ["session", gives.session && `all ${distinctList(gives.session.map(commandsOf))}, ${anywhere}, this session`],
+  ];
+  const further = phrases.flatMap(([choice, covers]) =>
+    covers ? [{ choice, key: KEYS[choice], covers: printable(maskText(covers)) }] : [],
+  );
+  return { offers: [YES, ...further, NO], gives };
+}

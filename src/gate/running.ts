@@ -1,0 +1,82 @@
+/** What a command that was let through may do while it runs, without being asked about again. */
+import { attempt } from "../os/errors";
+import { processInfo } from "../os/processes";
+import { MOST_REFS, targetScope } from "../policy/grants";
+import { anyCovers, type Candidate } from "../policy/permissions";
+import { maskArguments } from "../recognise/mask";
+import { isUnknown } from "../recognise/shell/command";
+import { isPush, type Operation, type World } from "../recognise/vocabulary";
+import { givePermission, type Permission, type Scope } from "../state/permissions";
+import { effectOf } from "./effect";
+import type { Label } from "./intent";
+
+/** A wrapper or an alias may start the same push again with other options, so those are left out of its effect. */
+export function apartFromOptions(candidate: Candidate, label: Label, world: World): Candidate {
+  const { operation } = candidate;
+  if (!isPush(operation) || operation.updates.length === 0) return candidate;
+  const bare = { ...operation, options: [] };
+  return { ...candidate, effect: () => effectOf(bare, label, world) };
+}
+
+/** The operation itself, for when a wrapper that looks the tool up again brings it to the gate a second time. */
+export function sameOperation({ operation: { pattern }, effect }: Candidate): Scope {
+  return { pattern, also: ["*"], effect: effect(), judged: true };
+}
+
+/** A step's words as a glob. What only a run can tell matches anything, and so does the mask over a secret. */
+function wordsGlob({ tool, args }: NonNullable<Operation["by"]>): string {
+  const known = args.map((arg) => (isUnknown(arg) ? "*" : arg));
+  return [tool, ...maskArguments(tool, known)].join(" ");
+}
+
+/** A step of a script or a release, as the question showed it. Its commits may not exist yet, so they are no limit. */
+function shownStep(operation: Operation): Scope {
+  const { by, release, destinations, harms = [] } = operation;
+  const seen = harms.flatMap(({ text, details = [] }) => [text, ...details]);
+  const scope = { ...targetScope(operation), harms: seen };
+  if (operation.pattern.startsWith("git-push")) return { ...scope, refs: destinations?.slice(0, MOST_REFS) };
+  return by && !release ? { ...scope, words: wordsGlob(by) } : scope;
+}
+
+/** What a person's yes to an operation covers among the commands that it starts. */
+export function stepsOf(operation: Operation): Scope[] {
+  const { pattern, by, release, destinations, includes = [] } = operation;
+  // A push that says where it goes covers no push to anywhere else.
+  const isPlacedPush = pattern.startsWith("git-push") && destinations !== undefined;
+  const others = includes.filter((glob) => !isPlacedPush || glob !== pattern).map((glob) => ({ pattern: glob }));
+  return [...(by || release || others.length < includes.length ? [shownStep(operation)] : []), ...others];
+}
+
+/** Lets through the programs that carry this command, as ssh carries rsync. Call it once the command may run. */
+export function permitTransports(globs: readonly string[]): void {
+  const self = processInfo(process.pid);
+  const scopes = globs.map((pattern) => ({ pattern, also: ["*"], judged: true }));
+  // A permission that cannot be written only costs another question.
+  if (self) attempt(() => givePermission({ kind: "command", pid: self.pid, started: self.started }, scopes));
+}
+
+/** Whether the operation belongs to a command further up that has been judged and logged already. */
+export function isJudgedAbove(candidate: Candidate, above: readonly Permission<"command">[]): boolean {
+  const judged = (permission: Permission): Scope[] => permission.scopes.filter((scope) => scope.judged);
+  // A wrapper that execs keeps the process, whatever it does to the arguments.
+  const own = above.filter(({ lifetime }) => lifetime.pid === process.pid).flatMap(judged);
+  return (
+    own.some(({ pattern }) => pattern === candidate.operation.pattern) || anyCovers(above.flatMap(judged), candidate)
+  );
+}
+
+/**
+ * Whether a yes further up covers the operation. Only the nearest ancestor with the same pattern counts, so a push that
+ * an approved push starts is asked about. A yes to the rest of a script counts from any distance.
+ */
+export function isApprovedAbove(candidate: Candidate, above: readonly Permission<"command">[]): boolean {
+  const isSamePattern = ({ judged, pattern }: Scope): boolean => !!judged && pattern === candidate.operation.pattern;
+  const nearest = above.findIndex(({ scopes }) => scopes.some(isSamePattern));
+  const reaching = above.flatMap(({ scopes }, index) =>
+    nearest < 0 || index <= nearest ? scopes : scopes.filter(({ except }) => except?.includes("final-step")),
+  );
+  return anyCovers(
+    reaching.filter(({ judged }) => !judged),
+    candidate,
+  );
+}

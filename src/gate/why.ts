@@ -1,0 +1,36 @@
+/** Says in plain words why an operation needs a person's answer. */
+import { withTilde } from "../os/paths";
+import { isRepositoryPattern } from "../policy/targets";
+import { commandsOf } from "../policy/wording";
+import { HEADS, shortName } from "../recognise/tools/git/refs";
+import { UNKNOWN_PATTERN } from "../recognise/vocabulary";
+import type { Judged } from "./assess";
+import { listOf } from "./harm";
+
+/** What keeps the preset from freeing a push, which it does for feature branches. */
+function whyNotFeatureWork({ operation, protectedRefs }: Judged): string | undefined {
+  const { pattern, destinations = [], remote } = operation;
+  if (!pattern.startsWith("git-push")) return undefined;
+  const named = protectedRefs().filter((ref) => !ref.includes("*"));
+  if (named.length > 0) {
+    return `${listOf(named.map(shortName))} ${named.length === 1 ? "is a protected branch" : "are protected branches"}`;
+  }
+  if (protectedRefs().length > 0) return "it may change a protected branch";
+  if (destinations.some((ref) => ref.startsWith("refs/tags/"))) return "it changes a tag";
+  if (destinations.some((ref) => !ref.startsWith(HEADS))) return "it changes a ref that is not a branch";
+  return remote?.name === undefined ? "it does not go to one of this repository's remotes" : undefined;
+}
+
+export function whyAsked(judged: Judged): string {
+  const { operation, ruling, state } = judged;
+  const { pattern, target, unusual, harms = [] } = operation;
+  if (ruling?.rule) return `rule ${ruling.rule.number} in ${withTilde(ruling.rule.file)} says to ask`;
+  if (pattern === UNKNOWN_PATTERN) return "tollgate cannot tell what it would do";
+  if (target?.protected) return `${withTilde(target.name ?? "")} is a protected target`;
+  const byPreset = state.policy.preset && !ruling?.withheld && (whyNotFeatureWork(judged) ?? unusual);
+  if (byPreset) return byPreset;
+  if (harms.length > 0) return "harm is asked about every time";
+  if (ruling?.withheld) return "it may discard work that is not yours";
+  const where = target?.name && !isRepositoryPattern(pattern) ? `on ${withTilde(target.name)}` : "here";
+  return `no rule allows ${commandsOf({ pattern })} ${where}`;
+}

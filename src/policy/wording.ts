@@ -1,0 +1,83 @@
+/** Rules and grants in plain words. */
+import { withTilde } from "../os/paths";
+import { shortName } from "../recognise/tools/git/refs";
+import type { Scope } from "../state/permissions";
+import type { Rule } from "./config";
+import { loosens } from "./matching";
+
+const NAMES: Readonly<Record<string, string>> = {
+  "*": "watched commands",
+  "git-push": "pushes",
+  "git-push-*": "force pushes and deletions",
+  "git-push-force": "force pushes",
+  "git-push-delete": "deletions of branches and tags",
+  "gh-pr-create": "new pull requests",
+  "gh-pr-edit": "edits of pull requests",
+  "gh-pr-merge": "merges",
+  "gh-release-create": "new releases",
+};
+
+const BY_LAST_WORD: Readonly<Record<string, string>> = {
+  write: "writes",
+  delete: "deletions",
+  deploy: "deploys",
+  push: "pushes",
+  comment: "comments",
+};
+
+/** What a pattern stands for, in the plural: `merges`, `kubectl writes`, `terraform-apply commands`. */
+export function commandsOf({ pattern, lease }: Pick<Scope, "pattern" | "lease">): string {
+  if (lease)
+    return pattern === "git-push-force" ? "--force-with-lease pushes" : `${commandsOf({ pattern })} with a lease`;
+  if (Object.hasOwn(NAMES, pattern)) return NAMES[pattern] as string;
+  const [, tool, last = ""] = /^(\w+)-(\w+)$/.exec(pattern) ?? [];
+  return Object.hasOwn(BY_LAST_WORD, last) ? `${tool} ${BY_LAST_WORD[last]}` : `${pattern} commands`;
+}
+
+/** `pushes to vat on github.com/acme/shop` */
+export function describeGrant(scope: Scope): string {
+  const { refs, targets, repository, shown } = scope;
+  if (!refs && !targets && !repository) {
+    return `all ${commandsOf(scope)}${shown ? `, also on the protected ${shown.join(", ")}` : ""}`;
+  }
+  const parts = [
+    commandsOf(scope),
+    refs && `to ${refs.map(shortName).join(", ")}`,
+    targets && `on ${targets.map(withTilde).join(", ")}`,
+    repository && `from ${withTilde(repository)}`,
+  ];
+  return parts.filter(Boolean).join(" ");
+}
+
+const VERBS: Readonly<Record<Rule["action"], string>> = {
+  allow: "Allow",
+  ignore: "Allow, without logging,",
+  prompt: "Always ask about",
+  deny: "Refuse",
+};
+
+function branchInWords(branch: string): string {
+  return branch === "@default" ? "the default branch" : branch === "*" ? "any branch" : branch;
+}
+
+function harmInWords(rule: Rule): string {
+  if (!loosens(rule)) return "";
+  if (rule.safe || rule.lease) return ", unless they would do harm";
+  return rule.safe === false ? ", even if they would do harm or send a secret" : ", even if they would do harm";
+}
+
+/** `Allow pushes to main on github.com/acme/shop, unless they would do harm` */
+export function ruleInWords(rule: Rule): string {
+  const { action, branch, remote, target, directory, lease, agent } = rule;
+  const parts = [
+    VERBS[action],
+    commandsOf(rule),
+    lease === false && "without a lease",
+    branch && `to ${[branch].flat().map(branchInWords).join(" or ")}`,
+    remote && `on the remote ${remote}`,
+    target && `on ${target}`,
+    directory && `from ${withTilde(directory)}`,
+    agent !== undefined && (agent ? "by agents" : "outside agents"),
+  ];
+  return parts.filter(Boolean).join(" ") + harmInWords(rule);
+}
