@@ -67,7 +67,7 @@ test("status lists the grants of all sessions, and revoke drops them and unused 
   await box.tollgate("approve", await pendingId(box));
   await box.sh("TOLLGATE_SESSION=three tollgate pause");
   const { out } = await box.sh("TOLLGATE_SESSION=two tollgate status");
-  expect(out).toContain("for the shells with TOLLGATE_SESSION=one:\n    git-push to vat on ~/remote.git, from ~/work");
+  expect(out).toContain("for the shells with TOLLGATE_SESSION=one:\n    pushes to vat on ~/remote.git");
   expect(out).toMatch(/not yet used:\n.*vat:main/);
   expect((await box.sh("TOLLGATE_SESSION=two tollgate revoke")).out).toBe("Revoked 1 grant and 1 unused approval.\n");
   expect([await exitOf(box, "git push"), await exitOf(box, "git push origin vat:main")]).toEqual([75, 75]);
