@@ -1,10 +1,13 @@
 import { programName } from "./os/paths";
+import { WITH_SHIMS } from "./shim/ahead";
 import { shim } from "./shim/shim";
 
 const name: string = programName(process.argv0);
 const args: string[] = process.argv.slice(2);
 
 if (!name.startsWith("tollgate")) shim(name, args);
+else if (args[0] === WITH_SHIMS)
+  (require("./shim/with-shims") as typeof import("./shim/with-shims")).run(args.slice(1));
 else if (args[0] !== "hook" || !(require("./agents/hook") as typeof import("./agents/hook")).takeHook(args)) {
   void import("./cli/cli").then(({ cli }) => cli(args));
 }

@@ -1,7 +1,7 @@
 import { patternsOf } from "../recognise/tables/engine";
 import type { Table } from "../recognise/tables/format";
 import type { WatchEntry } from "../recognise/tables/watchlist";
-import { allTables, builtInPatterns, findPattern } from "../recognise/tools/all-tools";
+import { allTables, builtInPatterns, findPattern, tableFor } from "../recognise/tools/all-tools";
 import type { Pattern } from "../recognise/vocabulary";
 import type { Config, Rule } from "./config";
 import { matchesId } from "./glob";
@@ -72,6 +72,7 @@ export function activePatterns({ watch, named }: Watching, audience: Audience = 
 
 function needsShim(table: Table, { watch, named }: Watching, audience: Audience): boolean {
   const { optional, agentOnly } = table;
+  if (table.withoutShim) return false;
   if (!optional && !agentOnly) return true;
   // A tool without patterns of its own is switched on only by what names every pattern.
   const patterns = table.patterns.length > 0 ? patternsOf(table) : [{ id: "", optional, agentOnly }];
@@ -83,4 +84,11 @@ function needsShim(table: Table, { watch, named }: Watching, audience: Audience)
 export function watchedTools(watching: Watching, audience: Audience = "anyone"): string[] {
   const builtIn = allTables().flatMap((table) => (needsShim(table, watching, audience) ? table.names : []));
   return [...new Set([...builtIn, ...watching.watch.flatMap(({ tool, mcp }) => (mcp ? [] : [tool]))])];
+}
+
+/** The same for one program, without loading every table. */
+export function isWatchedTool(tool: string, watching: Watching): boolean {
+  const table = tableFor(tool);
+  const isListed = watching.watch.some((entry) => entry.tool === tool && !entry.mcp);
+  return isListed || (table !== undefined && needsShim(table, watching, "anyone"));
 }

@@ -5,6 +5,7 @@ import { type ShellCommand, withoutUnknownWords, withPathFront } from "./shell/c
 import { callsOf } from "./shell/program-lookup";
 import { type WatchEntry, withWatchlist } from "./tables/watchlist";
 import { readCall, tableFor } from "./tools/all-tools";
+import { withManagedPath } from "./tools/tool-managers";
 import type { Batch, Call, Operation, Reading, Script, World } from "./vocabulary";
 
 /** Gives the entries that apply in a directory. */
@@ -126,7 +127,7 @@ export function stepOfCall(call: Call, search: Search, caller?: ScriptNode, know
 
 /** A command may have several readings. This gives the first that is watched itself, or else all of them together. */
 export function stepOfCommand(command: ShellCommand, search: Search, caller?: ScriptNode): Step {
-  const readings = callsOf(command).flatMap((call) =>
+  const readings = callsOf(withManagedPath(command)).flatMap((call) =>
     withoutUnknownWords(call).map((each) => ({ ...stepOfCall(each, search, caller), call })),
   );
   const watched = readings.find(({ operations }) => operations.length > 0);

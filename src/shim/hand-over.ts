@@ -1,5 +1,6 @@
 /** A shim's two ways out. */
 import { exec, exitNow } from "../os/exec";
+import { programName } from "../os/paths";
 import { printable } from "../os/text";
 import type { Call } from "../recognise/vocabulary";
 import { noteHandOver } from "./real-tool";
@@ -19,7 +20,8 @@ export function handOver(
 ): never {
   const trail = noteHandOver(real, args);
   // Called by a path, the tool gets its own path: some find their files by it.
-  exec(real, [process.argv0.includes("/") ? real : tool, ...args], trail ? { ...variables, ...trail } : variables);
+  const name = process.argv0.includes("/") && programName(real) === tool ? real : tool;
+  exec(real, [name, ...args], trail ? { ...variables, ...trail } : variables);
   return quit(
     CANNOT_EXECUTE,
     `${real} could not be started: check that it and its interpreter are programs for this machine`,

@@ -6,7 +6,7 @@ import { isAbsolute, nameOf, parentOf, searchDirectories, workingDirectory } fro
 import { canonical, firstBytes, hasProcFileSystem, isPresent, linkTarget, programAt } from "../os/quick-files";
 import { realWorld } from "../recognise/real-world";
 import type { World } from "../recognise/vocabulary";
-import { MANIFEST } from "../state/home";
+import { inHome, MANIFEST } from "../state/home";
 
 /** In tollgate's copy of git's exec path, the link to the real one. */
 export const REAL_EXEC_PATH = ".real";
@@ -24,6 +24,19 @@ export function isTollgate(real: string): boolean {
   return !has("symlinks") && isPresent(`${parentOf(real)}/${MANIFEST}`);
 }
 
+/** mise's stand-in for a program is a link to mise, which knows the program by the name that it is called by. */
+export function isMiseShim(path: string): boolean {
+  return nameOf(path) !== "mise" && nameOf(linkTarget(path) ?? "") === "mise";
+}
+
+/** mise links its stand-ins to the first `mise` on PATH, which may be tollgate's. This gives what starts the real one. */
+function pastMiseShim(path: string): string | undefined {
+  if (!isMiseShim(path) || !isTollgate(canonical(path))) return path;
+  const { realMise, repairMiseShims } = require("./mise-shims") as typeof import("./mise-shims");
+  const mise = realMise(candidates("mise"));
+  return mise && repairMiseShims(parentOf(path), mise) ? path : mise;
+}
+
 /** Undefined unless `directory` is a gated exec path. */
 export function realExecPath(directory: string): string | undefined {
   return linkTarget(`${directory}/${REAL_EXEC_PATH}`);
@@ -36,13 +49,17 @@ export function candidates(tool: string): string[] {
   // Under a gated exec path, git expects the git of its own exec path, which must be started by its true path.
   const execPath = gatedPath && directories.includes(gatedPath) && realExecPath(gatedPath);
   if (execPath) directories.splice(directories.indexOf(gatedPath) + 1, 0, execPath);
+  // One of mise's stand-ins may have been started by its path, from a directory that is not on PATH.
+  if (nameOf(process.argv0) === tool && process.argv0 !== tool && isMiseShim(process.argv0))
+    directories.unshift(inHome("bin"), parentOf(process.argv0));
 
   const before: string[] = [];
   const after: string[] = [];
   const seen: string[] = [];
   let pastShim = false;
   for (const directory of directories) {
-    const path = programAt(`${isAbsolute(directory) ? "" : `${workingDirectory()}/`}${directory}/${tool}`);
+    const found = programAt(`${isAbsolute(directory) ? "" : `${workingDirectory()}/`}${directory}/${tool}`);
+    const path = found && pastMiseShim(found);
     if (path === undefined) continue;
     const real = canonical(path);
     if (isTollgate(real)) pastShim = true;
@@ -96,8 +113,9 @@ export function findRealTool(tool: string, args: readonly string[]): string | un
   const tried = all.findIndex((path) => subjectOf(path) === note.subject);
   return all.find((path, index) => {
     if (index < tried || (index === tried && note.count >= MAX_EXECS)) return false;
-    if (!isScript(path)) return true;
     const isLast = index === all.length - 1;
+    // Where no version is chosen, mise's stand-in looks the tool up again.
+    if (!isScript(path)) return index !== tried || isLast || !isMiseShim(path);
     if (index === tried && !isLast) return false;
     return !isLooping(path, args, isLast);
   });
@@ -112,6 +130,8 @@ export const world: World = realWorld(
 /** Lets a shim that `path` finds again know of it. Gives the variables that this takes, which are usually none. */
 export function noteHandOver(path: string, args: readonly string[]): Record<string, string> | undefined {
   const { subject, count } = readExecNote();
+  // asdf's stand-ins call asdf by name, and the note must go on naming the stand-in.
+  if (subject !== 0 && nameOf(path) === "asdf") return undefined;
   leaveExecNote({ subject: subjectOf(path), count: subject === subjectOf(path) ? count + 1 : 1 });
   if (!suspects.includes(path)) return undefined;
   const { trailThrough } = require("./wrappers") as typeof import("./wrappers");

@@ -4,7 +4,6 @@
  */
 
 import { attempt } from "../os/errors";
-import { exec } from "../os/exec";
 import { workingDirectory } from "../os/paths";
 import { canonical } from "../os/quick-files";
 import { git } from "../recognise/tools/git";
@@ -13,7 +12,7 @@ import { parseInvocation } from "../recognise/tools/git/invocation";
 import type { Call, Reading, World } from "../recognise/vocabulary";
 import { hasFastLane, inHome } from "../state/home";
 import { isOffByVariable } from "../state/switch";
-import { movedAhead, SHELLS } from "./ahead";
+import { SHELLS } from "./ahead";
 import { gatedExecPath } from "./exec-path";
 import { handOver, quit } from "./hand-over";
 import { isNamedInConfig } from "./listed";
@@ -58,9 +57,10 @@ export function shim(name: string, given: readonly string[]): void {
   const real = findRealTool(tool, args);
   if (real === undefined)
     quit(NOT_FOUND, `no real ${tool} on PATH, only tollgate's shim: install ${tool} or add it to PATH`);
-  // Not by `handOver`, whose note would replace that of a wrapper which this shell is about to run.
-  if (SHELLS.includes(tool) && !isNamedInConfig(tool))
-    exec(real, [process.argv0.includes("/") ? real : tool, ...args], movedAhead(call.env.PATH));
+  if (SHELLS.includes(tool) && !isNamedInConfig(tool)) {
+    const { execWithShims } = require("./with-shims") as typeof import("./with-shims");
+    execWithShims(real, [process.argv0.includes("/") ? real : tool, ...args]);
+  }
   if (isOffByVariable()) handOver(call, real);
   if (isPersonsOwn(tool)) {
     teachFastLane(tool);

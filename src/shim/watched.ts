@@ -17,7 +17,7 @@ import { settingsFor, watchIn } from "../settings/settings";
 import { identifyCaller } from "../state/caller";
 import { gatedExecPath } from "./exec-path";
 import { handOver } from "./hand-over";
-import { keepingShimsAhead, shimsAhead } from "./own-copies";
+import { startOfManager } from "./managers";
 import { world } from "./real-tool";
 
 /** `program` is set for `tollgate exec`. */
@@ -46,6 +46,7 @@ async function gateAndRun(call: Call, real: string, reading: Reading | undefined
     if (refusal) refuse(intent, refusal);
   }
   if (reading?.transports) permitTransports(reading.transports);
-  const variables = found.startsCommands ? gatedExecPath(real, call) : shimsAhead(call, found.directories, loaded);
-  return handOver(keepingShimsAhead(call), real, variables);
+  if (found.startsCommands) return handOver(call, real, gatedExecPath(real, call));
+  const start = startOfManager(found, loaded);
+  return handOver(start.call, real, start.variables);
 }

@@ -145,7 +145,6 @@ const WRAPPERS: Readonly<Record<string, Wrapper>> = {
     starts: (line) => [{ words: line.words, env: has(line, "p") ? { ...line.env, PATH: DEFAULT_PATH } : undefined }],
   },
   concurrently: { valued: "n names c prefix-colors p prefix s success m max-processes", starts: concurrently },
-  corepack: { starts: elsewhere },
   "cross-env": { starts: (line) => [assigning(line.words, line.env)] },
   doas: { valued: "u C", starts: elsewhere },
   dotenv: { valued: "e v" },

@@ -174,6 +174,8 @@ export interface Table {
   optional?: boolean;
   /** As `optional`, and it is asked about only inside an agent. Every new tool says so. */
   agentOnly?: boolean;
+  /** A shim would be in its way, so it is seen only by the hook and in package scripts. */
+  withoutShim?: boolean;
   /**
    * For a tool with aliases or abbreviated commands. It gives the arguments as the table spells them, or else what the
    * call comes to, such as the `calls` that an alias stands for.

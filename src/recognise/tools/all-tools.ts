@@ -20,6 +20,11 @@ const TABLES: Readonly<Record<string, () => Table>> = {
   uv: () => require("./uv").uv,
   gem: () => require("./gem").gem,
 
+  // Tool managers
+  "mise asdf direnv fnm pipx poetry rustup uvx volta": () => require("./tool-managers").toolManagers,
+  "bundle conda corepack nodenv nvm pdm pipenv pixi pyenv rbenv": () =>
+    require("./tool-managers").toolManagersWithoutShims,
+
   // Containers and infrastructure
   docker: () => require("./docker").docker,
   kubectl: () => require("./kubectl").kubectl,

@@ -1,6 +1,7 @@
 import type { Line, Table } from "../tables/format";
 import type { Harm } from "../vocabulary";
 import { pythonPackageIn } from "./python";
+import { readToolManager } from "./tool-managers";
 
 function sentSecrets(line: Line): Harm[] {
   const { secretsInFiles } = require("../leaks") as typeof import("../leaks");
@@ -10,7 +11,6 @@ function sentSecrets(line: Line): Harm[] {
 
 export const uv: Table = {
   names: ["uv"],
-  optional: true,
   options: { valued: "--directory --project --index --publish-url -u --username -p --password -t --token" },
   secrets: [{ only: "publish", options: "-p -t" }],
   directory: [{ option: "--directory" }],
@@ -19,9 +19,11 @@ export const uv: Table = {
     {
       id: "uv-publish",
       summary: "publishing a Python package",
+      optional: true,
       commands: [{ match: "publish", unless: "--dry-run", harms: sentSecrets }],
       examples: ["uv publish", "uv --directory lib publish"],
     },
   ],
+  read: readToolManager,
   passes: ["uv publish --dry-run", "uv run publish"],
 };

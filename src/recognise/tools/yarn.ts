@@ -1,12 +1,11 @@
 /** Yarn 1 and its successors share a name and little else, so a line is read as whatever either would do with it. */
 
-import { join, resolve } from "node:path";
+import { resolve } from "node:path";
 import { patterns } from "../pattern-rows";
 import type { Call, Env, Reading, Script, Tool, World } from "../vocabulary";
 import { after, among, isOn, last, type Parsed, readCommand, readOptions, values } from "./options";
 import {
   afterFetching,
-  declaredPrograms,
   hasScript,
   inEach,
   lifecycle,
@@ -52,8 +51,8 @@ export const yarn: Tool = {
     ],
   }),
   read({ args, cwd, env }: Call, world) {
-    const reading = read(args, { cwd, prefixes: 0, env: withGlobalBinaries(env) }, world);
-    return withScripts(reading, "yarn", (script) => underYarn(script, world));
+    const reading = read(args, { cwd, prefixes: 0, env }, world);
+    return withScripts(reading, "yarn", underYarn);
   },
 };
 
@@ -162,19 +161,7 @@ function withoutSeparator(args: readonly string[]): readonly string[] {
   return args.includes("--") ? args.toSpliced(args.indexOf("--"), 1) : args;
 }
 
-/** Yarn 1 puts its global binaries before PATH, unless they are on it already. */
-function withGlobalBinaries(env: Env): Env {
-  const path = env.PATH?.split(":") ?? [];
-  const globals = [join(env.PREFIX ?? "/usr/local", "bin"), join(env.HOME ?? "/", ".yarn/bin")];
-  return { ...env, PATH: [...globals.filter((directory) => !path.includes(directory)), ...path].join(":") };
-}
-
-/** Yarn gives a script wrappers for itself, for `run` and, since there may be no node_modules, for the dependencies. */
-function underYarn(script: Script, world: World): Script {
-  const wrapped = ["yarn", "yarnpkg", ...declaredPrograms(nearestPackage(script.cwd, world))];
-  return {
-    ...script,
-    line: script.line.replace(/(?<=^|[;&|(] ?)run /g, "yarn run "),
-    unshimmed: [...(script.unshimmed ?? []), ...wrapped],
-  };
+/** In a script, Yarn provides a `run` command that stands for `yarn run`. */
+function underYarn(script: Script): Script {
+  return { ...script, line: script.line.replace(/(?<=^|[;&|(] ?)run /g, "yarn run ") };
 }

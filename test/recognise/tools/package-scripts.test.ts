@@ -138,19 +138,11 @@ test("Bun takes the place of npm run and npx in a script, and may be ahead of it
   expect(script.unshimmed).toContain("bun");
 });
 
-test("under Yarn, run means yarn run, and Yarn and the dependencies are ahead of the shims", () => {
+test("under Yarn, run means yarn run", () => {
   const project = new Project();
-  project.manifest(".", { scripts: { ship: "run build && npm run x" }, devDependencies: { vercel: "64" } });
+  project.manifest(".", { scripts: { ship: "run build && npm run x" } });
   const [script] = project.reading("yarn ship").scripts;
   expect(script.line).toBe("yarn run build && npm run x");
-  expect(script.unshimmed).toEqual(["yarn", "yarnpkg", "vercel", "vc"]);
-});
-
-test.each(MANAGERS)("under a version manager's shims, npm in a script of %s is ahead of tollgate's", (manager) => {
-  const project = new Project();
-  expect(project.reading(`${manager} run ship`).scripts[0].unshimmed).not.toContain("npm");
-  project.env.PATH += `:${project.root}/.asdf/shims`;
-  expect(project.reading(`${manager} run ship`).scripts[0].unshimmed).toContain("npm");
 });
 
 test.each([

@@ -18,9 +18,6 @@ const LIFECYCLE = {
 
 const WRAPPERS = "sh bash dash zsh env cross-env dotenv concurrently npm-run-all run-s run-p";
 
-const INSTALLED_WITH_NODE =
-  "npm npx pnpm pnpx pn pnx yarn yarnpkg bun bunx vercel vc firebase wrangler netlify ntl supabase";
-
 /** The packages whose programs do not just have their name. A runner starts the first. */
 const PROGRAMS: Readonly<Record<string, string>> = {
   "@changesets/cli": "changeset",
@@ -155,10 +152,7 @@ function events({ directory, manifest }: Package, wanted: string[], args: readon
 }
 
 function script(line: string, args: readonly string[], cwd: string, env: Env): Script {
-  // A version manager's shim may put the chosen version's directory first on PATH before it starts the tool.
-  const managed = /\/(shims|\.volta\/bin)\/?(:|$)/.test(env.PATH ?? "");
-  const unshimmed = managed ? names(INSTALLED_WITH_NODE) : [];
-  return { line: args.length > 0 ? `${line} "$@"` : line, args, cwd, env: withBinaries(cwd, env), unshimmed };
+  return { line: args.length > 0 ? `${line} "$@"` : line, args, cwd, env: withBinaries(cwd, env) };
 }
 
 /** Those of the scripts above are left out, or a long chain of scripts would have as long a PATH. Their shims are ahead. */
