@@ -1,7 +1,8 @@
 /** A call to one of GitHub's MCP tools as the operations of its twin in git or gh. */
-import { describeMerge } from "../tools/gh/describe";
-import { findRemote } from "../tools/gh/repository";
-import type { Call, Operation, Remote, World } from "../vocabulary";
+import { secretsInText } from "../leaks";
+import { mergeDescription } from "../tools/gh/effect";
+import { findRemote, whyNotARemote } from "../tools/gh/repository";
+import type { Call, Harm, Operation, Remote, World } from "../vocabulary";
 import type { McpCall } from "./call";
 import { githubTool, patternOfTool } from "./github-tools";
 
@@ -37,6 +38,18 @@ function remoteOf(repository: string | undefined, call: Call, world: World): Rem
   return { ...own, defaultBranch: head?.slice(prefix.length) || undefined };
 }
 
+/** The texts and files that a call posts or commits. A file stands as `path` and `content`, alone or in a list. */
+function sentSecrets(input: Input): Harm[] {
+  const files = [input, ...(Array.isArray(input.files) ? input.files : [])].flatMap((file) =>
+    typeof file?.content === "string" ? secretsInText(file.content, field(file, "path", "filename") ?? "the file") : [],
+  );
+  const texts = ["title", "body", "message", "description"].flatMap((name) => {
+    const text = field(input, name);
+    return text ? secretsInText(text, `the ${name}`) : [];
+  });
+  return [...texts, ...files];
+}
+
 export function githubOperations(mcp: McpCall, cwd: string, world: World): Operation[] {
   const tool = githubTool(mcp);
   if (tool === undefined) return [];
@@ -48,15 +61,19 @@ export function githubOperations(mcp: McpCall, cwd: string, world: World): Opera
   const subject = number ? `${repository ?? ""}#${number}` : (repository ?? name);
   const call = { tool: "gh", args: [], cwd, env: process.env };
   const isMerge = pattern === "gh-pr-merge" && repository && number && /^\d+$/.test(number);
+  const remote = remoteOf(repository, call, world);
+  const harms = sentSecrets(input);
   return [
     {
       pattern,
       directory: cwd,
-      remote: remoteOf(repository, call, world),
+      remote,
+      ...(harms.length > 0 && { harms }),
+      unusual: pattern === "gh-pr-create" ? whyNotARemote(remote, call, world) : undefined,
       destinations: destinationsOf(pattern, input),
       // A push is shown by its branch.
       subject: pattern === "git-push" ? undefined : subject,
-      ...(isMerge && { describe: (_, online) => describeMerge({ selector: number, repository }, call, world, online) }),
+      ...(isMerge && { describe: mergeDescription({ selector: number, repository }, call) }),
     },
   ];
 }

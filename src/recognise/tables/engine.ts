@@ -32,7 +32,9 @@ function commandsOf({ commands = [] }: TablePattern): Command[] {
 }
 
 function sentSecrets({ texts = "", files = "", filesFrom = Infinity }: Sent, line: Line): Harm[] {
-  const [posted, paths] = [values(line, texts), [...values(line, files), ...line.operands.slice(filesFrom)]];
+  // A file may be followed by its label, as in `shop.zip#Shop`.
+  const named = line.operands.slice(filesFrom).flatMap((word) => [word, word.replace(/#.*/s, "")]);
+  const [posted, paths] = [values(line, texts), [...values(line, files), ...named]];
   if (posted.length + paths.length === 0) return [];
   const { secretsInFiles, secretsInText } = require("../leaks") as typeof import("../leaks");
   return [...posted.flatMap((text) => secretsInText(text, "the text")), ...secretsInFiles(paths, line.cwd)];
@@ -48,8 +50,15 @@ export function operationOf(pattern: string, commands: readonly Command[], line:
   const harms = commands.flatMap((command) => harmsOf(command, withOperands(line, command.match), world));
   // The commands are alternatives, so an approval covers only what all of them include.
   const includes = commands[0]?.includes?.filter((id) => commands.every((each) => each.includes?.includes(id)));
-  const details = commands.map((command) => command.details?.(withOperands(line, command.match), world));
-  return Object.assign({ pattern, directory: line.cwd }, includes && { includes }, harms[0] && { harms }, ...details);
+  const operation = { pattern, directory: line.cwd, ...(includes && { includes }), ...(harms.length > 0 && { harms }) };
+  for (const { details, match } of commands) {
+    // A getter stays one, so that what is costly to find out is left until a pattern is known to be on.
+    Object.defineProperties(
+      operation,
+      Object.getOwnPropertyDescriptors(details?.(withOperands(line, match), world) ?? {}),
+    );
+  }
+  return operation;
 }
 
 export function isHarmless({ match, unless, except }: Command, line: Line, world: World): boolean {
@@ -77,10 +86,8 @@ function readCommands(table: Table, line: Line, world: World): Reading[] {
   });
   const byVerb = isListed ? undefined : patternByVerb(table, line);
   if (byVerb) operations.push(operationOf(byVerb.id, [], line, world));
-  return [
-    ...(operations.length > 0 ? [{ operations }] : []),
-    ...readers.map(([match, read]) => read(withOperands(line, match), world)),
-  ];
+  const byCode = readers.map(([match, read]) => read(withOperands(line, match), world));
+  return operations.length > 0 ? [...byCode, { operations }] : byCode;
 }
 
 /** The line as the tool sees it once it has changed to the directory that it acts on. */
@@ -99,7 +106,8 @@ function completed(operation: Operation, table: Table, line: Line, world: World)
   return { ...operation, ...(target && { target }), ...(agentOnly && { agentOnly }) };
 }
 
-function merged(readings: readonly Reading[]): Reading {
+function merged(given: readonly Reading[]): Reading {
+  const readings = given.filter((reading) => Object.keys(reading).length > 0);
   if (readings.length <= 1) return readings[0] ?? {};
   const all = <Item>(pick: (reading: Reading) => readonly Item[] | undefined): Item[] =>
     readings.flatMap((reading) => pick(reading) ?? []);
@@ -113,13 +121,13 @@ function merged(readings: readonly Reading[]): Reading {
 
 export function readByTable(table: Table, call: Call, world: World): Reading {
   const typed = inDirectory(lineOf(call, table), table, world);
-  const resolved = table.resolve?.(typed, world);
-  if (resolved && !("length" in resolved)) return resolved;
-  const line = resolved ? lineOf({ ...typed, args: resolved }, table) : typed;
+  const { args, ...resolved } = table.resolve?.(typed, world) ?? { args: typed.args };
+  if (!args) return resolved;
+  const line = args === typed.args ? typed : inDirectory(lineOf({ ...call, args }, table), table, world);
   const wantsHelp = asksForHelp(line, table.options);
   // A table that gives no syntax leaves it to its own code to tell a request for help.
   const own = table.read && !(wantsHelp && table.options) ? [table.read(line, world)] : [];
-  const reading = merged([...own, ...(wantsHelp ? [] : readCommands(table, line, world))]);
+  const reading = merged([resolved, ...own, ...(wantsHelp ? [] : readCommands(table, line, world))]);
   if (!reading.operations) return reading;
   return { ...reading, operations: reading.operations.map((operation) => completed(operation, table, line, world)) };
 }

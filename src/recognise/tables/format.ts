@@ -145,6 +145,8 @@ export interface Command {
 export interface TablePattern extends Pattern {
   /** The commands that get this pattern. A string is short for `{ match: string }`. */
   commands?: readonly (string | Command)[];
+  /** The tools of GitHub's MCP servers that do the same. */
+  mcp?: string;
   /** It covers every command that is neither a read nor listed under any pattern. */
   writes?: boolean;
   /** It covers those of such commands whose verb is a usual one for deleting. */
@@ -167,6 +169,12 @@ export interface Reads {
   verbAt?: number;
 }
 
+/** What a call comes to once its aliases are expanded, such as the `calls` or `scripts` that they stand for. */
+export interface Resolved extends Reading {
+  /** The arguments as the table spells them. Without these, the table's commands are not looked at. */
+  args?: readonly string[];
+}
+
 export interface Table {
   /** The names of the program. */
   names: readonly string[];
@@ -176,11 +184,8 @@ export interface Table {
   agentOnly?: boolean;
   /** A shim would be in its way, so it is seen only by the hook and in package scripts. */
   withoutShim?: boolean;
-  /**
-   * For a tool with aliases or abbreviated commands. It gives the arguments as the table spells them, or else what the
-   * call comes to, such as the `calls` that an alias stands for.
-   */
-  resolve?: Code<readonly string[] | Reading>;
+  /** For a tool with aliases or abbreviated commands. */
+  resolve?: Code<Resolved>;
   options?: Syntax;
   secrets?: readonly Secrets[];
   /** Where the directory that it acts on comes from, if that is not the working directory. */
@@ -191,7 +196,7 @@ export interface Table {
   /** The most severe comes first. A call gets one operation for each pattern that it fits. */
   patterns: readonly TablePattern[];
   reads?: Reads;
-  /** Commands that need code to be read, as in `{ api: readApi }`. Their operations are added to the others. */
+  /** Commands that need code to be read, as in `{ api: readApi }`. Their operations come before the others. */
   readers?: Readonly<Record<string, Code<Reading>>>;
   /** The same for every call, where the whole tool needs code. */
   read?: Code<Reading>;

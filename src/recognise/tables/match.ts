@@ -1,7 +1,7 @@
 /** Matches a line against a table's commands. Where an unknown option leaves doubt, the answer errs towards asking. */
 import { among, names } from "../tools/options";
 import { cut } from "../tools/words";
-import type { Command, Line, Syntax, Token } from "./format";
+import type { Command, Line, Syntax, Table, Token } from "./format";
 
 /** A Mac's disk ignores case, so `git LFS` finds git-lfs. */
 const COMMANDS_ARE_FILES = "git cargo kubectl docker";
@@ -143,4 +143,14 @@ export function certainlyIs(line: Line, match: Command["match"]): boolean {
       words.every((word, at) => !found[at]?.doubtful && isSpelled(found[at]?.text ?? "", word)) &&
       options.every((option) => anyIsOn(line, option.split("|"))),
   );
+}
+
+/** Whether these words are, in full, one of the table's commands. */
+export function listsCommand({ patterns, readers = {} }: Table, words: readonly string[]): boolean {
+  const commands = [...Object.keys(readers), ...patterns.flatMap((pattern) => pattern.commands ?? [])];
+  return commands
+    .flatMap((command) => pathsOf(typeof command === "string" ? command : command.match))
+    .some(
+      (path) => path.words.length === words.length && path.words.every((word, at) => isSpelled(words[at] ?? "", word)),
+    );
 }

@@ -1,5 +1,5 @@
-import { patterns } from "../pattern-rows";
-import type { Call, Reading, Tool, World } from "../vocabulary";
+import type { Table } from "../tables/format";
+import type { Call, Reading, World } from "../vocabulary";
 import { expand, shellScript } from "./git/alias";
 import { isBuiltIn, isHarmlessBuiltIn, isInert, isPushing } from "./git/commands";
 import { type Config, installedCommands, readConfig } from "./git/config";
@@ -7,24 +7,27 @@ import { directoryOf, type Invocation, parseInvocation } from "./git/invocation"
 import { operationsOf, unknownPush } from "./git/operation";
 import { parsePush } from "./git/push";
 
-export const git: Tool = {
+/** The pass-through calls `read` itself, without the engine. */
+export const git: Omit<Table, "read"> & { read(call: Call, world: World): Reading } = {
   names: ["git"],
-  patterns: patterns({
-    "git-push": ["any push", "git push", "git -C . push -u origin main", "git subtree push --prefix docs origin pages"],
-    "git-push-force": [
-      "a push that may overwrite commits",
-      "git push -f",
-      "git push --force-with-lease",
-      "git push origin +main",
-      "git push --mirror",
-    ],
-    "git-push-delete": [
-      "a push that removes branches or tags",
-      "git push --delete origin old",
-      "git push origin :old",
-      "git push --prune --all",
-    ],
-  }),
+  patterns: [
+    {
+      id: "git-push",
+      summary: "any push",
+      mcp: "push_files create_or_update_file delete_file create_branch",
+      examples: ["git push", "git -C . push -u origin main", "git subtree push --prefix docs origin pages"],
+    },
+    {
+      id: "git-push-force",
+      summary: "a push that may overwrite commits",
+      examples: ["git push -f", "git push --force-with-lease", "git push origin +main", "git push --mirror"],
+    },
+    {
+      id: "git-push-delete",
+      summary: "a push that removes branches or tags",
+      examples: ["git push --delete origin old", "git push origin :old", "git push --prune --all"],
+    },
+  ],
   read(call, world) {
     const invocation = parseInvocation(call.args);
     if (!invocation || invocation.args[0] === "--help") return {};

@@ -1,7 +1,9 @@
 /** Runs the real gh against a loopback stand-in for GitHub, and compares the requests it sent with the pattern. */
 import { describe, expect, test } from "bun:test";
+import { lineOf } from "../../../src/recognise/tables/engine";
+import { listsCommand } from "../../../src/recognise/tables/match";
+import { readCall } from "../../../src/recognise/tools/all-tools";
 import { gh } from "../../../src/recognise/tools/gh";
-import { COMMANDS } from "../../../src/recognise/tools/gh/commands";
 import { names } from "../../../src/recognise/tools/options";
 import { CASES } from "./gh-cases";
 import { checkout, GH, startGitHub } from "./gh-stand-in";
@@ -91,23 +93,23 @@ describe.skipIf(!GH)("the real gh (skipped unless it is on PATH)", () => {
   }
 
   test("each of its commands is either watched or known to be harmless", () => {
-    const watched = COMMANDS.flatMap(({ paths }) => paths);
     const paths = commandTree().map(({ path }) => path);
     expect(paths.length).toBeGreaterThan(150);
-    expect(paths.filter((path) => watched.includes(path) === HARMLESS.includes(path))).toEqual([]);
-    expect([...HARMLESS, ...COMMANDS.map(({ paths }) => paths[0])].filter((path) => !paths.includes(path))).toEqual([]);
+    expect(paths.filter((path) => listsCommand(gh, names(path)) === HARMLESS.includes(path))).toEqual([]);
+    expect(HARMLESS.filter((path) => !paths.includes(path))).toEqual([]);
   });
 
   test("a watched command is watched under its aliases, and the flags that take a value are those of its help", () => {
     for (const { path, aliases, valued, switches } of commandTree()) {
-      const command = COMMANDS.find(({ paths }) => paths.includes(path));
-      if (!command) continue;
-      expect(command.paths, path).toEqual(expect.arrayContaining(aliases));
-      expect(names(command.valued), path).toEqual(expect.arrayContaining(valued));
-      expect(
-        switches.filter((flag) => names(command.valued).includes(flag)),
-        path,
-      ).toEqual([]);
+      if (!listsCommand(gh, names(path))) continue;
+      for (const spelling of [path, ...aliases]) {
+        expect(listsCommand(gh, names(spelling)), spelling).toBe(true);
+        const takesValue = (flag: string) => {
+          const args = [...names(spelling), flag.length === 1 ? `-${flag}` : `--${flag}`, "value"];
+          return !lineOf({ tool: "gh", args, cwd: "/", env: {} }, gh).words.includes("value");
+        };
+        expect([...valued, ...switches].filter(takesValue), spelling).toEqual(valued);
+      }
     }
   });
 
@@ -141,7 +143,7 @@ describe.skipIf(!GH)("the real gh (skipped unless it is on PATH)", () => {
     const box = checkout(proxy);
     const { err } = await box.run([GH, ...line.split(" ")]);
     const patternsOf = (args: string[], body?: string) => {
-      const { operations = [] } = gh.read({ tool: "gh", args, cwd: "/", env: {} }, { readFile: () => body });
+      const { operations = [] } = readCall({ tool: "gh", args, cwd: "/", env: {} }, { readFile: () => body });
       return operations.filter(({ onlyByRule }) => !onlyByRule).map(({ pattern }) => pattern);
     };
     const replayed = requests.flatMap((request) => {

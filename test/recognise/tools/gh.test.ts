@@ -1,5 +1,6 @@
 import { describe, expect, test } from "bun:test";
 import { realWorld } from "../../../src/recognise/real-world";
+import { readCall } from "../../../src/recognise/tools/all-tools";
 import { gh } from "../../../src/recognise/tools/gh";
 import { splitWords } from "../../../src/recognise/tools/words";
 import { REAL_GIT, Sandbox } from "../../support/sandbox";
@@ -17,7 +18,7 @@ function read(line: string | string[], files: Record<string, string> = {}, env =
   const args = Array.isArray(line) ? line : (splitWords(line) as string[]);
   const readFile = (path: string) => files[path.replace("/shop/", "")];
   const world = { git: untouchable, list: untouchable, readFile };
-  return gh.read({ tool: "gh", args, cwd: "/shop", env: { HOME: "/home/me", ...env } }, world);
+  return readCall({ tool: "gh", args, cwd: "/shop", env: { HOME: "/home/me", ...env } }, world);
 }
 
 function patterns(...call: Parameters<typeof read>) {
@@ -125,7 +126,7 @@ describe("patterns", () => {
     const lines =
       "|--version|pr list|pr view 7|issue create|run watch|auth status|api user|repo clone a/b|secret set A";
     for (const line of lines.split("|")) {
-      gh.read(
+      readCall(
         { tool: "gh", args: line.split(" "), cwd: "/", env: {} },
         { git: look, readFile: look, list: untouchable },
       );
@@ -198,6 +199,50 @@ describe("aliases", () => {
   });
 });
 
+test.each([
+  ["pr create --fill", false],
+  ["pr create --fill -R Acme/Shop", false],
+  ["pr create --fill -R me/shop", false],
+  ["api repos/acme/shop/pulls -f head=fix", false],
+  ["pr merge 7 -R stranger/project", false],
+  ["pr create --fill --repo stranger/project", true],
+  ["pr create --fill --repo git.acme.test/acme/shop", true],
+  ["pr revert https://github.com/stranger/project/pull/7", true],
+  ["api repos/stranger/project/pulls -f head=fix", true],
+  ["api graphql -f 'query=mutation { createPullRequest(input:$a) { a } }'", true],
+])("whether gh %s opens a pull request outside the remotes is %p", (line, isOutside) => {
+  const box = new Sandbox();
+  box.git("init", "-q");
+  box.git("remote", "add", "origin", "git@work-alias:me/shop.git");
+  box.git("remote", "add", "upstream", "https://github.com/acme/shop");
+  const call = { tool: "gh", args: splitWords(line), cwd: box.work, env: box.env };
+  const [{ unusual }] = readCall(
+    call,
+    realWorld(() => REAL_GIT),
+  ).operations;
+  expect(unusual !== undefined).toBe(isOutside);
+});
+
+test.each([
+  ["pr create -t Fix -b 'use KEY'", true],
+  ["issue comment 4 --body-file notes.md", true],
+  ["gist create notes.md", true],
+  ["release create v1 'notes.md#Notes'", true],
+  ["api repos/acme/shop/issues -f 'body=use KEY'", true],
+  ["pr create -t Fix -b 'use the key'", false],
+  ["secret set TOKEN -b KEY", false],
+])("whether gh %s posts a credential is %p", (line, posts) => {
+  const key = `gh${"p"}_${"aB3dE5gH7jK9mN1pQ2sT4vW6yZ8cF0iL2oR4"}`;
+  const box = new Sandbox();
+  box.write("work/notes.md", `Log in with ${key}\n`);
+  const call = { tool: "gh", args: splitWords(line.replace("KEY", key)), cwd: box.work, env: box.env };
+  const [{ harms = [] }] = readCall(
+    call,
+    realWorld(() => undefined),
+  ).operations;
+  expect(harms.map(({ kind }) => kind)).toEqual(posts ? ["secret"] : []);
+});
+
 describe("where it lands", () => {
   const SHOP = "https://github.com/acme/shop";
 
@@ -243,7 +288,7 @@ describe("where it lands", () => {
     const box = new Sandbox();
     const call = { tool: "gh", args: ["pr", "merge"], cwd: box.work, env: box.env };
     const world = realWorld(() => REAL_GIT);
-    const remote = () => gh.read(call, world).operations?.[0].remote;
+    const remote = () => readCall(call, world).operations?.[0].remote;
     expect(remote()).toEqual({ urls: [] });
     box.git("init", "-q");
     box.git("remote", "add", "origin", "git@github.com:me/shop.git");

@@ -2,9 +2,10 @@
 import * as v from "valibot";
 import { attempt } from "../../../os/errors";
 import { counted } from "../../../os/text";
+import type { Line } from "../../tables/format";
 import type { Call, World } from "../../vocabulary";
-import { last, type Parsed } from "../options";
-import { isOn } from "./arguments";
+import { last } from "../options";
+import { isOn } from "./options";
 
 /** As gh takes them. Both are absent for the pull request of the current branch. */
 export interface Merge {
@@ -70,17 +71,17 @@ function resultOf({ conclusion, state }: v.InferOutput<typeof Check>): "failing"
 }
 
 /** What the flags leave open is filled in from the checkout, as gh would. */
-export function describeCreation(args: Parsed, call: Call, remote: string | undefined, world: World): Description {
-  const git = (...words: string[]): string => world.git(words, call, GIT_TIMEOUT_MS)?.stdout.trim() ?? "";
-  const head = last(args, "H head") || git("branch", "--show-current");
+export function describeCreation(line: Line, remote: string | undefined, world: World): Description {
+  const git = (...words: string[]): string => world.git(words, line, GIT_TIMEOUT_MS)?.stdout.trim() ?? "";
+  const head = last(line, "H head") || git("branch", "--show-current");
   const base =
-    last(args, "B base") ||
+    last(line, "B base") ||
     git("config", `branch.${head}.gh-merge-base`) ||
     (remote && git("symbolic-ref", "--short", `refs/remotes/${remote}/HEAD`).slice(remote.length + 1));
 
   function filledTitle(): string | undefined {
-    const fromFirst = isOn(args, "fill-first");
-    if (!remote || !base || !(fromFirst || isOn(args, "f fill") || isOn(args, "fill-verbose"))) return undefined;
+    const fromFirst = isOn(line, "fill-first");
+    if (!remote || !base || !(fromFirst || isOn(line, "f fill") || isOn(line, "fill-verbose"))) return undefined;
     const subjects = git(
       "log",
       "--no-show-signature",
@@ -92,7 +93,7 @@ export function describeCreation(args: Parsed, call: Call, remote: string | unde
     return fromFirst || subjects.length === 1 ? subjects.at(-1) : head.replace(/[-_]/g, " ");
   }
 
-  const title = last(args, "t title") || filledTitle();
+  const title = last(line, "t title") || filledTitle();
   const branches = `${head || "the current branch"} into ${base || "the default branch"}`;
-  return { lines: [...(title ? [title] : []), isOn(args, "d draft") ? `${branches}, as a draft` : branches] };
+  return { lines: [...(title ? [title] : []), isOn(line, "d draft") ? `${branches}, as a draft` : branches] };
 }

@@ -1,16 +1,17 @@
-import type { Operation } from "../../vocabulary";
-import type { Parsed } from "../options";
+import type { Call, Operation, Remote, World } from "../../vocabulary";
 import type { Merge } from "./describe";
+import { findRemote, whyNotARemote } from "./repository";
 
-/** An operation before its repository has been looked up. */
-export interface Effect extends Omit<Operation, "directory" | "remote"> {
+/** What is acted on, before its repository has been looked up. */
+export interface Place extends Partial<Omit<Operation, "remote">> {
   /** As gh takes it: `[HOST/]OWNER/REPO` or a URL. Absent for the checkout's own; anything else is unknown. */
   repository?: string;
   /** The issue or pull request in it. */
   number?: string;
-  /** What there is to describe: a merge, or the arguments that open a pull request. */
-  merge?: Merge;
-  creation?: Parsed;
+}
+
+export interface Effect extends Place {
+  pattern: string;
 }
 
 export const ANY_WRITE: Effect = { pattern: "gh-api-write" };
@@ -21,4 +22,38 @@ export const UNKNOWN_REPOSITORY = "?";
 export function unknown(subject: string): Effect {
   const also = ["gh-pr-merge", "gh-pr-create", "gh-repo-create"];
   return { pattern: "gh-unknown", also, subject, repository: UNKNOWN_REPOSITORY };
+}
+
+/** The repository is looked up on first use, so that a pattern which is off starts no git. */
+export function located<Given extends Place>(
+  { repository, number, subject, ...rest }: Given,
+  call: Call,
+  world: World,
+): Omit<Given, "repository" | "number" | "subject"> & Omit<Operation, "pattern"> {
+  let found: Remote | undefined;
+  const remote = (): Remote => (found ??= findRemote(repository, call, world));
+  return {
+    ...rest,
+    directory: call.cwd,
+    get remote(): Remote {
+      return remote();
+    },
+    get subject(): string | undefined {
+      const name = (): string | undefined => remote().urls[0]?.split("/").slice(-2).join("/");
+      return number ? `${name() ?? ""}#${number}` : (subject ?? name());
+    },
+    get unusual(): string | undefined {
+      // Left to itself, gh picks one of the remotes.
+      const isPicked = repository === undefined && remote().urls.length === 0;
+      return rest.pattern === "gh-pr-create" && !isPicked ? whyNotARemote(remote(), call, world) : undefined;
+    },
+  };
+}
+
+/** Only a question loads the code that describes a merge. */
+export function mergeDescription(merge: Merge, call: Call): Operation["describe"] {
+  return (world, online) => {
+    const { describeMerge } = require("./describe") as typeof import("./describe");
+    return describeMerge(merge, call, world, online);
+  };
 }

@@ -1,7 +1,8 @@
 import { resolve } from "node:path";
 import { attempt } from "../../../os/errors";
-import type { Call, World } from "../../vocabulary";
-import { last, type Parsed } from "../options";
+import type { Line } from "../../tables/format";
+import type { World } from "../../vocabulary";
+import { last } from "../options";
 import { cut } from "../words";
 import { asMapping } from "./config";
 
@@ -9,15 +10,15 @@ import { asMapping } from "./config";
 export type Parameters = (key: RegExp) => (string | undefined)[];
 
 /** Looks in the query string, the fields and the `--input` body. A file is read only when a key may be in it. */
-export function requestParameters(args: Parsed, query: URLSearchParams, call: Call, world: World): Parameters {
+export function requestParameters(line: Line, query: URLSearchParams, world: World): Parameters {
   function readFile(name: string): string | undefined {
-    const path = resolve(call.cwd, name);
+    const path = resolve(line.cwd, name);
     // Reading gh's input here would take it away from gh.
     return name === "-" || /^\/(dev|proc)\//.test(path) ? undefined : attempt(() => world.readFile(path));
   }
 
   function fromFields(key: RegExp): (string | undefined)[] {
-    return args.options.flatMap(([flag, field]) => {
+    return line.options.flatMap(([flag, field]) => {
       const typed = flag === "F" || flag === "field";
       const [name, value = ""] = cut(field, "=");
       if (!(typed || flag === "f" || flag === "raw-field") || !key.test(name.replace(/^\[(\w+)]$/, "$1"))) return [];
@@ -26,7 +27,7 @@ export function requestParameters(args: Parsed, query: URLSearchParams, call: Ca
   }
 
   function fromBody(key: RegExp): (string | undefined)[] {
-    const input = last(args, "input");
+    const input = last(line, "input");
     if (!input) return [];
     const body: unknown = attempt(() => JSON.parse(readFile(input) ?? ""));
     if (body === undefined || Array.isArray(body)) return [undefined];

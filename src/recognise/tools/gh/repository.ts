@@ -47,3 +47,17 @@ function checkoutRemote(call: Call, world: World): Remote {
   const target = chosen.get(name) ?? "base";
   return target === "base" ? { name, urls: [url] } : { urls: [url.replace(/(?<=\/)[^/]+\/[^/]+$/, () => target)] };
 }
+
+/** Says so if a repository is not one that the checkout already works with. */
+export function whyNotARemote({ name, urls: [url] }: Remote, call: Call, world: World): string | undefined {
+  if (name !== undefined) return undefined;
+  if (url === undefined) return "it cannot be told which repository the pull request goes to";
+  const [, , host, ...path] = url.toLowerCase().split("/");
+  const listing = world.git(["remote", "-v"], call)?.stdout ?? "";
+  const isRemote = [...listing.matchAll(/\t(\S+) \(/g)].some(([, address = ""]) => {
+    const [, , otherHost, ...otherPath] = webUrl(address)?.toLowerCase().split("/") ?? [];
+    // Over ssh, the host is often an alias from ~/.ssh/config.
+    return otherPath.join() === path.join() && (otherHost === host || !address.startsWith("http"));
+  });
+  return isRemote ? undefined : `${path.join("/")} is not among this repository's remotes`;
+}
