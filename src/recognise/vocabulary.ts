@@ -248,10 +248,3 @@ export interface Pattern {
   /** Command lines that get this pattern, as words separated by spaces. The manual prints them; a test checks them. */
   examples: readonly string[];
 }
-
-export interface Tool {
-  /** The program names that this grammar reads. */
-  names: readonly string[];
-  patterns: readonly Pattern[];
-  read(call: Call, world: World): Reading;
-}

@@ -56,6 +56,8 @@ export interface Syntax {
   valued?: string;
   /** Further options that take a value, by the commands in which they do: `{ "pr create|edit": "-t --title" }`. */
   valuedIn?: Readonly<Record<string, string>>;
+  /** Options that take the next argument unless that is an option. */
+  optional?: string;
   /** Options whose value can only be attached, as in mysql's `-pSECRET`. */
   attached?: string;
   /** Options that take every argument up to the next option. */

@@ -4,8 +4,8 @@ import { complete, cut } from "../tools/words";
 import type { Call } from "../vocabulary";
 import type { Line, Syntax, Token } from "./format";
 
-type Kind = "valued" | "attached" | "lists" | "switches";
-const KINDS: readonly Kind[] = ["valued", "attached", "lists", "switches"];
+type Kind = "valued" | "optional" | "attached" | "lists" | "switches";
+const KINDS: readonly Kind[] = ["valued", "optional", "attached", "lists", "switches"];
 
 /** An option as one argument spells it, with the position of its value if that is attached. */
 interface Spelled {
@@ -94,6 +94,8 @@ function tokensOf(args: readonly string[], given: Syntax): { tokens: Token[]; en
       // After an unknown option this one may be a value itself, and then the next argument is not its value.
       else if (kind === "valued" && doubtful && isOption(args[index + 1])) mayBeValue = true;
       else if (kind === "valued") addValue(args[++index] ?? "");
+      else if (kind === "optional" && index + 1 < args.length && !isOption(args[index + 1]))
+        addValue(args[++index] ?? "");
       else mayBeValue = kind === undefined;
       while (kind === "lists" && index + 1 < args.length && !isOption(args[index + 1])) addValue(args[++index] ?? "");
     }

@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
-import { patterns } from "../pattern-rows";
-import type { Call, Reading, Script, Tool, World } from "../vocabulary";
+import type { Table } from "../tables/format";
+import type { Call, Reading, Script, World } from "../vocabulary";
 import { after, among, isOn, last, type Parsed, readOptions, values } from "./options";
 import {
   afterFetching,
@@ -32,11 +32,15 @@ const MANAGING = "publish pm install i ci add a remove rm update";
 /** Built-in commands that run no script, not even one of the same name. */
 const INERT = "test build init create c upgrade repl info why audit outdated link unlink patch help";
 
-export const bun: Tool = {
+export const bun: Table = {
   names: ["bun", "bunx"],
-  patterns: patterns({
-    "bun-publish": ["publishing a package", "bun publish", "bun publish --filter web"],
-  }),
+  patterns: [
+    {
+      id: "bun-publish",
+      summary: "publishing a package",
+      examples: ["bun publish", "bun publish --filter web"],
+    },
+  ],
   read(call, world) {
     const reading = read(call.tool === "bunx" ? ["x", ...call.args] : call.args, call, world);
     return withScripts(reading, "bun", underBun);
@@ -71,7 +75,7 @@ function manage(command: string, line: Parsed, call: Call, world: World): Readin
   const sent = published(targets(line, true, call, world), first, cwd, world);
   const operation = isOn(line, "dry-run")
     ? {}
-    : publication("bun-publish", sent, cwd, destinationOf("bun", sent, line, call.env));
+    : publication("bun-publish", sent, cwd, destinationOf("bun", sent, line, call.env, world));
   return merge([operation, lifecycle("publish", sent, line, call.env)]);
 }
 

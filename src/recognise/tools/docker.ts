@@ -1,12 +1,11 @@
 import type { Line, Table } from "../tables/format";
 import { last } from "./options";
 
-/** The image without its tag. Without a registry in its name it goes to Docker Hub. */
+/** The image without its tag. Its name starts with the registry, unless that is the default one. */
 function imageOf(line: Line): string | undefined {
   const at = line.words.indexOf("push");
   const image = line.words[0] === "compose" ? undefined : at < 0 ? last(line, "-t --tag") : line.words[at + 1];
-  const name = image?.replace(/@.*|:[^:/]*$/s, "");
-  return name && (/^(localhost|[^/]*[.:][^/]*)\//.test(name) ? name : `docker.io/${name}`);
+  return image?.replace(/@.*|:[^:/]*$/s, "");
 }
 
 export const docker: Table = {

@@ -1,6 +1,6 @@
 import { join, resolve } from "node:path";
-import { patterns } from "../pattern-rows";
-import type { Call, Env, Operation, Reading, Tool, World } from "../vocabulary";
+import type { Resolved, Table } from "../tables/format";
+import type { Call, Env, Operation, Reading, World } from "../vocabulary";
 import { among, isOn, last, names, type Parsed, values } from "./options";
 import {
   afterFetching,
@@ -14,10 +14,11 @@ import {
   runScript,
   runShell,
 } from "./packages/actions";
-import { destinationOf } from "./packages/destination";
+import { destinationOf, targetOfSpec } from "./packages/destination";
 import { npxAsExec, readNpmOptions } from "./packages/npm-options";
-import { REGISTRY_PATTERNS, registryChange } from "./packages/registry";
+import { REGISTRY_PATTERNS, registryArguments } from "./packages/registry";
 import { installed, nearestPackage, type Package, packageAt, select } from "./packages/workspace";
+import { release } from "./project";
 
 /** The commands that publish or run something, with their spellings. A spelling may end anywhere after its `|`. */
 const COMMANDS = {
@@ -40,32 +41,36 @@ const COMMANDS = {
 /** Each costs a copy of the words; no real line has this many before its command. */
 const MAX_UNKNOWN_OPTIONS = 8;
 
-export const npm: Tool = {
+export const npm: Table = {
   names: ["npm", "npx"],
-  patterns: patterns({
-    "npm-publish": [
-      "publishing a package, or staging or approving a release",
-      "npm publish",
-      "npm -w web publish --tag beta",
-      "npm stage publish",
-    ],
-    "npm-unpublish": [
-      "withdrawing a package, with npm or pnpm",
-      "npm unpublish shop@1.0.0",
-      "pnpm unpublish shop@1.0.0",
-    ],
-  }).concat(REGISTRY_PATTERNS),
-  read,
+  resolve: read,
+  patterns: [
+    {
+      id: "npm-publish",
+      summary: "publishing a package, or staging or approving a release",
+      examples: ["npm publish", "npm -w web publish --tag beta", "npm stage publish"],
+    },
+    {
+      id: "npm-unpublish",
+      summary: "withdrawing a package, with npm or pnpm",
+      examples: ["npm unpublish shop@1.0.0", "pnpm unpublish shop@1.0.0"],
+    },
+    ...REGISTRY_PATTERNS,
+  ],
+  passes: ["npm publish --dry-run", "npm dist-tag ls", "npm install"],
 };
 
-function read(call: Call, world: World): Reading {
+/** Publishing and running scripts need code. Changes on the registry are left to the table. */
+function read(call: Call, world: World): Resolved {
   const typed = readNpmOptions(call.tool === "npx" ? npxAsExec(call.args) : call.args);
   if (["usage", "version", "versions"].some((option) => isOn(typed, option))) return {};
   const at = typed.words.slice(0, typed.maybeValues + 1).findIndex(commandOf);
   const [word, ...words] = at < 0 ? [] : typed.words.slice(at);
   const starts = Array.from({ length: Math.min(typed.maybeValues, MAX_UNKNOWN_OPTIONS) + 1 }, (_, start) => start);
-  const change = merge(starts.map((start) => registryChange("npm", typed.words.slice(start), call.cwd)));
-  if (word === undefined) return change;
+  const args = starts
+    .map((start) => registryArguments("npm", { ...typed, words: typed.words.slice(start) }))
+    .find(Boolean);
+  if (word === undefined) return { args };
 
   const line: Parsed = { options: [...settings(call.env), ...typed.options], words, rest: [] };
   const prefix = last(typed, "prefix")?.replace(/^~(?=\/)/, () => call.env.HOME ?? "~");
@@ -75,10 +80,8 @@ function read(call: Call, world: World): Reading {
   const picked =
     selectors.length > 0 || isOn(line, "workspaces") ? select(local.directory, selectors, withRoot, world) : undefined;
   const selected = picked && withRoot && !picked.includes(local) ? [...picked, local] : picked;
-  return merge([
-    act(commandOf(word), line, local, selected, { ...call, env: passOnDryRun(typed, call.env) }, world),
-    change,
-  ]);
+  const env = passOnDryRun(typed, call.env);
+  return { ...act(commandOf(word), line, local, selected, { ...call, env }, world), args };
 }
 
 function act(
@@ -104,7 +107,7 @@ function act(
   const publish = (spec: string | undefined): Reading => {
     const sent = selected ?? published(targets, spec, cwd, world);
     return merge([
-      upload("npm-publish", sent, destinationOf("npm", sent, line, env)),
+      upload("npm-publish", sent, destinationOf("npm", sent, line, env, world)),
       lifecycle("publish", sent, line, env),
     ]);
   };
@@ -113,7 +116,10 @@ function act(
     case "publish":
       return publish(first);
     case "unpublish":
-      return upload("npm-unpublish", targets, first ? { subject: first } : {});
+      return upload("npm-unpublish", targets, {
+        ...(first && { subject: first }),
+        target: targetOfSpec(first ?? release(local.manifest), line, { cwd, env }, world),
+      });
     case "stage":
       if (first === "approve") return publication("npm-publish", targets, cwd, { subject: others[0] });
       return first === "publish" ? publish(others[0]) : {};

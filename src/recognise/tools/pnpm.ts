@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { attempt } from "../../os/errors";
-import { patterns } from "../pattern-rows";
-import type { Call, Reading, Tool, World } from "../vocabulary";
+import type { Table } from "../tables/format";
+import type { Call, Reading, World } from "../vocabulary";
 import { after, among, isOn, last, type Parsed, readCommand, readOptions, values } from "./options";
 import {
   afterFetching,
@@ -16,7 +16,7 @@ import {
   runShell,
   scriptNames,
 } from "./packages/actions";
-import { destinationOf } from "./packages/destination";
+import { destinationOf, targetOfSpec } from "./packages/destination";
 import { readNpmOptions } from "./packages/npm-options";
 import { registryChange } from "./packages/registry";
 import { installed, nearestPackage, type Package, select, workspaceRoot } from "./packages/workspace";
@@ -31,16 +31,15 @@ const COMMANDS = `${RECURSIVE} pm with publish unpublish stage run run-script ex
 /** Each prefix (`recursive`, `pm`, `with 10`) costs a pass over the arguments; no real line has this many. */
 const MAX_PREFIXES = 4;
 
-export const pnpm: Tool = {
+export const pnpm: Table = {
   names: ["pnpm", "pnpx", "pn", "pnx"],
-  patterns: patterns({
-    "pnpm-publish": [
-      "publishing a package, or staging or approving a release",
-      "pnpm publish",
-      "pnpm -r publish",
-      "pnpm --filter web publish",
-    ],
-  }),
+  patterns: [
+    {
+      id: "pnpm-publish",
+      summary: "publishing a package, or staging or approving a release",
+      examples: ["pnpm publish", "pnpm -r publish", "pnpm --filter web publish"],
+    },
+  ],
   read(call, world) {
     const args = call.tool.endsWith("x") ? ["dlx", ...call.args] : call.args;
     return read({ options: [], words: [], rest: args }, call, world, 0);
@@ -57,7 +56,9 @@ function read(outer: Parsed, call: Call, world: World, prefixes: number): Readin
     if (command === "with") return read(after(line, readOptions(line.rest, VALUED, 1)), call, world, prefixes + 1);
     if (among(command, RECURSIVE)) return read(after({ options: [["r", "true"]] }, line), call, world, prefixes + 1);
     const all = readOptions(line.rest, VALUED);
-    const change = isOn(all, "h help") ? {} : registryChange("pnpm", [command, ...all.words], call.cwd);
+    const change = isOn(all, "h help")
+      ? {}
+      : registryChange("pnpm", { ...after(line, all), words: [command, ...all.words] }, call, world);
     return merge([change, act(command, line, call, world)]);
   });
   return merge(readings);
@@ -97,7 +98,8 @@ function upload(command: string, line: Parsed, call: Call, world: World): Readin
   const cwd = directory(line, call, world);
   const selected = targets(line, true, call, world);
   if (action === "unpublish") {
-    return publication("npm-unpublish", selected, cwd, { includes: ["npm-unpublish"], ...(spec && { subject: spec }) });
+    const named = { ...(spec && { subject: spec }), target: targetOfSpec(spec, line, call, world) };
+    return publication("npm-unpublish", selected, cwd, { includes: ["npm-unpublish"], ...named });
   }
   if (action === "approve") return publication("pnpm-publish", selected, cwd, { subject: spec });
   const overridden = line.options.some(([name]) => name.startsWith("config.dry"));
@@ -107,7 +109,7 @@ function upload(command: string, line: Parsed, call: Call, world: World): Readin
     ? {}
     : publication("pnpm-publish", sent, cwd, {
         includes: ["npm-publish"],
-        ...destinationOf("pnpm", sent, line, call.env),
+        ...destinationOf("pnpm", sent, line, call.env, world),
       });
   return merge([operation, lifecycle("publish", sent, line, call.env)]);
 }

@@ -2,9 +2,21 @@
 import type { Call, Operation, Reading, World } from "../vocabulary";
 import { git } from "./git";
 import { among, names } from "./options";
+import { targetOfPackages } from "./packages/destination";
+import type { Package } from "./packages/workspace";
+import { text } from "./project";
 
 /** semantic-release also moves a tag of the registry. */
 const PUBLISHING = "npm-publish pnpm-publish yarn-publish bun-publish npm-dist-tag";
+
+interface Publish {
+  packages: readonly Package[];
+  directory: string;
+  manager?: string;
+  /** By default the names of the packages. */
+  subject?: string;
+  tag?: string;
+}
 
 interface Push {
   remote?: string;
@@ -17,10 +29,19 @@ interface Push {
 }
 
 /** Always `npm-publish`, and the pattern of another `manager` beside it. */
-export function packagesStep(packages: readonly string[], directory: string, manager?: string): Operation[] {
+export function packagesStep(
+  { packages, directory, manager, subject, tag }: Publish,
+  { env }: Call,
+  world: World,
+): Operation[] {
   const own = among(manager, "pnpm yarn bun") ? [`${manager}-publish`] : [];
-  const subject = packages.filter(Boolean).join(", ") || undefined;
-  return ["npm-publish", ...own].map((pattern) => ({ pattern, directory, subject, includes: names(PUBLISHING) }));
+  const shared = {
+    directory,
+    subject: subject || packages.flatMap(({ manifest }) => text(manifest, "name") ?? []).join(", ") || undefined,
+    target: targetOfPackages("npm", packages, { options: tag ? [["tag", tag]] : [] }, env, world),
+    includes: names(PUBLISHING),
+  };
+  return ["npm-publish", ...own].map((pattern) => ({ pattern, ...shared }));
 }
 
 /** Where the push will go. Its commits do not exist yet. */

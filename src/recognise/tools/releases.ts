@@ -4,6 +4,7 @@
  */
 import { join, resolve } from "node:path";
 import type { Code, Table } from "../tables/format";
+import { packageTarget } from "../targets/package";
 import type { Call, Reading, World } from "../vocabulary";
 import { cratesAt } from "./crates";
 import { among, isOn, last, type Parsed, readOptions, values } from "./options";
@@ -50,8 +51,8 @@ function isPublic({ manifest }: Package): boolean {
   return manifest !== undefined && field(manifest, "private") !== true;
 }
 
-function nameOf({ manifest }: Package): string {
-  return text(manifest, "name") ?? "";
+function publicPackages({ cwd }: Call, world: World): Package[] {
+  return select(cwd, [], false, world).filter(isPublic);
 }
 
 /** Changesets and np publish with the project's own package manager. */
@@ -66,11 +67,10 @@ function changeset(call: Call, world: World): Reading {
   const line = readLine(call, "otp tag from-pack-dir m message since");
   // `release` is the name that version 1 had for it.
   if (!among(line.words[0], "publish release") || isOn(line, "h help")) return {};
-  const sent = select(call.cwd, [], false, world)
-    .filter(isPublic)
-    .flatMap(({ manifest }) => release(manifest) ?? []);
-  const tag = last(line, "tag");
-  const steps = packagesStep(sent, call.cwd, publisherAt(call.cwd, world));
+  const packages = publicPackages(call, world);
+  const subject = packages.flatMap(({ manifest }) => release(manifest) ?? []).join(", ");
+  const [tag, manager] = [last(line, "tag"), publisherAt(call.cwd, world)];
+  const steps = packagesStep({ packages, directory: call.cwd, manager, subject, tag }, call, world);
   return releaseOf(`publishes those of these versions that are new${tag ? `, as ${tag}` : ""}`, steps, call);
 }
 
@@ -89,7 +89,7 @@ function releaseIt(call: Call, world: World): Reading {
     /workspaces|pnpm|yarn/.test(JSON.stringify(field(data, "plugins")) ?? "");
   const onGitHub = setting(line, "github.release", data) ?? String(!data && /\bgithub\b/.test(source));
   const steps = [
-    ...(publishes ? packagesStep([nameOf(own)], own.directory) : []),
+    ...(publishes ? packagesStep({ packages: [own], directory: own.directory }, call, world) : []),
     ...(does("git", "push") ? pushStep({ remote: setting(line, "git.pushRepo", data) }, call, world) : []),
     ...(onGitHub === "true" && does("github", "release") ? [gitHubRelease(call)] : []),
   ];
@@ -114,7 +114,7 @@ function semanticRelease(call: Call, world: World): Reading {
   const publishes = uses(/npm|yarn/) && (isPublic(own) || /pkgRoot/.test(source));
   const remote = setting(line, "r repository-url", data, "repositoryUrl");
   const steps = [
-    ...(publishes ? packagesStep([nameOf(own)], own.directory) : []),
+    ...(publishes ? packagesStep({ packages: [own], directory: own.directory }, call, world) : []),
     ...pushStep({ remote, more: ["refs/notes/*"], tagsOnly: !uses(/semantic-release\/git\b/) }, call, world),
     ...(uses(/semantic-release\/github/) ? [gitHubRelease(call)] : []),
   ];
@@ -128,15 +128,17 @@ function np(call: Call, world: World): Reading {
   if (passes || !own.manifest) return {};
   const { data } = settingsIn(own, withEndings(".np-config", "json js cjs mjs"), "np", world);
   const publishes = setting(line, "publish", data) !== "false" && (isPublic(own) || !!setting(line, "contents", data));
+  const publish = {
+    packages: [own],
+    directory: own.directory,
+    manager: publisherAt(own.directory, world),
+    tag: setting(line, "tag", data),
+  };
   const steps = [
-    ...(publishes ? packagesStep([nameOf(own)], own.directory, publisherAt(own.directory, world)) : []),
+    ...(publishes ? packagesStep(publish, call, world) : []),
     ...pushStep({ remote: setting(line, "remote", data) }, call, world),
   ];
   return releaseOf(`makes the next version after ${text(own.manifest, "version") ?? "this one"}`, steps, call);
-}
-
-function workspaceNames({ cwd }: Call, world: World): string[] {
-  return select(cwd, [], false, world).filter(isPublic).map(nameOf);
 }
 
 function lerna(call: Call, world: World): Reading {
@@ -159,8 +161,9 @@ function lerna(call: Call, world: World): Reading {
     value("push", "push") !== "false" &&
     value("git-tag-version", "gitTagVersion") !== "false" &&
     !isOn(line, "amend");
+  const publish = { packages: publicPackages(call, world), directory: root, tag: value("dist-tag", "distTag") };
   const steps = [
-    ...(command === "publish" ? packagesStep(workspaceNames(call, world), root) : []),
+    ...(command === "publish" ? packagesStep(publish, call, world) : []),
     ...(pushes ? pushStep({ remote: value("git-remote", "gitRemote") ?? "origin" }, call, world) : []),
     ...(pushes && value("create-release", "createRelease") === "github" ? [gitHubRelease(call)] : []),
   ];
@@ -179,8 +182,9 @@ function nx(call: Call, world: World): Reading {
   const onGitHub = !isVersion && !isPublish && /"createRelease":(?!false|"gitlab")/.test(settings);
   const pushes =
     onGitHub || (last(line, "git-push gitPush") ?? String(!isPublish && /"push":true/.test(settings))) === "true";
+  const publish = { packages: publicPackages(call, world), directory: root, manager: publisherAt(root, world) };
   const steps = [
-    ...(publishes ? packagesStep(workspaceNames(call, world), root, publisherAt(root, world)) : []),
+    ...(publishes ? packagesStep(publish, call, world) : []),
     ...(pushes ? pushStep({ remote: last(line, "git-remote") }, call, world) : []),
     ...(onGitHub ? [gitHubRelease(call)] : []),
   ];
@@ -230,8 +234,10 @@ export function cargoRelease(call: Call, world: World): Reading {
     last(line, name) ?? sources.map((data) => (isPlain ? setting(line, name, data) : undefined)).find(Boolean);
   const does = (name: string): boolean => (step ?? name) === name && value(name) !== "false";
   const subject = (crates.length > 0 ? crates : every).map(({ name }) => name).join(", ") || undefined;
+  const registry = value("registry") ?? call.env.CARGO_REGISTRY_DEFAULT ?? "crates-io";
+  const target = packageTarget(registry, subject?.includes(",") ? undefined : subject);
   const steps = [
-    ...(does("publish") ? [{ pattern: "cargo-publish", directory, subject }] : []),
+    ...(does("publish") ? [{ pattern: "cargo-publish", directory, subject, target }] : []),
     ...(does("push") ? pushStep({ remote: value("push-remote") ?? "origin" }, { ...call, cwd: directory }, world) : []),
   ];
   return releaseOf(step ? `runs its ${step} step` : "makes the next version", steps, { tool: "cargo release" });

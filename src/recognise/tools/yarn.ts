@@ -1,8 +1,8 @@
 /** Yarn 1 and its successors share a name and little else, so a line is read as whatever either would do with it. */
 
 import { resolve } from "node:path";
-import { patterns } from "../pattern-rows";
-import type { Call, Env, Reading, Script, Tool, World } from "../vocabulary";
+import type { Table } from "../tables/format";
+import type { Call, Env, Reading, Script, World } from "../vocabulary";
 import { after, among, isOn, last, type Parsed, readCommand, readOptions, values } from "./options";
 import {
   afterFetching,
@@ -40,16 +40,15 @@ interface Scope {
   env: Env;
 }
 
-export const yarn: Tool = {
+export const yarn: Table = {
   names: ["yarn", "yarnpkg"],
-  patterns: patterns({
-    "yarn-publish": [
-      "publishing a package, or approving a staged release",
-      "yarn publish",
-      "yarn npm publish",
-      "yarn workspaces foreach -A npm publish",
-    ],
-  }),
+  patterns: [
+    {
+      id: "yarn-publish",
+      summary: "publishing a package, or approving a staged release",
+      examples: ["yarn publish", "yarn npm publish", "yarn workspaces foreach -A npm publish"],
+    },
+  ],
   read({ args, cwd, env }: Call, world) {
     const reading = read(args, { cwd, prefixes: 0, env }, world);
     return withScripts(reading, "yarn", underYarn);
@@ -80,7 +79,7 @@ function act(line: Parsed, scope: Scope, world: World): Reading {
       const all = more(PUBLISH_VALUED);
       const sent = published(targets(all), all.words[0], where(all), world);
       const scripts = [lifecycle("version", sent, all, env), lifecycle("publish", sent, all, env)];
-      return merge([publication("yarn-publish", sent, cwd, destinationOf("yarn", sent, all, env)), ...scripts]);
+      return merge([publication("yarn-publish", sent, cwd, destinationOf("yarn", sent, all, env, world)), ...scripts]);
     }
     case "npm": {
       const all = more(PUBLISH_VALUED);
@@ -88,7 +87,7 @@ function act(line: Parsed, scope: Scope, world: World): Reading {
       if (isOn(all, "h help")) return {};
       if (action === "stage" && stage === "approve") return publication("yarn-publish", [], cwd, { subject: id });
       if (action !== "publish") break;
-      const destination = destinationOf("yarn npm", targets(all), all, env);
+      const destination = destinationOf("yarn npm", targets(all), all, env, world);
       const operation = isOn(all, "n dry-run") ? {} : publication("yarn-publish", targets(all), cwd, destination);
       return merge([operation, lifecycle("publish", targets(all), all, env)]);
     }
@@ -132,8 +131,9 @@ function act(line: Parsed, scope: Scope, world: World): Reading {
   // From Yarn 2 on, a path in place of the command is the directory to work in.
   const isPath = /^\.\.?$|\//.test(command) && line.rest.length > 0;
   const all = more(GLOBAL_VALUED);
+  const words = command === "npm" ? all.words : [command, ...all.words];
   return merge([
-    isOn(all, "h help") ? {} : registryChange("yarn", command === "npm" ? all.words : [command, ...all.words], cwd),
+    isOn(all, "h help") ? {} : registryChange("yarn", { ...all, words }, { cwd, env }, world),
     run(line, targets(line), env, world),
     isPath ? nested(line.rest, undefined, resolve(cwd, command)) : {},
   ]);

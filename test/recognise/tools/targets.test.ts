@@ -69,7 +69,7 @@ describe("targets", () => {
     ["terraform apply", "work", false],
     ["terraform -chdir=infra apply", "work/infra:staging", false],
     ["TF_WORKSPACE=prod tofu -chdir=infra apply", "work/infra:prod", false],
-    ["docker push acme/shop:1.2", "docker.io/acme/shop", false],
+    ["docker push acme/shop:1.2", "acme/shop", false],
     ["docker buildx build -t localhost:5000/shop:1 --push .", "localhost:5000/shop", false],
     ["fly deploy", "shop", false],
     ["FLY_APP=other fly deploy -a blog", "blog", false],

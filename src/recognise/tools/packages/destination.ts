@@ -1,12 +1,12 @@
-/** Where a publish goes and under which tag, for the question. Each tool keeps these settings in places of its own. */
+/** Where a publish goes and under which tag. Each tool keeps these settings in places of its own. */
 import { join, resolve } from "node:path";
 import { parse as parseIni } from "ini";
 import { ancestors } from "../../../os/directories";
-import { maskText } from "../../../secrets/mask";
-import type { Env, Operation, World } from "../../vocabulary";
+import { packageTarget } from "../../targets/package";
+import type { Call, Env, Operation, Target, World } from "../../vocabulary";
 import { last, type Parsed } from "../options";
 import { field, readData, text } from "../project";
-import type { Package } from "./workspace";
+import { nearestPackage, type Package } from "./workspace";
 
 /** `yarn` is Yarn 1, and `yarn npm` its successors. */
 type Publisher = "npm" | "pnpm" | "yarn" | "yarn npm" | "bun";
@@ -25,31 +25,65 @@ export function destinationOf(
   sent: readonly Package[],
   line: Options,
   env: Env,
-): Pick<Operation, "describe" | "inspect"> {
+  world: World,
+): Pick<Operation, "target" | "describe" | "inspect"> {
   const published = sent.filter(({ manifest }) => sent.length === 1 || field(manifest, "private") !== true);
+  const version = last(line, "new-version");
   return {
-    inspect: (world) =>
-      (require("./contents") as typeof import("./contents")).inspectPackages(publisher, published, world),
-    describe(world) {
-      const groups = Map.groupBy(published, (each) => describeOne(publisher, each, line, { ...each, env, world }));
-      const lines = [...groups].map(([where, packages]) =>
-        groups.size === 1 ? where : `${packages.map(({ manifest }) => text(manifest, "name")).join(", ")} ${where}`,
-      );
-      const version = last(line, "new-version");
-      return { lines: [...(version ? [`as version ${version}`] : []), ...lines].map(maskText) };
-    },
+    target: targetOfPackages(publisher, published, line, env, world),
+    inspect: (machine) =>
+      (require("./contents") as typeof import("./contents")).inspectPackages(publisher, published, machine),
+    ...(version && { describe: () => ({ lines: [`as version ${version}`] }) }),
   };
 }
 
-function describeOne(publisher: Publisher, { manifest }: Package, line: Options, place: Place): string {
+/** The tag and the access are details of the target, so an approval holds only for those that were shown. */
+export function targetOfPackages(
+  publisher: Publisher,
+  packages: readonly Package[],
+  line: Options,
+  env: Env,
+  world: World,
+): Target {
+  const groups = Map.groupBy(packages, (each) => {
+    const { registry, details } = settingsOf(publisher, each, line, { ...each, env, world });
+    return `${registry}\0${details}`;
+  });
+  const targets = [...groups].map(([key, [first, ...others]]) => {
+    const [registry = "", details] = key.split("\0");
+    return { ...packageTarget(registry, others.length === 0 ? text(first?.manifest, "name") : undefined), details };
+  });
+  if (targets.length <= 1) return targets[0] ?? { name: null };
+  return { name: null, details: targets.map(({ name, details }) => `${name}, ${details}`).join("; ") };
+}
+
+/** The target of a command that names a package, as in `@acme/web@1.0.0`, or none. */
+export function targetOfSpec(
+  spec: string | undefined,
+  line: Options,
+  { cwd, env }: Pick<Call, "cwd" | "env">,
+  world: World,
+): Target {
+  const name = spec?.replace(/(?<=.)@.*/s, "");
+  const nearest = nearestPackage(cwd, world);
+  const named = text(nearest.manifest, "name") === name ? nearest : { ...nearest, manifest: { name } };
+  return packageTarget(settingsOf("npm", named, line, { ...nearest, env, world }).registry, name);
+}
+
+function settingsOf(
+  publisher: Publisher,
+  { manifest }: Package,
+  line: Options,
+  place: Place,
+): { registry: string; details: string } {
   const scope = /^@[^/]+/.exec(text(manifest, "name") ?? "")?.[0];
   const own: Layer[] = [(key) => last(line, key), (key) => text(field(manifest, "publishConfig"), key)];
   const layers = [...own, ...configured(publisher, scope, line, place)];
   const setting = (key: string): string | undefined => layers.map((layer) => layer(key)).find(Boolean);
   // npm lets a scope's registry win over everything, even `--registry`.
-  const registry = (scope && setting(`${scope}:registry`)) || setting("registry");
+  const registry = (scope && setting(`${scope}:registry`)) || setting("registry") || "npm";
   const access = setting("access");
-  return `to ${registry ?? "npm's default registry"}, tag ${setting("tag") ?? "latest"}${access ? `, ${access}` : ""}`;
+  return { registry, details: `tag ${setting("tag") ?? "latest"}${access ? `, ${access}` : ""}` };
 }
 
 /** Strongest first. */
