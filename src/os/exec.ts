@@ -19,6 +19,7 @@ const c = bind({
 const SIGINT = 2;
 const SIGQUIT = 3;
 const SIGPIPE = 13;
+const SIGCHLD = IS_MAC ? 20 : 17;
 const SIGXFSZ = 25;
 const SIG_DFL = 0;
 const SIG_IGN = 1;
@@ -50,6 +51,17 @@ function handlerOf(signal: number): number | undefined {
 
 export function isIgnored(signal: number): boolean {
   return !windows && handlerOf(signal) === SIG_IGN;
+}
+
+/** While SIGCHLD is ignored, as a parent may leave it, the system throws a child's exit status away. */
+export function keepingExitStatus<T>(runChild: () => T): T {
+  if (!isIgnored(SIGCHLD)) return runChild();
+  c.signal(SIGCHLD, SIG_DFL);
+  try {
+    return runChild();
+  } finally {
+    c.signal(SIGCHLD, SIG_IGN);
+  }
 }
 
 // On a terminal Bun catches SIGINT without noting that it was ignored. A script's background job, the usual case of

@@ -1,4 +1,5 @@
 import { attempt } from "./errors";
+import { keepingExitStatus } from "./exec";
 
 export interface Place {
   cwd?: string;
@@ -20,15 +21,15 @@ export interface Output {
 
 /** Runs a program for its output. Undefined if it did not start, was killed or ran out of time. */
 export function capture(command: readonly string[], place: Place & Input, timeoutMs: number): Output | undefined {
-  const result = attempt(() =>
+  const run = () =>
     Bun.spawnSync([...command], {
       cwd: place.cwd,
       env: place.env,
       stdio: [stdinOf(place), "pipe", "ignore"],
       timeout: timeoutMs,
       killSignal: "SIGKILL",
-    }),
-  );
+    });
+  const result = attempt(() => keepingExitStatus(run));
   if (!result || result.exitCode === null || result.exitedDueToTimeout) return undefined;
   return { status: result.exitCode, stdout: result.stdout.toString() };
 }

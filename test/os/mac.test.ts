@@ -3,7 +3,7 @@ import { existsSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { KINDS_OF_PS, likeMac } from "../support/mac";
 import { DETACHED, PUSH, QUESTION, RUN } from "../support/run";
-import { BINARY, installed, Sandbox, SYSTEM_PATH } from "../support/sandbox";
+import { BINARY, HAS_PROC, installed, Sandbox, SYSTEM_PATH } from "../support/sandbox";
 import { Terminal } from "../support/terminal";
 
 /** It notes each of its runs, and stops a loop that tollgate does not. */
@@ -51,7 +51,7 @@ test("a script that calls itself again in another directory is no loop", async (
   box.script("gh", '[ "$PWD" = ~ ] && echo inner || (cd ~ && gh "$@"); exit');
   box.script(join(box.root, "other/gh"), "echo another gh");
   const env = { PATH: `${box.bin}:${box.tools}:${box.root}/other:${SYSTEM_PATH}` };
-  if (existsSync("/proc/self")) expect((await box.sh("gh version", { env })).out).toBe("inner\n");
+  if (HAS_PROC) expect((await box.sh("gh version", { env })).out).toBe("inner\n");
   expect((await likeMac(box, "is refused").sh("gh version", { env })).out).toBe("inner\n");
 });
 

@@ -15,7 +15,7 @@ describe("a stand-in that runs commands", () => {
     ["as Claude Code does", "claude", `CLAUDE_CODE_SESSION_ID=1 ${DETACHED} bash -c '${PUSH}' </dev/null`],
     ["as Codex does with tty: true", "codex", `export CODEX_THREAD_ID=1; ${answering(PUSH)}`],
     ["as Gemini CLI does", "gemini", `export GEMINI_CLI=1; mkfifo ~/idle$turn; ${script(PUSH)} <>~/idle$turn`],
-    ["as zagent does", "zagent", `set -m; bash --noprofile --norc -c '${PUSH}' </dev/null & wait $!`],
+    ["as zagent does", "zagent", `set -m; bash --noprofile --norc -c '${PUSH}' </dev/null & wait %1`],
     ["in script, to answer for itself", "wrapper", answering(PUSH)],
     ["in a tollgate run of its own, to answer for itself", "wrapper", answering(`${RUN} ${PUSH}`)],
   ])("%s: the person is asked, n refuses and y pushes", async (_, name, line) => {

@@ -49,7 +49,7 @@ describe("a probe cannot tell the shim from a direct call", () => {
     ["no HOME", `env -u HOME "$1" status`, "arguments: 1"],
     ["a deleted directory", `mkdir $$; cd $$; rmdir ../$$; env -u PWD "$1" status`, "arguments: 1"],
     ["an alias look-up in a deleted directory", `mkdir $$; cd $$; rmdir ../$$; env -u PWD "$1" st`, "arguments: 1"],
-    ["an alias look-up", `trap '' INT; echo in | "$1" st 5</dev/null`, "stdin: in%0a"],
+    ["an alias look-up", `trap '' INT CHLD; echo in | "$1" st 5</dev/null`, "stdin: in%0a"],
     [
       "a watched command that is allowed",
       `echo '{"default_action":"allow"}' > ../.tollgate/config.json; trap '' HUP; echo in | "$1" push 5</dev/null`,
@@ -176,7 +176,7 @@ describe("the real tool is found, and never a tollgate", () => {
 
   const NEXT = 'for next in $(type -ap git); do [ "$next" -ef "$0" ] || break; done';
   const WRAPPERS = [
-    ["drops itself from PATH", 'PATH=${PATH//"${0%/*}:"/}; exec git "$@"'],
+    ["drops itself from PATH", 'own=${0%/*}:; PATH=${PATH//$own/}; exec git "$@"'],
     ["execs the first other git", `${NEXT}; exec "$next" "$@"`],
     ["waits for the first other git", `${NEXT}; "$next" "$@"; exit`],
     ["adds an option", `${NEXT}; exec "$next" -c a.b=c "$@"`],

@@ -21,7 +21,7 @@ mkfifo ~/cues && exec 3<>~/cues 4<&0
 cat <&4 >~/keys &
 keys=$!
 trap 'kill $keys' EXIT
-trap 'stty size >>~/sizes' WINCH
+trap 'stty size <&4 >>~/sizes' WINCH
 printf 'puppet ready\\r\\n'
 while :; do read -r cue <&3 && eval "$cue"; done`,
   );
