@@ -21,6 +21,7 @@ import {
 } from "../state/installation";
 import { carriesLauncher, removeLauncher, writeLauncher } from "./launcher";
 import { launcherFault, proveGit, proveGitOnTrial } from "./proof";
+import { forgetWhereToolsAre, noteWhereToolsAre, removedTools } from "./removed-tools";
 
 const ALWAYS_LINKED: readonly string[] = ["git", "gh"];
 
@@ -51,6 +52,10 @@ export function isInstalled(tool: string): boolean {
 /** git and gh, and those of `watched` that exist: a shim for a missing tool would make scripts believe in it. */
 export function toolsToLink(watched: readonly string[]): string[] {
   return [...new Set([...ALWAYS_LINKED, ...watched.filter(isInstalled)])];
+}
+
+function needlessShims(): string[] {
+  return removedTools().filter(isOurLink);
 }
 
 /** Shims that are current can speak for this binary, unless it is they that are damaged. Gives whether they could. */
@@ -92,12 +97,16 @@ export function installShims(tools: readonly string[]): void {
   }
   if (!isInstalledCopy() || !readManifest()) writeManifest(true);
   linkTools([...linked, ...tools], areShimsProven);
+  for (const tool of needlessShims()) removeProgram(inBin(tool));
+  noteWhereToolsAre(tools);
   prepareExecPath();
 }
 
 /** Whether `installShims` would only copy the same binary again. */
 export function areShimsCurrent(tools: readonly string[]): boolean {
-  return tools.every((tool) => isOurLink(tool) && isProgram(inBin(tool))) && isCopyCurrent();
+  return (
+    tools.every((tool) => isOurLink(tool) && isProgram(inBin(tool))) && isCopyCurrent() && needlessShims().length === 0
+  );
 }
 
 /** Gives the tools that had a shim. */
@@ -108,6 +117,7 @@ export function removeShims(): string[] {
   remove(inHome("bin", MANIFEST));
   removeLauncher();
   removeFastLane();
+  forgetWhereToolsAre();
   sweepDrafts(inHome());
   return tools;
 }

@@ -1,6 +1,6 @@
 /** The fast lane and the engine get the same commands, while the files that they depend on keep changing. */
 import { expect, test } from "bun:test";
-import { renameSync, symlinkSync } from "node:fs";
+import { readlinkSync, renameSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { usualCommands } from "../../src/recognise/tools/git/commands";
@@ -10,29 +10,37 @@ const SEED = Number(process.env.PRELUDE_SEED ?? 1);
 const ROUNDS = Number(process.env.PRELUDE_RUNS ?? 1500) / 25;
 
 const watching = (...names: string[]) => names.map((name) => ({ id: name, tool: "git", command: [name] }));
-const WATCHING = JSON.stringify({ default_action: "deny", watch: watching("status", "add", "log", "commit") });
-const SILENT = '{"default_action":"deny"}'.padEnd(WATCHING.length);
+const FOR_PEOPLE = [{ pattern: "db-*", action: "deny", agent: false }];
+const WATCHING = JSON.stringify({
+  default_action: "deny",
+  watch: watching("status", "add", "log", "commit"),
+  rules: FOR_PEOPLE,
+});
+const SILENT = '{"default_action":"deny","rules":[{"pattern":"db-*","action":"deny"}]}'.padEnd(WATCHING.length);
 const inPlace = (file: string, text: string) =>
   `touch -r ${file} was; printf %s '${text}' 1<>${file}; touch -r was ${file}`;
 
 /** Each runs in HOME, and is undone by the line beside it. */
-const CHANGES = [
+const changesFor = (tool: string) => [
   [inPlace(".tollgate/config.json", WATCHING), inPlace(".tollgate/config.json", SILENT)],
   [
     `echo '${WATCHING}' >linked; mv .tollgate/config.json kept; ln -s ~/linked .tollgate/config.json`,
     "mv kept .tollgate/config.json",
   ],
-  ["chmod -x first/bin/git", "chmod +x first/bin/git"],
-  ["mv first/bin/git first/bin/gone", "mv first/bin/gone first/bin/git"],
-  ["ln -s ~/second/bin/git tools/git", "rm tools/git"],
-  ["ln -s ~/second/bin/git work/git", "rm work/git"],
-  ["printf '#!/bin/sh\\necho wrapper' >tools/git; chmod +x tools/git", "rm tools/git"],
-  ["mkdir tools/git", "rmdir tools/git"],
-  [`cp first/bin/git kept; ${inPlace("first/bin/git", "#!/bin/sh\necho wrapper; exit\n")}`, "cp kept first/bin/git"],
+  [`chmod -x first/bin/${tool}`, `chmod +x first/bin/${tool}`],
+  [`mv first/bin/${tool} first/bin/gone`, `mv first/bin/gone first/bin/${tool}`],
+  [`ln -s ~/second/bin/${tool} tools/${tool}`, `rm tools/${tool}`],
+  [`ln -s ~/second/bin/${tool} work/${tool}`, `rm work/${tool}`],
+  [`printf '#!/bin/sh\\necho wrapper' >tools/${tool}; chmod +x tools/${tool}`, `rm tools/${tool}`],
+  [`mkdir tools/${tool}`, `rmdir tools/${tool}`],
+  [
+    `cp first/bin/${tool} kept; ${inPlace(`first/bin/${tool}`, "#!/bin/sh\necho wrapper; exit\n")}`,
+    `cp kept first/bin/${tool}`,
+  ],
   ["ln -sfn second/bin chosen", "ln -sfn first/bin chosen"],
   ["ln -sfn second/libexec/git-core exec", "ln -sfn first/libexec/git-core exec"],
   ["touch first/libexec/git-core/git-new", "rm first/libexec/git-core/git-new"],
-  ["rm -r .tollgate/git", ":"],
+  ["rm -rf .tollgate/git", ":"],
 ];
 
 const option = fc.constantFrom(
@@ -64,18 +72,23 @@ const round = fc.record({
       ...["@", "~/exec", ""].map((GIT_EXEC_PATH) => ({ GIT_EXEC_PATH })),
       ...["~/other", "../other"].map((TOLLGATE_HOME) => ({ TOLLGATE_HOME })),
       { TOLLGATE: "off" },
+      ...["", "1"].map((GEMINI_CLI) => ({ GEMINI_CLI })),
       { HOME: "~/work" },
     ),
   ),
-  argv0: fc.constantFrom("git", "/some/where/git"),
+  calledIn: fc.constantFrom("", "/some/where/"),
   lines: fc.array(words, { minLength: 3, maxLength: 3 }),
 });
 
-test.skipIf(!HAS_LANE)(
-  "whatever the fast lane starts, the engine would have started just so (needs Linux, and a build that has it)",
-  async () => {
-    const { box, table } = await withProbe();
+/** git stands for itself, and psql for the tools that are asked about only inside an agent. */
+test.skipIf(!HAS_LANE).each(["git", "psql"])(
+  "whatever the fast lane starts as %s, the engine would have started just so (needs Linux, and a build that has it)",
+  async (tool) => {
+    const { box } = await withProbe();
+    const [table, changes] = [join(box.bin, ".fast-lane", tool), changesFor(tool)];
     addProbe(join(box.root, "second"));
+    await box.sh("cd; for place in first second; do cp $place/bin/git $place/bin/psql; done");
+    symlinkSync(readlinkSync(join(box.bin, "git")), join(box.bin, "psql"));
     box.write(".tollgate/config.json", SILENT);
     box.write("other/config.json", WATCHING);
     symlinkSync("first/bin", join(box.root, "chosen"));
@@ -93,8 +106,8 @@ test.skipIf(!HAS_LANE)(
       const given = Object.entries({ HOME: "~", PATH, ...each.variables });
       const env = Object.fromEntries(given.map(([name, value]) => [name, expand(value)]));
       const run = (args: string[], variables = env) => {
-        const { exitCode, stdout } = Bun.spawnSync([join(box.bin, "git"), ...args], {
-          argv0: each.argv0,
+        const { exitCode, stdout } = Bun.spawnSync([join(box.bin, tool), ...args], {
+          argv0: each.calledIn + tool,
           cwd: box.work,
           env: variables,
           detached: true,
@@ -103,11 +116,12 @@ test.skipIf(!HAS_LANE)(
         return { code: exitCode, out: stdout.toString() };
       };
       const seen = ({ code, out }) => [code, out.replace(/^(timer|open files|ignored|blocked):.*\n/gm, "")];
-      const [made, undone] = CHANGES[index % CHANGES.length];
+      const [made, undone] = changes[index % changes.length];
       // Answers for near misses lie in the table too: no variables, and only the start of this PATH.
       for (const path of [PATH, each.before.join(":")]) run(["status"], { HOME: box.root, PATH: expand(path) });
       run(["st"]);
-      for (const [step, args] of each.lines.entries()) {
+      for (const [step, gitArgs] of each.lines.entries()) {
+        const args = tool === "git" ? gitArgs : ["-h", "db.acme.test", "-c", "truncate orders"];
         if (step > 0) change(step === 1 ? made : undone);
         const result = run(args);
         if (!tookLane(result)) continue;
