@@ -36,6 +36,9 @@ const SECRET_SHAPES: readonly RegExp[] = [
   /(?:authorization|cookie|api[-_]?key|(?:\bx-[\w-]{0,40}|private-|job-)(?:token|key|secret|auth))[ \t]{0,9}:[ \t]{0,9}([^\s/][^\n]*)/dgi,
   /\bBearer +((?![a-z]+\b(?![.-]\w))[\w.~+/=-]{6,})/dg,
   /(?:hooks\.slack\.com\/\w+\/|\/api\/webhooks\/|api\.telegram\.org\/bot)([\w:/-]+)/dg,
+  // A sentence that names a password, which is told from the next word of a sentence by its digit.
+  /\b(?:password|passphrase|secret|token|key)[*`]{0,2}(?::[*]{0,2}| is)? [`*]{0,2}(?=[^\s\d]{0,40}\d)(?=\d{0,40}[a-z])([\w!#%^&+@-]{6,}(?![\w=/]|\.\w))/dgi,
+  /<[\w:]{0,40}(?:password|secret|token|key)>([^<]+)/dgi,
   // An address without a scheme, as Go's and Oracle's database drivers take it.
   /(?<![^\s="'])(?!mailto:)[\w.-]{1,64}:(?!\/\/)([^\s@]{1,200})@(?:tcp\(|localhost|[a-z][\w-]*\.[a-z]|\d+(?:\.\d+){3})/dgi,
   // Passwords in SQL, in Redis's ACL and in calls such as `db.auth("app", "…")`.
@@ -43,7 +46,7 @@ const SECRET_SHAPES: readonly RegExp[] = [
   /\b(?:password|identified +by)\s{1,9}(?:\\?"|\$\w{0,20}\$)([^"$]*)/dgi,
   /\bidentified +by +(?!password\b)([^\s'"\\;]+)/dgi,
   /\bsetuser [^>\n]{1,200}>(\S+)/dgi,
-  /(?:password|\bcrypt|\.auth)\(\s{0,9}(["'][^)]*)/dgi,
+  /(?:password|secret|\bcrypt|\.auth)\(\s{0,9}(["'][^)]*)/dgi,
   /\binsert +into +\S{1,200} ?\([^)]{0,500}?(?:passw|secret|token|_key)[^)]{0,500}\)\s{0,9}values\s{0,9}([^;]+)/dgi,
 ];
 
@@ -53,20 +56,26 @@ function shapeSpans(text: string): Span[] {
   );
 }
 
-/** Ids are shorter than this, or have one case only. */
+/**
+ * A random word in a text may be a key of a kind that nobody knows. A word that is given alone, or that has a prefix such
+ * as `cus_`, is more likely the id of what the command acts on, unless it is longer than ids are.
+ */
 function randomSpans(text: string): Span[] {
-  return [...text.matchAll(/(?<![^\s"'`])[\w+-]{32,}={0,2}(?![^\s"'`.,])/g)]
-    .filter(([word]) => /[a-z]/.test(word) && /[A-Z]/.test(word) && hasRandomPart(word, 28))
+  return [...text.matchAll(/(?<![^\s"'`])[\w+-]{16,}={0,2}(?![^\s"'`.,])/g)]
+    .filter(([word]) => /[a-z]/.test(word) && /[A-Z]/.test(word))
+    .filter(([word]) => hasRandomPart(word, word === text || /[_-]/.test(word) ? 28 : 16))
     .map(({ 0: word, index }) => [index, index + word.length]);
 }
 
 /** A name, maybe in quotes, and what assigns to it in a shell, in JSON, YAML or TOML, or in a sentence. */
-const ASSIGNMENT = /(?<![\w.\-[\]])([\w.\-[\]]{1,200})(\\*["'])?([ \t]{0,9}(?:=>|:=|=(?!=)|:(?!\/\/)| is )\s{0,9})/g;
+const ASSIGNMENT =
+  /(?<![\w.\-[\]])([\w.\-[\]]{1,200})(\\*["'])?([ \t]{0,9}(?:=>|:=|=(?!=)|:(?!\/\/)| is | to )\s{0,9})/g;
 const QUOTED_VALUE = /\\+"(.*?)(?:\\+"|$)|"((?:[^"\\]|\\.)*)|'((?:[^']|'')*)/dsy;
 /** A bare value ends at a space, at the next assignment of a list, or at the quote that closes the text around it. */
-const END_OF_BARE_VALUE = /\s|[,;&](?=[\w.\-[\]]{1,200}=)|;(?=\s|$)|["'](?=[\s,)\]}]|$)|$/g;
+const END_OF_BARE_VALUE = /\s|[,;&](?=[\w.\-[\]]{1,200}=)|;(?=\s|$)|,(?=\\*")|["'](?=[\s,)\]}]|$)|$/g;
 /** Every value in these JSON objects is a variable or a secret. */
 const VARIABLES_OBJECT = /^(?:data|stringData|env|environment|variables|vars|secrets)$/i;
+const END_OF_OBJECT = /(?<=["'\d\s{])\}/g;
 const SQL = /\b(?:update\s+\S+\s+set|delete\s+from|where)\s/i;
 /** A longer value is judged by its start, so that text which is full of assignments takes linear time. */
 const JUDGED_LENGTH = 500;
@@ -96,7 +105,9 @@ function isSetting(name: string, sign: string, value: string, around: Surroundin
   if (sign === "=") return isSecret || !around.isSql;
   if (around.isMember) return isSecret || isVariable || around.isInVariables || /value$/i.test(name);
   if (sign.includes("=")) return isSecret || (isVariable && !around.isSql);
-  if (!isSecret || around.isQuoted) return isSecret;
+  // A line of YAML such as `DB_URL: …` sets a variable, and `TODO: …` does not.
+  if (!isSecret) return isVariable && name.includes("_") && /^: /.test(sign);
+  if (around.isQuoted || sign.includes("to")) return around.isQuoted;
   // `fix-auth:main` is a refspec, and `auth: fix the login` is a sentence.
   if (sign === ":") return isVariable || /^passw/i.test(name) || hasRandomPart(value, 12);
   return !/^[A-Za-z][a-z]*\W?$/.test(value);
@@ -112,8 +123,10 @@ function assignmentSpans(text: string): Span[] {
     if (index < hiddenUntil || name.startsWith("--")) continue;
     const near = text.slice(after, after + JUDGED_LENGTH);
     if (sign.includes(":") && /^[{[]/.test(near)) {
-      if (VARIABLES_OBJECT.test(name) && index >= variablesUntil)
-        variablesUntil = text.indexOf("}", after) + 1 || text.length;
+      if (index >= variablesUntil && (VARIABLES_OBJECT.test(name) || isSecretName(name))) {
+        END_OF_OBJECT.lastIndex = after;
+        variablesUntil = END_OF_OBJECT.exec(text)?.index ?? text.length;
+      }
       continue;
     }
     const [start, end] = valueAt(near, 0);

@@ -23,13 +23,14 @@ const SWITCH = /^--(?:no|with|without|use|skip|ask|show|keep|reset|generate|mana
 const NAME = /^[\w/:.@-]{1,200}$/;
 
 function isSecretOption(word: string): boolean {
+  if (word === "--value") return true;
   return /^(?:--|-[a-z]{3})/.test(word) && NAME.test(word) && !SWITCH.test(word) && isSecretName(word);
 }
 
 /** `put API_KEY value`, `config set requirepass value` and Redis's `AUTH value`. */
 function followsSecretName(words: readonly string[], index: number): boolean {
   const [verb = "", name = "", value = ""] = [words[index - 2], words[index - 1], words[index]];
-  if (name.startsWith("-") || !NAME.test(name) || /^-|=/.test(value) || isPlainValue(value)) return false;
+  if (name.startsWith("-") || !NAME.test(name) || /^-|=|^to$/i.test(value) || isPlainValue(value)) return false;
   const isSet = /(?:^|:)(?:set|put)$/i.test(verb) && !/^secrets?$/.test(name);
   return (isSet || (/^[A-Z][A-Z\d_]+$/.test(name) && /\d/.test(value))) && isSecretName(name);
 }
@@ -39,8 +40,10 @@ export function secretStarts(words: readonly string[]): (number | undefined)[] {
   const clients = new Set<Client>();
   return words.map((word, index) => {
     const previous = words[index - 1] ?? "";
+    // In `-sSu`, the last letter is the option that takes the next word.
+    const lastOption = previous.replace(/^-[a-zA-Z]{1,3}(?=[a-zA-Z]$)/, "-");
     for (const { options, onlyAttached } of clients) {
-      if (!onlyAttached && options.includes(previous)) return 0;
+      if (!onlyAttached && options.includes(lastOption)) return 0;
       const option = options.map((each) => (each.length > 2 ? `${each}=` : each)).find((each) => word.startsWith(each));
       if (option && word.length > option.length) return option.length;
     }

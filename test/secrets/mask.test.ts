@@ -46,6 +46,9 @@ const LEAKS = [
   'ssh web «sh -c "curl -u a:§ -d {\\"password\\":\\"§\\"} x"»',
   "aws secretsmanager put-secret-value --secret-id shop --secret-string §",
   "aws rds modify-db-instance --master-user-password § --environment Variables={A=§,B=§}",
+  "gh issue create --body «API key: § and **Token**: `§`, or log in with password § please\nDB_URL: §»",
+  "psql -c «alter system set app.jwt_secret to '§'» -c «select vault.create_secret('§')»",
+  'curl -sSu app:§ -d <password>§</password> -d {"pin":"§","credentials":{"a":"x}y","b":"§"}} --value §',
   "npm publish --otp § --//registry.acme.test/:_authToken=§",
 ];
 
@@ -78,6 +81,8 @@ test.each([
 test.each([
   ["auth: refresh the token when it expires", "auth: refresh the token when it expires"],
   ["Rotate API_KEY after the password is changed", "Rotate API_KEY after the password is changed"],
+  ["Move the token to config.v2.json", "Move the token to config.v2.json"],
+  [`Try ${SECRETS[1]} on cus_${SECRETS[1]}`, `Try *** on cus_${SECRETS[1]}`],
   ["Use Bearer tokens", "Use Bearer tokens"],
   ["Set DB_PASS=hunter2 for now", "Set DB_PASS=*** for now"],
   ["postgres://app:a/b@c@db.acme.test/shop", "postgres://***@db.acme.test/shop"],
