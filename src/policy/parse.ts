@@ -16,9 +16,8 @@ import { attempt, Fault } from "../os/errors";
 import { oneOf } from "../os/text";
 import type { ProjectConfig } from "./config";
 import { type Config, ConfigSchema, ProjectSchema, RuleSchema, WatchSchema } from "./config";
-import { matchesId } from "./glob";
 import type { Watching } from "./patterns";
-import { knownPatterns, patternNamed, watchingOf } from "./patterns";
+import { idsNamedBy, knownPatterns, watchingOf } from "./patterns";
 import { suggestion } from "./suggest";
 
 type Complain = (path: JSONPath, problem: string) => never;
@@ -116,10 +115,8 @@ function parseSettings<Schema extends v.GenericSchema>(
 }
 
 function checkPattern(glob: string, path: JSONPath, { watch }: Config, complain: Complain): void {
-  // Most rules name one pattern, and looking that up does not load every table.
-  if (glob === "*" || patternNamed(glob, watch)) return;
+  if (glob === "*" || idsNamedBy(glob, watch).length > 0) return;
   const ids = knownPatterns(watch).map((pattern) => pattern.id);
-  if (ids.some((id) => matchesId(glob, id))) return;
   const hint = suggestion(glob, ids) || "; `tollgate status --json` lists the patterns";
   complain(path, `${JSON.stringify(glob)} names no known pattern${hint}`);
 }

@@ -66,6 +66,12 @@ export function patternNamed(id: string, watch: readonly WatchEntry[]): Switchab
   return watch.some((entry) => entry.id === id) ? { id } : findPattern(id);
 }
 
+/** The ids that a rule's `pattern` stands for. Most rules name one, and that does not load every table. */
+export function idsNamedBy(glob: string, watch: readonly WatchEntry[]): string[] {
+  if (patternNamed(glob, watch)) return [glob];
+  return knownPatterns(watch).flatMap(({ id }) => (matchesId(glob, id) ? [id] : []));
+}
+
 export function activePatterns({ watch, named }: Watching, audience: Audience = "anyone"): Pattern[] {
   return knownPatterns(watch).filter((pattern) => isPatternOn(pattern, named, audience));
 }

@@ -1,15 +1,14 @@
 /** Finds rules that are valid but can never match, since a void `deny` would otherwise go unnoticed. */
 import type { WatchEntry } from "../recognise/tables/watchlist";
 import type { Rule } from "./config";
-import { matchesId } from "./glob";
 import { loosens } from "./matching";
-import { knownPatterns } from "./patterns";
+import { idsNamedBy } from "./patterns";
 import { isRepositoryPattern } from "./targets";
 
 function whyItCannotMatch(rule: Rule, watch: readonly WatchEntry[]): string | undefined {
   const key = (["remote", "branch", "lease"] as const).find((each) => rule[each]);
   if (key === undefined) return undefined;
-  const ids = knownPatterns(watch).flatMap(({ id }) => (matchesId(rule.pattern, id) ? [id] : []));
+  const ids = idsNamedBy(rule.pattern, watch);
   if (ids.length === 0) return undefined;
   if (!ids.some(isRepositoryPattern)) {
     const fix =

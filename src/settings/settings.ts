@@ -4,10 +4,9 @@ import { join } from "node:path";
 import { attempt, errorText } from "../os/errors";
 import { readText } from "../os/files";
 import { canonical, isPresent } from "../os/quick-files";
-import { matchesId } from "../policy/glob";
 import { loosens } from "../policy/matching";
 import { salvageWatching } from "../policy/parse";
-import { knownPatterns, type Naming, namingsOf, type Watching } from "../policy/patterns";
+import { idsNamedBy, type Naming, namingsOf, type Watching } from "../policy/patterns";
 import type { PlacedRule } from "../policy/rules";
 import { ruleWarnings } from "../policy/warnings";
 import type { WatchEntry } from "../recognise/tables/watchlist";
@@ -64,13 +63,13 @@ function addProject(settings: Settings, place: string): void {
   const config = projectConfig(project);
   const rules = placeRules(config.rules, file, place, project.trusted);
   const inForce = rules.filter((rule) => rule.trusted || !loosens(rule));
-  const ids = knownPatterns([...settings.watch, ...config.watch]).map(({ id }) => id);
+  const watch = [...settings.watch, ...config.watch];
   if (inForce.length < rules.length) settings.ignoredFiles.push(file);
   if (config.watch.length > 0 && !project.trusted) settings.waitingWatchlists.push(file);
-  settings.idleRules.push(...rules.filter((rule) => !ids.some((id) => matchesId(rule.pattern, id))));
+  settings.idleRules.push(...rules.filter((rule) => idsNamedBy(rule.pattern, watch).length === 0));
   settings.rules = settings.rules.concat(inForce);
   settings.protected = settings.protected.concat(config.protected);
-  settings.warnings = settings.warnings.concat(ruleWarnings(config.rules, file, [...settings.watch, ...config.watch]));
+  settings.warnings = settings.warnings.concat(ruleWarnings(config.rules, file, watch));
   addNamings(settings, namingsOf(inForce), project.trusted);
 }
 

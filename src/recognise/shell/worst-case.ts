@@ -19,6 +19,12 @@ export function mayCommit({ program, args: [first = ""] }: ShellCommand): boolea
   return !isInert(first) && !among(first, "add push fetch");
 }
 
+/** Commands such as `kubectl config use-context` and `terraform workspace select` change where later ones go. */
+function maySwitchTarget({ program, args }: ShellCommand): boolean {
+  const switching = "use use-context set-context set-cluster get-credentials update-kubeconfig select switch link";
+  return programName(program) === "kubectx" || (program !== "git" && args.some((arg) => among(arg, switching)));
+}
+
 export function isCertain(command: ShellCommand, line: readonly ShellCommand[]): boolean {
   const comesFirst = line.find((each) => each === command || !changesNothing(each)) === command;
   return comesFirst && !command.lost && !command.args.some(isUnknown);
@@ -43,6 +49,7 @@ export function withWorstCases(
     remote: remote && { urls: [] },
     destinations: destinations && refs,
     updates: undefined,
+    target: line.slice(0, line.indexOf(command)).some(maySwitchTarget) ? undefined : operation.target,
   };
   return [operation, anywhere, ...(hasUnknownWords && pattern.startsWith("git-push") ? [unknownPush(directory)] : [])];
 }

@@ -34,7 +34,7 @@ export const wrangler: Table = {
     valued: `-c --config -e --env --cwd --name --project-name --branch --binding --namespace-id --command --file --value
       --connection-string`,
     lists: "--var",
-    switches: "-f --force --minify --keep-vars --no-bundle --remote --yes",
+    switches: "-f --force --minify --keep-vars --no-bundle --remote --yes --debug --non-interactive",
   },
   secrets: [
     { options: "--value --connection-string", settings: "--var" },

@@ -32,11 +32,7 @@ test.each([
   ],
   ["npm publish --tag next", CONFIGURED, "shop@1.2.0; own.test/shop; tag next"],
   ["npm -w @acme/web publish --registry https://a.test", SCOPED, "@acme/web@2.0.0; acme.test/@acme/web; tag latest"],
-  [
-    "pnpm -r publish --tag next",
-    SCOPED,
-    "shop@1.0.0, @acme/web@2.0.0; all.test/shop, tag next; acme.test/@acme/web, tag next",
-  ],
+  ["pnpm -r publish --tag next", SCOPED, "shop@1.0.0, @acme/web@2.0.0; all.test/shop, acme.test/@acme/web; tag next"],
   [
     "yarn publish --new-version 1.1.0",
     { "work/.yarnrc": 'registry "https://one.test"' },

@@ -54,7 +54,8 @@ export function targetOfPackages(
     return { ...packageTarget(registry, others.length === 0 ? text(first?.manifest, "name") : undefined), details };
   });
   if (targets.length <= 1) return targets[0] ?? { name: null };
-  return { name: null, details: targets.map(({ name, details }) => `${name}, ${details}`).join("; ") };
+  const details = [...new Set(targets.map((target) => target.details))].join("; ");
+  return { name: targets.map(({ name }) => name).join(", "), details, implicit: true };
 }
 
 /** The target of a command that names a package, as in `@acme/web@1.0.0`, or none. */
