@@ -34,12 +34,17 @@ export function readLast(parts: readonly Part[], query: Query, limit: number, re
   reader.entries(found);
 }
 
-export function lastEntry(query: Query): Logged | undefined {
+/** The last `limit` matches, oldest first. */
+export function entriesMatching(query: Query, limit: number = Number.POSITIVE_INFINITY): Logged[] {
   const parts = openParts();
   const found: Logged[] = [];
-  readLast(parts, query, 1, { entries: (batch) => found.push(...batch), damaged() {} });
+  readLast(parts, query, limit, { entries: (batch) => found.push(...batch), damaged() {} });
   closeParts(parts);
-  return found[0];
+  return found;
+}
+
+export function lastEntry(query: Query): Logged | undefined {
+  return entriesMatching(query, 1)[0];
 }
 
 /** Reads what is added after `parts`, for ever. A part is known by its inode, which rotation does not change. */

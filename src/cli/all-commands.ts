@@ -25,6 +25,7 @@ export const COMMANDS: Readonly<Record<string, () => Promise<{ default: CliComma
   exec: () => import("./commands/exec"),
   hook: () => import("./commands/hook"),
   log: () => import("./commands/log"),
+  summary: () => import("./commands/summary"),
   show: () => import("./commands/show"),
   undo: () => import("./commands/undo"),
   revoke: () => import("./commands/revoke"),
@@ -43,9 +44,9 @@ export const GROUPS: Readonly<Record<string, readonly string[]>> = {
   "Start here": ["setup", "run", "status", "approve", "undo"],
   "Answer questions": ["pending", "show", "deny", "watch", "phone"],
   "Be asked less, or more": ["allow", "rules", "revoke"],
-  "Look into it": ["log", "explain", "doctor"],
+  "See what happened": ["summary", "log", "explain", "doctor"],
   "Switch it off and on": ["pause", "resume", "off", "on", "trust", "untrust"],
-  "Look after it": ["install", "uninstall", "completions", "clear-logs"],
+  "Install and maintain": ["install", "uninstall", "completions", "clear-logs"],
   "For agents and scripts": ["exec", "hook"],
 };
 

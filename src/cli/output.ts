@@ -38,7 +38,10 @@ export function printJson(value: unknown): void {
 }
 
 export function cut(text: string, width: number): string {
-  return Bun.stringWidth(text) <= width ? text : `${Bun.sliceAnsi(text, 0, Math.max(width - 1, 0))}…`;
+  if (Bun.stringWidth(text) <= width) return text;
+  const start = (columns: number): string => Bun.sliceAnsi(text, 0, Math.max(columns, 0));
+  // A slice takes in the whole of a wide character that it would cut in half.
+  return `${Bun.stringWidth(start(width - 1)) < width ? start(width - 1) : start(width - 2)}…`;
 }
 
 /** As many of `items` as fit, made safe to print, and a count of the others. */

@@ -1,0 +1,81 @@
+import { painted } from "../../ask/layout";
+import { pendingRequests } from "../../ask/requests";
+import { entriesMatching } from "../../audit/query";
+import { type Logged, operationsOfEntry } from "../../audit/read";
+import { rulesForRecorded } from "../../gate/remember";
+import { isTerminal } from "../../os/terminal";
+import { changesOf } from "../../remote/logged-push";
+import { tryConfig } from "../../settings/config";
+import { repositoryOf } from "../../state/worktrees";
+import { command, JSON_FLAG } from "../command";
+import { parseSince } from "../log-filter";
+import { resultsOf } from "../log-results";
+import { printJson, terminalWidth, write } from "../output";
+import { staleRequests } from "../queue";
+import { type Facts, summarise } from "../summary/collect";
+import { summaryLines } from "../summary/screen";
+
+const DEFAULT_PERIOD = "12h";
+const [ROWS, COLUMNS, MOST_COLUMNS] = [24, 80, 120];
+
+/** The pushes that landed and are the latest on each of their refs. Undoing an earlier one would drop later work too. */
+function undoableAmong(results: ReadonlyMap<Logged, string>): Set<Logged> {
+  const undoable = new Set<Logged>();
+  const touchedLater = new Set<string>();
+  for (const [entry, result] of results) {
+    if (result === "rejected") continue;
+    const refs = operationsOfEntry(entry).flatMap((record) =>
+      changesOf(record).map(({ ref }) => `${record.url} ${ref}`),
+    );
+    if (result === "landed" && entry.binary !== "tollgate" && !refs.some((ref) => touchedLater.has(ref)))
+      undoable.add(entry);
+    for (const ref of refs) touchedLater.add(ref);
+  }
+  return undoable;
+}
+
+function factsAbout(entries: readonly Logged[]): Facts {
+  const results = resultsOf(entries);
+  const undoable = undoableAmong(results);
+  const repositories = new Map<string, string>();
+  const loaded = tryConfig();
+  return {
+    repositoryOf: (directory) => repositories.getOrInsertComputed(directory, repositoryOf),
+    wasRejected: (entry) => results.get(entry) === "rejected",
+    canBeUndone: (entry) => undoable.has(entry),
+    rulesFor(entry) {
+      const remembered = rulesForRecorded({ ...entry, operations: operationsOfEntry(entry) }, loaded);
+      return "rules" in remembered && remembered.rules.length > 0 ? JSON.stringify(remembered.rules) : undefined;
+    },
+  };
+}
+
+export default command({
+  description: "Show on one screen what went out, was refused or still waits",
+  examples: ["tollgate summary", "tollgate summary --since 7d --all"],
+  args: {
+    since: {
+      type: "string",
+      valueHint: "when",
+      description: `An age (30m, 2h, 7d) or a date (default: ${DEFAULT_PERIOD})`,
+    },
+    all: { type: "boolean", description: "Show every line, even if that takes more than one screen" },
+    ...JSON_FLAG,
+  },
+  run({ since = DEFAULT_PERIOD, all, json }) {
+    const start = parseSince(since);
+    const entries = entriesMatching(({ time = "" }) => Date.parse(time) >= start);
+    const pending = pendingRequests();
+    const stale = staleRequests(pending);
+    const waiting = pending.filter((request) => !stale.has(request));
+    const summary = summarise(entries, waiting, factsAbout(entries));
+    if (json) return printJson({ since: new Date(start).toISOString(), ...summary });
+
+    const size = {
+      rows: all ? Number.POSITIVE_INFINITY : ROWS,
+      columns: Math.min(terminalWidth() ?? COLUMNS, MOST_COLUMNS),
+    };
+    const lines = summaryLines(summary, /^\d{4}-/.test(since) ? `Since ${since}` : `Last ${since}`, size);
+    write(`${lines.map((line) => (isTerminal(1) ? painted(line) : line.text)).join("\n")}\n`);
+  },
+});
