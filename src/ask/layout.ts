@@ -1,5 +1,5 @@
 /** What stands above the question, fitted to a window. Pure. */
-import { counted, printable } from "../os/text";
+import { counted, oneOf, printable } from "../os/text";
 import type { Size } from "../os/types";
 import { offerText } from "./answers";
 import type { Question } from "./requests";
@@ -37,7 +37,7 @@ function answerLines({ offers }: Shown, columns: number): Line[] {
   return lines;
 }
 
-/** The first lines, and a count of the others where a row can be spared for it. The first `kept` come before that count. */
+/** The lines that fit, and a count of those that do not. The count never takes the row of one of the first `kept` lines. */
 function shortened(lines: readonly Line[], { rows, columns }: Size, kept: number): Line[] {
   const shown: Line[] = [];
   let room = rows;
@@ -64,6 +64,11 @@ export function linesAbove(shown: Shown, { rows, columns }: Size): Line[] {
   const answers = answerLines(shown, columns);
   const keys = heightOf([...harm, ...answers], columns) <= rows ? answers : [];
   return [...shortened(context, { rows: rows - heightOf(keys, columns), columns }, harm.length), ...keys];
+}
+
+/** What to say after a line that is no answer. */
+export function notAnAnswer({ offers }: Pick<Shown, "offers">): string {
+  return `That is not an answer. Type ${oneOf(offers.map(({ key }) => key))}, and press Enter.`;
 }
 
 export function wantsColour(): boolean {

@@ -2,7 +2,7 @@ import type { Terminal } from "../os/terminal";
 import { printable } from "../os/text";
 import type { Size } from "../os/types";
 import { parserFor, type TypedAnswer } from "./answers";
-import { heightOf, linesAbove, painted } from "./layout";
+import { heightOf, linesAbove, notAnAnswer, painted } from "./layout";
 import { questionLine } from "./question";
 import type { Question } from "./requests";
 
@@ -13,11 +13,13 @@ export interface Prompt<T> {
   /** Printed once, above the question. A function gives lines that are safe to print. */
   context: readonly string[] | ((size: Size) => string[]);
   question: string;
+  /** Printed when a line is no answer, before the question comes again. */
+  hint?: string;
   /** Gets "" at the end of input, too. Undefined asks again. */
   parse(line: string): T | undefined;
 }
 
-/** So much of the context as fits the window: the harm, which comes first, must not scroll out of it. */
+/** Shows only as much of the context as fits the window, so that the harm at its top does not scroll away. */
 export function promptFor(
   request: Question,
   heading: () => string | undefined,
@@ -35,7 +37,7 @@ export function promptFor(
     const top = heading();
     return top ? [top, ...lines] : lines;
   };
-  return { context, question, parse: parserFor(request) };
+  return { context, question, hint: notAnAnswer(request), parse: parserFor(request) };
 }
 
 /**
@@ -82,7 +84,7 @@ export async function promptLine<T>(
       if (input === "") terminal.write("\n");
       const answer = prompt.parse(input === "" ? "" : typed);
       if (answer !== undefined) return answer;
-      ask([]);
+      ask(prompt.hint ? [prompt.hint] : []);
     }
     return undefined;
   } finally {

@@ -2,26 +2,36 @@
 import { isPresent } from "./quick-files";
 import { runAside } from "./spawn";
 
-interface Dialog {
+export interface Dialog {
   title: string;
   text: string;
-  /** None of them is the default, except that the first may have the focus. */
+  /** The first one refuses. None of them is the default, except that the first may have the focus. */
   buttons: readonly string[];
+  /** Stands above the field for a reason to refuse, where the program has such a field. */
+  reasonPrompt: string;
 }
 
-/** Gives the label that was pressed, "" if the dialog was dismissed, or "failed" if it could not be shown. */
-type Presenter = (dialog: Dialog, signal: AbortSignal) => Promise<string>;
+/** `button` is the label that was pressed, or "" if the dialog was dismissed. "failed": it could not be shown. */
+type Presenter = (dialog: Dialog, signal: AbortSignal) => Promise<{ button: string; reason?: string } | "failed">;
+
+export interface DialogProgram {
+  show: Presenter;
+  mostButtons: number;
+}
 
 const APPLESCRIPT = [
   "on run argv",
-  "button returned of (display dialog (item 2 of argv) with title (item 1 of argv) buttons (items 3 thru -1 of argv) with icon caution)",
+  'set theReply to display dialog (item 2 of argv) default answer "" with title (item 1 of argv) buttons (items 3 thru -1 of argv) with icon caution',
+  "return (button returned of theReply) & linefeed & (text returned of theReply)",
   "end run",
 ];
 
-const osascript: Presenter = async ({ title, text, buttons }, signal) => {
+const osascript: Presenter = async ({ title, text, buttons, reasonPrompt }, signal) => {
   const script = APPLESCRIPT.flatMap((line) => ["-e", line]);
-  const result = await runAside(["osascript", ...script, title, text, ...buttons], {}, signal);
-  return result?.status === 0 ? result.stdout.trim() : "failed";
+  const result = await runAside(["osascript", ...script, title, `${text}\n\n${reasonPrompt}`, ...buttons], {}, signal);
+  if (result?.status !== 0) return "failed";
+  const [button = "", ...typed] = result.stdout.split(/[\r\n]+/);
+  return { button, reason: typed.join(" ") };
 };
 
 const notifySend: Presenter = async ({ title, text, buttons }, signal) => {
@@ -34,16 +44,23 @@ const notifySend: Presenter = async ({ title, text, buttons }, signal) => {
   const command = ["notify-send", `--app-name=${title}`, "--urgency=critical", "--wait", ...actions, "--", title, body];
   // Only on SIGINT does it take its notification down.
   const result = await runAside(command, { env: desktopEnv(), endWith: "SIGINT" }, signal);
-  return result?.status === 0 ? result.stdout.trim() : "failed";
+  return result?.status === 0 ? { button: result.stdout.trim() } : "failed";
 };
 
-const zenity: Presenter = async ({ title, text, buttons }, signal) => {
+/** zenity cannot give both a button and a text, so one more button leads to a second dialog for the reason. */
+const zenity: Presenter = async ({ title, text, buttons, reasonPrompt }, signal) => {
+  const run = (options: readonly string[]): ReturnType<typeof runAside> =>
+    runAside(["zenity", `--title=${title}`, ...options], { env: desktopEnv() }, signal);
+  const [refuse = "", ...others] = buttons;
+  const withReason = `${refuse} with a reason…`;
+  const extra = [refuse, withReason, ...others].map((label) => `--extra-button=${label}`);
   // --switch leaves out OK and Cancel, and with them the default button.
-  const options = ["--question", "--switch", "--no-markup", `--title=${title}`, `--text=${text}`];
-  const extra = buttons.map((label) => `--extra-button=${label}`);
-  const result = await runAside(["zenity", ...options, ...extra], { env: desktopEnv() }, signal);
+  const result = await run(["--question", "--switch", "--no-markup", `--text=${text}`, ...extra]);
   // It exits 1 after a button, after Escape and without a display alike.
-  return !result || result.status > 1 || result.stderr.includes("open display") ? "failed" : result.stdout.trim();
+  if (!result || result.status > 1 || result.stderr.includes("open display")) return "failed";
+  const button = result.stdout.trim();
+  if (button !== withReason) return { button };
+  return { button: refuse, reason: (await run(["--entry", `--text=${reasonPrompt}`]))?.stdout };
 };
 
 /** Gemini CLI blanks the display and the bus address for its commands; the bus has a well-known place. */
@@ -55,13 +72,13 @@ function desktopEnv(): Record<string, string | undefined> {
 }
 
 /** The ways to show a dialog here, best first. None over ssh, where the desktop is not the one the person sits at. */
-export function desktopDialogs(): { show: Presenter; mostButtons: number }[] {
+export function dialogPrograms(): DialogProgram[] {
   const env = desktopEnv();
   if (env.SSH_CONNECTION || env.SSH_TTY || env.SSH_CLIENT) return [];
   const screen = env.DISPLAY || env.WAYLAND_DISPLAY;
   const usable: [string, unknown, Presenter, number][] = [
     ["osascript", true, osascript, 3],
-    ["zenity", screen, zenity, 4],
+    ["zenity", screen, zenity, 6],
     // Last, because where no notification server runs it waits for ever.
     ["notify-send", screen || (process.env.DISPLAY === "" && env.DBUS_SESSION_BUS_ADDRESS), notifySend, 3],
   ];

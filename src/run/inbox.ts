@@ -15,11 +15,11 @@ interface Contents {
   questions: Request[];
   /** Those whose command has stopped waiting. */
   late: Request[];
-  /** Some of them are news to the person. */
+  /** Whether the person has yet to be told about some of the late ones. */
   reminds: boolean;
   /** The ids that commands wait for, of every agent. */
   awaited: ReadonlySet<string>;
-  /** How many of this run's hold up a command, whether put aside or not. */
+  /** How many of this run's requests hold up a command, whether dismissed or not. */
   waiting: number;
 }
 
@@ -27,30 +27,30 @@ export interface Inbox {
   contents(): Contents;
   /** The queue has changed. */
   reload(): void;
-  /** None of those that are there now is shown again, until `bringBack`. */
-  putAside(): void;
-  /** Also those whose command has stopped waiting. */
-  bringBack(): void;
+  /** Hides the requests that are there now, until `showAgain`. */
+  dismiss(): void;
+  /** Shows the hidden requests, and also those whose command has stopped waiting. */
+  showAgain(): void;
 }
 
 export function newInbox(run: string): Inbox {
   let own: Request[] = [];
-  /** By id, and whether it was awaited then: a request is news again when its command gives up or is issued anew. */
-  const aside = new Map<string, boolean>();
+  /** By id, and whether it was awaited then: a request is shown again when its command gives up or is issued anew. */
+  const dismissed = new Map<string, boolean>();
   const stale = new Map<string, boolean>();
   let withLate = false;
 
   function contents(): Contents {
     const awaited = own.length > 0 ? awaitedIds() : new Set<string>();
-    for (const [id, was] of aside) if (was !== awaited.has(id)) aside.delete(id);
+    for (const [id, was] of dismissed) if (was !== awaited.has(id)) dismissed.delete(id);
     const waiting = own.filter(({ id }) => awaited.has(id));
     const unchecked = own.filter(({ id }) => !awaited.has(id) && !stale.has(id));
     const found = staleAmong(unchecked, world);
     for (const request of unchecked) stale.set(request.id, found.has(request));
     const late = own.filter(({ id }) => !awaited.has(id) && !stale.get(id));
-    const questions = [...waiting.filter(({ id }) => !aside.has(id)), ...(withLate ? late : [])];
+    const questions = [...waiting.filter(({ id }) => !dismissed.has(id)), ...(withLate ? late : [])];
     withLate &&= questions.length > 0;
-    return { questions, late, reminds: late.some(({ id }) => !aside.has(id)), awaited, waiting: waiting.length };
+    return { questions, late, reminds: late.some(({ id }) => !dismissed.has(id)), awaited, waiting: waiting.length };
   }
 
   return {
@@ -58,13 +58,13 @@ export function newInbox(run: string): Inbox {
     reload() {
       own = attempt(pendingRequests)?.filter((request) => request.run === run) ?? [];
     },
-    putAside() {
+    dismiss() {
       const awaited = awaitedIds();
-      for (const { id } of own) aside.set(id, awaited.has(id));
+      for (const { id } of own) dismissed.set(id, awaited.has(id));
       withLate = false;
     },
-    bringBack() {
-      aside.clear();
+    showAgain() {
+      dismissed.clear();
       stale.clear();
       withLate = true;
     },

@@ -79,7 +79,7 @@ export async function proxy(keyboard: Keyboard, run: string, starter: (pty: stri
     inbox.reload();
     const { waiting, late } = inbox.contents();
     if (waiting + late.length > 0)
-      keyboard.write(`tollgate: ${stillWaitText(waiting + late.length)}; see \`tollgate approve\`\r\n`);
+      keyboard.write(`tollgate: ${stillWaitText(waiting + late.length)}. To answer, run \`tollgate approve\`.\r\n`);
     return ending;
   } finally {
     relay.suspend();

@@ -101,7 +101,7 @@ export function noteResize(screen: Screen): void {
   screen.complete = false;
 }
 
-/** Not within a sequence, nor within a frame or a saved cursor's excursion. */
+/** The program is not in the middle of a sequence or a frame, and has no saved cursor to return to. */
 export function isAtRest({ open, cursorSaved, modes }: Screen): boolean {
   return !open && !cursorSaved && !modes.has("?2026");
 }
@@ -135,10 +135,10 @@ function setModes({ modes }: Screen, names: readonly string[]): string {
   return names.map((mode) => `${CSI}${mode}${modes.has(mode) ? "h" : "l"}`).join("");
 }
 
-/** Makes the terminal safe to draw on. The main screen is put aside, and a dim likeness of it takes its place. */
+/** Makes the terminal safe to draw on. The main screen is put aside, and a dimmed copy of it takes its place. */
 export function cover(screen: Screen): Buffer {
-  const likeness = (): string => replay(screen, BACKDROP_BYTES).replace(LOOKS_AND_SAVES, "");
-  const aside = onAlternate(screen) ? "" : `${CSI}?1049h${BLANK}${CSI}2m${likeness()}`;
+  const dimmedCopy = (): string => replay(screen, BACKDROP_BYTES).replace(LOOKS_AND_SAVES, "");
+  const aside = onAlternate(screen) ? "" : `${CSI}?1049h${BLANK}${CSI}2m${dimmedCopy()}`;
   return toBytes(`${screen.open && CANCEL}${BEGIN_FRAME}${aside}${PLAIN}${CSI}?25h${CSI}?2004h${END_FRAME}`);
 }
 

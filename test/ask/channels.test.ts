@@ -57,13 +57,19 @@ describe("the desktop, with a stand-in for osascript", () => {
   });
 
   test.each([
-    ["main:vat", "Allow for branch: vat on origin, this session\nDeny\nAllow for branch\nAllow once\n"],
-    ["main:refs/tags/v1", "this session\nDeny\nAllow for session\nAllow once\n"],
+    ["main:vat", /Allow for branch: vat on origin, this session\n.*\nDeny\nAllow for branch\nAllow once\n$/s],
+    ["main:refs/tags/v1", /Allow for session: all .*\nDeny\nAllow for session\nAllow once\n$/s],
   ])("for %s it has three buttons, and says what the middle one covers", async (refspec, end) => {
     const box = await withDialog(`echo "\${@: -2:1}"`);
     await box.sh(`git push origin ${refspec}`);
-    expect(box.read("dialogs")).toEndWith(end);
+    expect(box.read("dialogs")).toMatch(end);
     expect(box.decisions()).toEqual(["allowed-session"]);
+  });
+
+  test("what is typed into it is the reason for a no, and never a yes", async () => {
+    const box = await withDialog("printf 'Deny\\nAllow once is wrong: rebase\\n'");
+    expect(await box.sh("git push")).toMatchObject({ code: 77, err: expect.stringContaining("wrong: rebase") });
+    expect(box.log()).toMatchObject([{ decision: "denied", reason: "Allow once is wrong: rebase" }]);
   });
 
   test("the request's text is an argument and no part of the script, which has no default button", async () => {

@@ -44,6 +44,15 @@ describe.skipIf(!has("Xvfb", "xdotool", "zenity"))("a real zenity dialog (needs 
     expect(box.log()).toMatchObject([{ decision: "allowed-once", channel: "desktop" }]);
   });
 
+  test("a reason can be typed after its second button", async () => {
+    const { box, done, window, find } = await withDialog();
+    await box.sh(`xdotool windowfocus --sync ${window} key Tab space`);
+    const entry = await until(async () => (await find()).split("\n").find((each) => each && each !== window));
+    await box.sh(`xdotool windowfocus --sync ${entry} type 'rebase first'; xdotool key Return`);
+    expect((await done).code).toBe(77);
+    expect(box.log()).toMatchObject([{ channel: "desktop", reason: "rebase first" }]);
+  });
+
   test("a stray Enter or space approves nothing", async () => {
     const { box, done, window, find } = await withDialog();
     await box.sh(`xdotool windowfocus --sync ${window} key Return space Return Escape`);

@@ -41,6 +41,24 @@ describe.skipIf(!NTFY)("a paired phone (needs ntfy)", () => {
     await ntfy.withdrawal(shown);
   });
 
+  test("has a third button for the branch, which a late tap makes a plain yes", async () => {
+    const { box, ntfy } = await paired();
+    const env = { TOLLGATE_SESSION: "one" };
+    const push = await waitingPush(box, { env });
+    const shown = await ntfy.notification();
+    expect(shown.message).toEndWith("Allow for branch: main on origin, this session");
+    await ntfy.tap(shown, "Allow for branch");
+    await push.done;
+    box.commit("More");
+    expect((await box.sh("git push", { env })).code).toBe(0);
+
+    pair(box, ntfy.url, NO_WAIT);
+    await box.sh("git push origin main:vat", { env });
+    await ntfy.tap(await ntfy.notification(2), "Allow for branch");
+    await box.sh("git push origin main:vat", { env });
+    expect(box.decisions()).toEqual(["allowed-session", "allowed-session", "unanswered", "allowed-once"]);
+  });
+
   test("is left alone while a person answers on the terminal", async () => {
     const { box, ntfy } = await paired();
     expect(await new Terminal(box).answer("git push", "y\r")).toBe(0);
@@ -265,6 +283,7 @@ test("a long question starts with every harm, keeps the command, and has no fore
     args: Array(99).fill("=?UTF-8?Q?é?="),
     context: [...harm, "  ~/shop  main → origin"],
     harmLines: harm.length,
+    offers: [],
   };
   const ntfy = { server: "https://ntfy.test", topic: TOPIC, subjects: true };
   const { title, message } = notificationFor(request, { once: "1", deny: "2" }, ntfy);

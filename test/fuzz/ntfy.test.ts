@@ -6,7 +6,7 @@ import { eventsIn } from "../../src/ask/phone/ntfy";
 import { Fault } from "../../src/os/errors";
 import { damaged, fuzz, inPieces, oddText, sometimesRepeated } from "../support/fuzz";
 
-const SECRETS = { once: "a".repeat(32), deny: "d".repeat(32) };
+const SECRETS = { once: "a".repeat(32), deny: "d".repeat(32), here: "b".repeat(32) };
 const line = (message: string) => `${JSON.stringify({ id: "x1", time: 1, event: "message", topic: "t", message })}\n`;
 
 async function answerInReply(pieces: Buffer[]) {
@@ -60,7 +60,8 @@ function sizeOfPush({ id, title, message, buttons }) {
 fuzz("a notification is whole characters, and the server need not cut it", 200, () => [
   fc.record({ id: fc.constant("c41d07"), binary: fc.constant("git"), args: texts, context: texts }),
   (request) => {
-    const notification = notificationFor(request, SECRETS, NTFY);
+    const offered = { offers: [{ choice: "here", covers: request.args.join() }], gives: {} };
+    const notification = notificationFor({ ...request, ...offered }, SECRETS, NTFY);
     expect(notification.message.isWellFormed()).toBe(true);
     expect(Buffer.byteLength(notification.message)).toBeLessThanOrEqual(1050);
     expect(sizeOfPush(notification)).toBeLessThanOrEqual(4000);

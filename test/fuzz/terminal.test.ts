@@ -1,7 +1,7 @@
 import { expect } from "bun:test";
 import fc from "fast-check";
 import { decode } from "../../src/ask/panel/keys";
-import { hear, newTyping } from "../../src/ask/panel/typing";
+import { newTyping, readInput } from "../../src/ask/panel/typing";
 import { printable } from "../../src/os/text";
 import { cover, follow, newScreen, uncover } from "../../src/run/screen";
 import { fuzz, inPieces, oddText, sometimesRepeated } from "../support/fuzz";
@@ -30,7 +30,7 @@ fuzz("nothing that is pasted answers a question", 500, () => [
     .chain((text) => inPieces(Buffer.from(`\x1b[200~${text}\ry\r\x1b[201~`, "latin1"))),
   (parts) => {
     const typing = newTyping();
-    for (const piece of parts) expect(hear(typing, piece.toString("latin1"), 1000).answer).toBeUndefined();
+    for (const piece of parts) expect(readInput(typing, piece.toString("latin1"), 1000).answer).toBeUndefined();
   },
 ]);
 

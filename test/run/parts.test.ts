@@ -2,11 +2,20 @@ import { describe, expect, test } from "bun:test";
 import { Terminal as Screen } from "@xterm/headless";
 import fc from "fast-check";
 import { drawPanel } from "../../src/ask/panel/panel";
-import { beginQuestion, hear, isPasting, newTyping, overhear, takeEarly } from "../../src/ask/panel/typing";
+import {
+  beginQuestion,
+  isFinishingAnswer,
+  isPasting,
+  newTyping,
+  noteAgentInput,
+  readInput,
+  takeEarly,
+  withdrawQuestion,
+} from "../../src/ask/panel/typing";
 import { cover, follow, newScreen, uncover } from "../../src/run/screen";
 import { snapshot } from "../support/run";
 
-const REQUEST = { binary: "git", args: ["push", "origin", "main"], context: ["  ~/shop  main → origin"] };
+const REQUEST = { binary: "git", args: ["push", "origin", "main"], context: ["  ~/shop  main → origin"], offers: [] };
 const paste = (text: string) => `\x1b[200~${text}\x1b[201~`;
 
 async function emulate(cols: number, rows: number, ...output: (string | Uint8Array)[]) {
@@ -24,10 +33,11 @@ describe("typing", () => {
   function play(events: [number, string][]) {
     const typing = newTyping();
     const start = 10_000;
-    for (const [at, bytes] of events) if (at < 0) overhear(typing, bytes, start + at);
+    for (const [at, bytes] of events) if (at < 0) noteAgentInput(typing, bytes, start + at);
     beginQuestion(typing, start);
-    const heard = events.filter(([at]) => at >= 0).map(([at, bytes]) => hear(typing, bytes, start + at));
-    return [heard.find(({ choice }) => choice)?.choice, takeEarly(typing, true)];
+    const heard = events.filter(([at]) => at >= 0).map(([at, bytes]) => readInput(typing, bytes, start + at));
+    const answer = heard.find((each) => each.answer)?.answer;
+    return [answer && Object.values(answer).filter(Boolean).join(": "), takeEarly(typing, true)];
   }
 
   // biome-ignore format: a table
@@ -42,6 +52,13 @@ describe("typing", () => {
     ["an early Ctrl-C neither refuses nor interrupts", [[100, "\x03"]], undefined, ""],
     ["a paste never answers", [[900, paste("y\r")], [2000, paste("y")], [2100, "\r"]], undefined, ""],
     ["nor one that comes in pieces", [[900, "\x1b[20"], [910, "0~x\r"], [1300, "y\r\x1b[201~"]], undefined, paste("x\ry\r")],
+    ["always is heard", [[900, "always\r"]], "always", ""],
+    ["a sentence that starts like an answer approves nothing", [[900, `always run the tests\rrest\x7f\x7f\x7febase\ry${" ".repeat(40)}not\r`]], undefined, ""],
+    ["a long reason arrives whole", [[900, "n Rebase on hers first, caf\xc3\xa9\r"]], "deny: Rebase on hers first, café", ""],
+    ["a reason can be corrected by the word", [[900, "n use master\x17main\r"]], "deny: use main", ""],
+    ["a reason can be pasted", [[900, "n "], [950, paste("see\r\ny\r\xc3\xa9")], [960, "\r"]], "deny: see y é", ""],
+    ["kitty's shifted keys keep their case in a reason", [[900, "n \x1b[111:79;2u\x1b[49:33;2u\r"]], "deny: O!", ""],
+    ["a sentence for the agent that starts with no stays the agent's", [[100, "no, the other file\r"]], undefined, "no, the other file\r"],
     ["a wrong line asks again", [[900, "maybe\r"], [950, "n\r"]], "deny", ""],
     ["a line can be corrected", [[900, "é\x7fnope\x15yex\bs\r\n"]], "once", ""],
     ["an empty line refuses", [[900, "\r"]], "deny", ""],
@@ -56,11 +73,21 @@ describe("typing", () => {
     expect(play(events)).toEqual([choice, forAgent]);
   });
 
+  test("the end of a reason does not reach the agent when the question goes in the middle of it", () => {
+    const typing = newTyping();
+    readInput(typing, "n do not ", 1000);
+    withdrawQuestion(typing, 1100);
+    readInput(typing, "delete the ", 1200);
+    expect(isFinishingAnswer(typing)).toBe(true);
+    readInput(typing, "branch\rhello", 1300);
+    expect([isFinishingAnswer(typing), takeEarly(typing, true)]).toEqual([false, "hello"]);
+  });
+
   test("a question waits for the end of a paste that the agent is getting", () => {
     const typing = newTyping();
-    overhear(typing, "\x1b[200~a long text\x1b[2", 0);
+    noteAgentInput(typing, "\x1b[200~a long text\x1b[2", 0);
     expect(isPasting(typing, 1)).toBe(true);
-    overhear(typing, "01~", 2);
+    noteAgentInput(typing, "01~", 2);
     expect(isPasting(typing, 3)).toBe(false);
   });
 });
@@ -87,8 +114,8 @@ test("wherever a question cuts into the output, the screen and the replies end u
 });
 
 describe("the panel", () => {
-  const drawn = async (request: object, columns: number, rows: number) => {
-    const panel = drawPanel({ request: { ...REQUEST, ...request }, others: 0, typed: "" }, { columns, rows });
+  const drawn = async (request: object, columns: number, rows: number, typed = "") => {
+    const panel = drawPanel({ request: { ...REQUEST, ...request }, others: 0, typed }, { columns, rows });
     const { lines, replies } = await emulate(columns, rows, panel.replace(/(?<=\[)[\d;]*m/g, "m"));
     return { text: lines.map((line) => line.padEnd(columns)).join(""), height: lines.length, replies };
   };
@@ -104,6 +131,20 @@ describe("the panel", () => {
     expect(height).toBe(rows);
   });
 
+  test.each([
+    ["always", 80, 24, "always"],
+    [
+      "n rebase on hers first, and then run the tests again",
+      80,
+      24,
+      "n rebase on hers first, and then run the tests again",
+    ],
+    [`n ${"word ".repeat(150)}end`, 40, 6, "word end"],
+  ])("shows what is typed (%#)", async (typed, columns, rows, end) => {
+    const { text, height } = await drawn({}, columns, rows, typed);
+    expect([text.trimEnd().endsWith(end), text.includes("[y/n/a] "), height]).toEqual([true, true, rows]);
+  });
+
   test("keeps both ends of a question that is larger than the window", async () => {
     const { text, height } = await drawn({ args: ["push", ...Array(500).fill("branch"), "--force"] }, 40, 5);
     expect(text).toMatch(/^tollgate: allow git \[push .*….* --force\]\? \[y\/n\/a\] *$/);
@@ -113,18 +154,22 @@ describe("the panel", () => {
   const harmful = {
     context: ["loses a commit", "by Ada", "main → origin", "one", "two", "three"],
     harmLines: 2,
-    answers: ["y: once", "b: main on origin, this session", "a: every push, this session"],
+    offers: [
+      { key: "y", covers: "once" },
+      { key: "b", covers: "main on origin, this session" },
+      { key: "a", covers: "every push, this session" },
+    ],
   };
   test.each([
     [
       12,
-      "tollgate  type a key, then Enter|loses a commit|by Ada|main → origin|one|two|three|y: once   b: main on origin, this session|a: every push, this session",
+      "tollgate  type an answer, then Enter|loses a commit|by Ada|main → origin|one|two|three|y: once   b: main on origin, this session|a: every push, this session",
     ],
     [
       8,
-      "tollgate  type a key, then Enter|loses a commit|by Ada|main → origin|… 3 more lines: tollgate show|y: once   b: main on origin, this session|a: every push, this session",
+      "tollgate  type an answer, then Enter|loses a commit|by Ada|main → origin|… 3 more lines: tollgate show|y: once   b: main on origin, this session|a: every push, this session",
     ],
-    [4, "tollgate  type a key, then Enter|loses a commit|by Ada …"],
+    [4, "tollgate  type an answer, then Enter|loses a commit|by Ada …"],
     [3, "loses a commit|by Ada …"],
     [2, "loses a commit …"],
   ])("cuts the harm last in %d rows", async (rows, above) => {

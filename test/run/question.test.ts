@@ -199,7 +199,9 @@ describe("questions", () => {
     box.config({ wait_seconds: 0 });
     const terminal = new Terminal(box);
     expect(await terminal.run(`tollgate run -- ${PUSH}`)).toBe(75);
-    expect(terminal.text()).toContain("tollgate: 1 request still waits for your answer; see `tollgate approve`");
+    expect(terminal.text()).toContain(
+      "tollgate: 1 request still waits for your answer. To answer, run `tollgate approve`.",
+    );
   });
 
   test("of another run stay on that run's screen", async () => {

@@ -53,6 +53,8 @@ export const phone: Channel = {
       const { secrets } = noteFor(request);
       // A button may have been tapped while no command was waiting.
       let tap = wasOnPhone ? await keepTrying(() => storedTap(ntfy, secrets, signal), signal, retrying) : undefined;
+      // That tap was given for another run, whose script and shell session may not be this one's.
+      if (tap && tap !== "deny") tap = "once";
       if (!tap) {
         await keepTrying(() => ring(ntfy, request, signal), signal, retrying);
         report("showing");

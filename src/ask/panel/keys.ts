@@ -5,7 +5,7 @@ export const PASTE_START: string = `${CSI}200~`;
 const PASTE_END: string = `${CSI}201~`;
 
 export interface Input {
-  /** `report`: the terminal's word to the program. `noise`: the mouse, a key's release, a modifier alone. */
+  /** `report`: the terminal's reply to a query of the program. `noise`: the mouse, a key's release, a modifier alone. */
   kind: "key" | "paste" | "report" | "noise";
   /** As received, in Latin-1. */
   bytes: string;
@@ -19,7 +19,7 @@ const TOKEN = pattern(
 );
 const MOUSE = pattern(String.raw`^\e\[(?:M...|<?[\d;]+[Mm])$`, "s");
 const REPORT = pattern(String.raw`^\e(?:[\]P_^X].|\[[?>=]|\[[IO]$|\[[\d;]*(?:[Rnt]|\$y)$)`, "s");
-const KITTY_KEY = pattern(String.raw`^\e\[(\d+)(?::[\d:]*)?(?:;(\d*)(?::(\d)\d*)?(?:[;:][\d;:]*)?)?u$`);
+const KITTY_KEY = pattern(String.raw`^\e\[(\d+)(?::(\d*)(?::[\d:]*)?)?(?:;(\d*)(?::(\d)\d*)?(?:[;:][\d;:]*)?)?u$`);
 const XTERM_KEY = pattern(String.raw`^\e\[27;(\d+);(\d+)~$`);
 const RELEASE = pattern(String.raw`^\e\[[\d:]*;\d*:3`);
 
@@ -38,7 +38,9 @@ function classify(bytes: string): Input {
   const key = (text: string): Input => ({ kind: "key", bytes, text });
   if (!bytes.startsWith(ESC)) return key(/^[\r\n]/.test(bytes) ? "\r" : toBytes(bytes).toString());
   if (REPORT.test(bytes)) return { kind: "report", bytes, text: "" };
-  const [, kittyCode, kittyModifiers] = KITTY_KEY.exec(bytes) ?? [];
+  // With Shift held, kitty's protocol gives the key and then the character that Shift makes of it.
+  const [, kittyKey, shifted, kittyModifiers] = KITTY_KEY.exec(bytes) ?? [];
+  const kittyCode = shifted || kittyKey;
   const [, modifiers = kittyModifiers, code = kittyCode] = XTERM_KEY.exec(bytes) ?? [];
   const isModifier = Number(code) >= FIRST_MODIFIER && Number(code) <= LAST_MODIFIER;
   if (MOUSE.test(bytes) || RELEASE.test(bytes) || isModifier) return { kind: "noise", bytes, text: "" };

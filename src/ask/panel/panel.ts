@@ -13,8 +13,10 @@ const COLOURS = {
   question: "1;38;5;231;48;5;236",
 };
 const NO_COLOURS: typeof COLOURS = { title: "7", body: "", harm: "1", question: "1" };
-/** Kept free after the question, so that the panel does not move while the answer is typed. */
-const ANSWER_COLUMNS = 6;
+/** Kept free after the question, so that the panel does not move while a short answer is typed. */
+const ANSWER_COLUMNS = 8;
+/** A longer answer, such as a reason, makes the panel grow by up to so many rows. Then only its end is shown. */
+const ANSWER_ROWS = 2;
 
 export interface Panel {
   request: Pick<Request, "binary" | "args"> & Shown;
@@ -28,12 +30,18 @@ export interface Panel {
   note?: string;
 }
 
-/** Whole, unless it is larger than the window: then its middle goes. */
-function fitted(question: string, { rows, columns }: Size): string {
+/** The end of what was typed, made safe to print. It takes at most a quarter of the window. */
+function visibleAnswer(typed: string, { rows, columns }: Size): string {
+  const most = Math.max(Math.floor(Math.min(ANSWER_ROWS, rows / 4) * columns), ANSWER_COLUMNS - 2);
+  return Bun.sliceAnsi(printable(typed), -most);
+}
+
+/** The whole question, unless it and `behind` are larger than the window. Then its middle is left out. */
+function fitted(question: string, behind: string, { rows, columns }: Size): string {
   const characters = [...question];
   let text = question;
   let half = Math.floor((rows * columns) / 2);
-  for (; half > 0 && wrap(text + " ".repeat(ANSWER_COLUMNS), columns).length > rows; half -= Math.ceil(half / 20)) {
+  for (; half > 0 && wrap(text + behind, columns).length > rows; half -= Math.ceil(half / 20)) {
     if (2 * half < characters.length)
       text = `${characters.slice(0, half).join("")}…${characters.slice(-half).join("")}`;
   }
@@ -41,7 +49,7 @@ function fitted(question: string, { rows, columns }: Size): string {
 }
 
 function title({ others, typed, hint }: Panel, columns: number): string {
-  const keys = "type a key, then Enter";
+  const keys = "type an answer, then Enter";
   const waiting = others > 0 ? `(${others} more)  ` : "";
   const left = ` tollgate  ${waiting}${typed === undefined ? "stop typing for a moment to answer" : keys}`;
   const right = hint ? `  Ctrl-] ${hint} ` : "";
@@ -54,12 +62,14 @@ export function panelHeight(request: Panel["request"], columns: number): number 
   return heightOf([...body, { text: questionLine(request) + " ".repeat(ANSWER_COLUMNS) }], columns) + 2;
 }
 
-/** Ends with the cursor behind the answer. All gives way to the question, and the title to the harm. */
+/** Leaves the cursor behind the answer. In a small window the question is kept first, then the harm, then the title. */
 export function drawPanel(panel: Panel, size: Size): string {
   const { rows, columns } = size;
   const looks = wantsColour() ? COLOURS : NO_COLOURS;
-  const question = fitted(questionLine(panel.request), size);
-  const questionRows = wrap(question + " ".repeat(ANSWER_COLUMNS), columns).length;
+  const typed = visibleAnswer(panel.typed ?? "", size);
+  const behind = ` ${typed} `.padEnd(ANSWER_COLUMNS);
+  const question = fitted(questionLine(panel.request), behind, size);
+  const questionRows = wrap(question + behind, columns).length;
   const room = Math.max(rows - questionRows, 0);
   const harm = contextLines(panel.request).filter(({ isHarm }) => isHarm);
   const heading = [title(panel, columns), ...(panel.note ? wrap(` ${printable(panel.note)}`, columns) : [])].slice(
@@ -78,14 +88,21 @@ export function drawPanel(panel: Panel, size: Size): string {
   const top = room + questionRows - lines.length + 1;
   // The colour is set first, so that erasing the row paints it.
   const painted = lines.map(([look, text], index) => `${CSI}${top + index}H${CSI}0;${look}m${CSI}2K${text}`);
-  const typed = Bun.sliceAnsi(panel.typed ?? "", 2 - ANSWER_COLUMNS);
   return `${painted.join("")}${CSI}${room + 1}H${CSI}0;${looks.question}m${question} ${typed}${CSI}m`;
 }
 
-/** One row at the foot of the window, for requests whose commands have given up. */
-export function drawReminder(count: number, { rows, columns }: Size): string {
-  const [text] = wrap(` tollgate  ${stillWaitText(count)}   Ctrl-]: show   any key: later`, columns);
-  return `${CSI}${rows}H${CSI}0;${(wantsColour() ? COLOURS : NO_COLOURS).title}m${CSI}2K${text}${CSI}m`;
+/** Rows at the foot of the window that ask for no answer. */
+export function drawNotice(lines: readonly string[], { rows, columns }: Size): string {
+  const look = (wantsColour() ? COLOURS : NO_COLOURS).title;
+  const shown = lines.flatMap((line) => wrap(` ${printable(line)}`, columns)).slice(0, rows);
+  const top = rows - shown.length + 1;
+  return `${shown.map((text, index) => `${CSI}${top + index}H${CSI}0;${look}m${CSI}2K${text}`).join("")}${CSI}m`;
+}
+
+/** For requests whose commands have given up. */
+export function drawReminder(count: number, size: Size): string {
+  const text = `tollgate  ${stillWaitText(count)}   Ctrl-]: show   any key: later`;
+  return drawNotice([text.slice(0, size.columns - 1)], size);
 }
 
 /** The bell, and a notification from terminals that know OSC 9. */

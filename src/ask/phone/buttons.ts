@@ -5,10 +5,13 @@ import type { Ntfy } from "../../policy/config";
 import { AccessFault, followTaps, type Notification, storedTaps, TemporaryFault } from "./ntfy";
 import { keepTrying } from "./retry";
 
-export interface Secrets {
-  once: string;
-  deny: string;
-}
+/** If several buttons were tapped, the first of these counts: a refusal may be meant to take an Allow back. */
+const TAPS = ["deny", "once", "rest", "here"] as const;
+
+export type Tap = (typeof TAPS)[number];
+
+/** A question that version 0.2.0 sent has only the first two. */
+export type Secrets = Record<"deny" | "once", string> & Partial<Record<Tap, string>>;
 
 /** 122 random bits. */
 export function newSecret(): string {
@@ -16,7 +19,7 @@ export function newSecret(): string {
 }
 
 export function newSecrets(): Secrets {
-  return { once: newSecret(), deny: newSecret() };
+  return { deny: newSecret(), once: newSecret(), rest: newSecret(), here: newSecret() };
 }
 
 export function buttons({ once, deny }: Secrets): Notification["buttons"] {
@@ -26,13 +29,12 @@ export function buttons({ once, deny }: Secrets): Notification["buttons"] {
   ];
 }
 
-/** What the taps amount to. A refusal counts whenever it came: it may be meant to take an Allow back. */
-export function answerIn(taps: readonly string[], secrets: Secrets): keyof Secrets | undefined {
-  return (["deny", "once"] as const).find((choice) => taps.includes(secrets[choice]));
+export function answerIn(taps: readonly string[], secrets: Secrets): Tap | undefined {
+  return TAPS.find((choice) => taps.some((tap) => tap === secrets[choice]));
 }
 
 /** The answer that lies on the server already, if there is one. */
-export async function storedTap(ntfy: Ntfy, secrets: Secrets, signal: AbortSignal): Promise<keyof Secrets | undefined> {
+export async function storedTap(ntfy: Ntfy, secrets: Secrets, signal: AbortSignal): Promise<Tap | undefined> {
   return answerIn(await storedTaps(ntfy, signal), secrets);
 }
 
@@ -42,7 +44,7 @@ function asTemporary(error: unknown): never {
 }
 
 /** Waits for an answer. Throws if `signal` aborts first, or if the server refuses access. */
-export async function awaitTap(ntfy: Ntfy, secrets: Secrets, signal: AbortSignal): Promise<keyof Secrets> {
+export async function awaitTap(ntfy: Ntfy, secrets: Secrets, signal: AbortSignal): Promise<Tap> {
   const isOurs = (tap: string): boolean => answerIn([tap], secrets) !== undefined;
   const first = await keepTrying(() => followTaps(ntfy, isOurs, signal).catch(asTemporary), signal);
   // A new connection replays old taps one by one, so a refusal may stand behind this one.

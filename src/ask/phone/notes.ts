@@ -15,7 +15,12 @@ const NoteSchema = v.object({
   version: v.literal(1),
   /** The request's, so that the secrets allow nothing else under the same id. */
   key: v.string(),
-  secrets: v.object({ once: SecretSchema, deny: SecretSchema }),
+  secrets: v.object({
+    once: SecretSchema,
+    deny: SecretSchema,
+    rest: v.optional(SecretSchema),
+    here: v.optional(SecretSchema),
+  }),
   /** When the server last took the notification. */
   sent: v.optional(v.number()),
 });

@@ -1,5 +1,6 @@
 /** A question as a phone shows it: short enough to arrive whole, with the harm first. Pure. */
 import type { Ntfy } from "../../policy/config";
+import { buttonLabel, offersThatFit } from "../buttons";
 import { commandText } from "../question";
 import type { Request } from "../requests";
 import { buttons, type Secrets } from "./buttons";
@@ -11,7 +12,7 @@ const COMMIT_LINE = /^ {4}/;
 const SHORTEST_LINE_BYTES = 30;
 const LINE_BREAK_BYTES = pushedBytes("\n");
 
-type Shown = Pick<Request, "id" | "binary" | "args" | "context" | "harmLines">;
+type Shown = Pick<Request, "id" | "binary" | "args" | "context" | "harmLines" | "offers" | "gives">;
 
 interface Line {
   text: string;
@@ -43,7 +44,7 @@ function fitted(lines: readonly Line[], bytes: number): string[] {
   return lines.flatMap((line) => kept.get(line) ?? []);
 }
 
-function messageFor(request: Shown, subjects: boolean, bytes: number): string {
+function messageFor(request: Shown, subjects: boolean, footer: readonly string[], bytes: number): string {
   const { id, context, harmLines = 0 } = request;
   const linesOf = (texts: readonly string[], rank: number): Line[] =>
     texts
@@ -53,6 +54,7 @@ function messageFor(request: Shown, subjects: boolean, bytes: number): string {
     ...linesOf(context.slice(0, harmLines), 1),
     { text: commandText(request).toWellFormed(), rank: 0 },
     ...linesOf(context.slice(harmLines), 2),
+    ...linesOf(footer, 0),
   ];
   const whole = lines.map(({ text }) => text).join("\n");
   if (pushedBytes(whole) <= bytes) return whole;
@@ -60,9 +62,19 @@ function messageFor(request: Shown, subjects: boolean, bytes: number): string {
   return [...fitted(lines, bytes - pushedBytes(hint)), hint].join("\n");
 }
 
+/** ntfy has room for three buttons. Whoever can read the topic can tap them, so none allows more than one place. */
+function thirdButton(request: Shown, secrets: Secrets): { label: string; secret: string; covers: string }[] {
+  return offersThatFit(request, 1).flatMap(({ choice, covers }) => {
+    const secret = (choice === "rest" || choice === "here") && secrets[choice];
+    return secret ? [{ label: buttonLabel(choice, request), secret, covers }] : [];
+  });
+}
+
 export function notificationFor(request: Shown, secrets: Secrets, ntfy: Ntfy): Notification {
   const { id } = request;
+  const third = thirdButton(request, secrets);
   // The server reads a title as a mail header and decodes `=?…?=` in it, so no foreign text goes there.
-  const frame = { id, title: `tollgate: allow this? (${id})`, buttons: buttons(secrets) };
-  return { ...frame, message: messageFor(request, ntfy.subjects, roomForMessage(ntfy, frame)) };
+  const frame = { id, title: `tollgate: allow this? (${id})`, buttons: [...buttons(secrets), ...third] };
+  const footer = third.map(({ label, covers }) => `${label}: ${covers}`);
+  return { ...frame, message: messageFor(request, ntfy.subjects, footer, roomForMessage(ntfy, frame)) };
 }

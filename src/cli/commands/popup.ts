@@ -1,8 +1,9 @@
 import { answerRequest } from "../../ask/answering";
 import { parserFor } from "../../ask/answers";
+import { notAnAnswer } from "../../ask/layout";
 import { drawPanel } from "../../ask/panel/panel";
 import { CSI } from "../../ask/panel/sequences";
-import { beginQuestion, hear, newTyping, typedSoFar } from "../../ask/panel/typing";
+import { beginQuestion, newTyping, readInput, typedSoFar } from "../../ask/panel/typing";
 import { isAwaited, othersWaiting } from "../../ask/requests";
 import { Fault } from "../../os/errors";
 import { openKeyboard } from "../../os/keyboard";
@@ -21,13 +22,17 @@ export default command({
     refuseInsideAgent("popup");
     const request = pendingById(id);
     const keyboard = openKeyboard();
-    if (!keyboard) throw new Fault(`popup needs a terminal; a script can use \`tollgate approve ${id}\``);
+    if (!keyboard) throw new Fault("popup needs a terminal", `A script can use \`tollgate approve ${id}\`.`);
     const typing = newTyping();
     let gone = false;
     let drawn = "";
     const draw = (): void => {
       const typed = typedSoFar(typing, performance.now());
-      const panel = drawPanel({ request, others: othersWaiting(id), typed, hint: "closes this" }, keyboard.size());
+      const note = typing.wasWrong ? notAnAnswer(request) : undefined;
+      const panel = drawPanel(
+        { request, others: othersWaiting(id), typed, note, hint: "closes this" },
+        keyboard.size(),
+      );
       if (panel !== drawn) keyboard.write(`${CSI}2J${panel}`);
       drawn = panel;
     };
@@ -36,9 +41,9 @@ export default command({
       keyboard.write(`${CSI}?2004h`);
       beginQuestion(typing, performance.now());
       const reading = keyboard.read((bytes) => {
-        const { answer, aside } = hear(typing, bytes.toString("latin1"), performance.now(), parserFor(request));
+        const { answer, toggled } = readInput(typing, bytes.toString("latin1"), performance.now(), parserFor(request));
         if (answer) answerRequest(id, { ...answer, channel: "tmux" });
-        gone ||= aside;
+        gone ||= toggled;
         draw();
       });
       void reading.finally(() => {

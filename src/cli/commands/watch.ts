@@ -1,10 +1,10 @@
 import { answerRequest } from "../../ask/answering";
-import { awaitedIds, isAwaited, othersWaiting, pendingRequests, type Request } from "../../ask/requests";
+import { awaitedIds, findRequest, isAwaited, othersWaiting, pendingRequests, type Request } from "../../ask/requests";
 import { Fault } from "../../os/errors";
 import { hasTerminalToItself, openTerminal } from "../../os/terminal";
 import { announce, shortId } from "../../state/presence";
 import { command } from "../command";
-import { out, write } from "../output";
+import { out, printLines, write } from "../output";
 import { refuseInsideAgent } from "../person";
 import { askAbout, hasGoneStale, isSettled, offerToRun, requestLine } from "../queue";
 
@@ -13,21 +13,21 @@ const POLL_MS = 200;
 const BETWEEN_QUESTIONS_MS = 500;
 
 /** The ids of the stale requests, each of which is named once. */
-const passedOver = new Set<string>();
+const skipped = new Set<string>();
 
-function passOver(request: Request): boolean {
-  if (!passedOver.has(request.id) && hasGoneStale(request)) {
-    passedOver.add(request.id);
+function skipIfStale(request: Request): boolean {
+  if (!skipped.has(request.id) && hasGoneStale(request)) {
+    skipped.add(request.id);
     out.log(requestLine(request, true));
   }
-  return passedOver.has(request.id) && !isAwaited(request.id);
+  return skipped.has(request.id) && !isAwaited(request.id);
 }
 
 /** Those that hold up a command come first. */
 function nextRequest(): Request | undefined {
   const requests = pendingRequests();
   const awaited = requests.length > 0 ? awaitedIds() : undefined;
-  return requests.find(({ id }) => awaited?.has(id)) ?? requests.find((request) => !passOver(request));
+  return requests.find(({ id }) => awaited?.has(id)) ?? requests.find((request) => !skipIfStale(request));
 }
 
 function isCommandWaiting(): boolean {
@@ -45,11 +45,12 @@ async function handle(request: Request): Promise<void> {
   write("\x07\n");
   const answer = await askAbout(request, othersWaiting(id), isOver);
   const choice = answer?.choice;
-  if (choice && choice !== "deny" && passOver(request)) return;
+  if (choice && choice !== "deny" && skipIfStale(request)) return;
   const late = !isAwaited(id);
   const counted = answer !== undefined && answerRequest(id, { ...answer, channel: "watch" });
-  const otherwise = isSettled(request) ? "answered elsewhere or withdrawn" : "put off";
+  const otherwise = isSettled(request) ? "answered elsewhere or withdrawn" : "left for later";
   out.log(`${id}: ${counted ? (choice === "deny" ? "denied" : "approved") : otherwise}`);
+  if (counted) printLines(findRequest(id)?.answer?.notes ?? []);
   if (counted && late && choice !== "deny") await offerToRun(request, isCommandWaiting);
 }
 
@@ -64,14 +65,14 @@ function announceWhileRunning(): void {
 }
 
 export default command({
-  description: "Answer every agent's requests in this terminal, as they come",
+  description: "Answer all agents' questions in this terminal, as they come",
   examples: ["tollgate watch"],
   async run() {
     refuseInsideAgent("watch");
     if (!hasTerminalToItself())
-      throw new Fault("watch needs a terminal; a script can use `tollgate pending` and `approve`");
+      throw new Fault("watch needs a terminal", "A script can use `tollgate pending` and `tollgate approve`.");
     announceWhileRunning();
-    out.log("Watching for requests. Ctrl-C ends it.");
+    out.log("Watching for questions. Press Ctrl-C to stop.");
     for (const terminal = openTerminal(); terminal?.state() !== "gone"; ) {
       const request = nextRequest();
       if (request) await handle(request);

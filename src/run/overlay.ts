@@ -1,6 +1,6 @@
 /**
- * Keeps a panel in front of a program that goes on writing. The output gathers behind it, and now and then the curtain
- * lifts for an instant to let it through, so that the terminal itself keeps the scrollback and replies to queries.
+ * Keeps a panel in front of a program that goes on writing. Its output is held back meanwhile. Now and then the panel is
+ * taken away for an instant to flush that output, so that the terminal keeps the scrollback and replies to queries.
  */
 import type { Keyboard } from "../os/keyboard";
 import type { Pty } from "../os/pty";
@@ -20,18 +20,18 @@ import {
 export const SETTLE_MS = 200;
 /** Long enough for the program to notice a size before the next one comes. */
 const REDRAW_MS = 150;
-/** With so much gathered, it lifts at once. */
+/** When so much output is held back, it is flushed at once. */
 const HELD_BYTES = 1024 * 1024;
-/** Otherwise this seldom, since a terminal may flicker, and more seldom still where drawing it all again is much to send. */
-const LIFT_MS = 3000;
+/** Otherwise it is flushed this seldom, since a terminal may flicker. A screen that is much to redraw waits longer. */
+const FLUSH_MS = 3000;
 const BYTES_PER_MS = 50;
 
-export interface Curtain {
+export interface Overlay {
   output(bytes: Buffer): void;
   /** Puts `panel` in front, as soon as the program is at rest. Gives whether it is there. */
   show(panel: string): boolean;
   /** Gives the screen back to the program. */
-  open(): void;
+  hide(): void;
   resize(): void;
   /** Whether `show` should be called again without delay. */
   isDue(): boolean;
@@ -42,7 +42,7 @@ function topOf(panel: string): string {
   return panel.slice(0, panel.indexOf("H"));
 }
 
-export function newCurtain(keyboard: Keyboard, pty: Pty, screen: Screen): Curtain {
+export function newOverlay(keyboard: Keyboard, pty: Pty, screen: Screen): Overlay {
   /** The panel on the screen. Undefined while the program has the screen. */
   let drawn: string | undefined;
   let isWanted = false;
@@ -50,14 +50,14 @@ export function newCurtain(keyboard: Keyboard, pty: Pty, screen: Screen): Curtai
   let dueSince: number | undefined;
   let held: Buffer[] = [];
   let heldBytes = 0;
-  let liftAt = 0;
+  let flushAt = 0;
 
   function pass(bytes: Buffer): void {
     keyboard.write(bytes);
     follow(screen, bytes);
   }
 
-  function lift(): void {
+  function flush(): void {
     if (drawn !== undefined) keyboard.write(uncover(screen));
     for (const bytes of held) pass(bytes);
     [drawn, held, heldBytes] = [undefined, [], 0];
@@ -72,19 +72,19 @@ export function newCurtain(keyboard: Keyboard, pty: Pty, screen: Screen): Curtai
     const recent = Buffer.concat([held.at(-1)?.subarray(-32) ?? Buffer.alloc(0), bytes]);
     held.push(bytes);
     heldBytes += bytes.length;
-    if (heldBytes > HELD_BYTES || asksTerminal(recent)) liftAt = 0;
+    if (heldBytes > HELD_BYTES || asksTerminal(recent)) flushAt = 0;
   }
 
   function show(panel: string): boolean {
     const now = performance.now();
     isWanted = true;
     // A panel of another height would leave rows of this one behind.
-    if ((held.length > 0 && now >= liftAt) || (drawn && topOf(drawn) !== topOf(panel))) lift();
+    if ((held.length > 0 && now >= flushAt) || (drawn && topOf(drawn) !== topOf(panel))) flush();
     if (drawn === undefined) {
       dueSince ??= now;
       if (!isAtRest(screen) && now - dueSince < SETTLE_MS) return false;
       keyboard.write(cover(screen));
-      liftAt = now + Math.max(LIFT_MS, redrawBytes(screen) / BYTES_PER_MS);
+      flushAt = now + Math.max(FLUSH_MS, redrawBytes(screen) / BYTES_PER_MS);
       dueSince = undefined;
     }
     if (panel !== drawn) keyboard.write(panel);
@@ -92,11 +92,11 @@ export function newCurtain(keyboard: Keyboard, pty: Pty, screen: Screen): Curtai
     return true;
   }
 
-  function open(): void {
+  function hide(): void {
     if (!isWanted) return;
     isWanted = false;
     dueSince = undefined;
-    lift();
+    flush();
     const redraw = needsRedraw(screen);
     pty.fit(redraw);
     if (redraw) setTimeout(pty.fit, REDRAW_MS);
@@ -105,10 +105,10 @@ export function newCurtain(keyboard: Keyboard, pty: Pty, screen: Screen): Curtai
   function resize(): void {
     noteResize(screen);
     // Behind a panel the program hears of it when the panel goes, and draws once.
-    if (isWanted) lift();
+    if (isWanted) flush();
     else pty.fit();
   }
 
-  const isDue = (): boolean => isWanted && (drawn === undefined ? isAtRest(screen) : held.length > 0 && liftAt === 0);
-  return { output, show, open, resize, isDue };
+  const isDue = (): boolean => isWanted && (drawn === undefined ? isAtRest(screen) : held.length > 0 && flushAt === 0);
+  return { output, show, hide, resize, isDue };
 }
