@@ -188,7 +188,7 @@ describe("questions", () => {
     await agent.terminal.see("1 request still waits");
     await until(() => agent.terminal.type("x") ?? !agent.terminal.text().includes("still waits"));
     agent.terminal.type("\x1d");
-    await agent.terminal.see("It has stopped waiting");
+    await agent.terminal.see("has stopped waiting");
     await agent.answer("y\r");
     agent.push();
     expect(await agent.codes(2)).toBe("75\n0");
