@@ -49,11 +49,15 @@ function isPersonsOwn(tool: string): boolean {
   return attempt(() => !mayBeInsideAgent() && isWatchedOnlyInAgents(tool)) ?? false;
 }
 
+function stdin(): ReturnType<NonNullable<Call["stdin"]>> {
+  return (require("../os/standard-input") as typeof import("../os/standard-input")).peekAtInput();
+}
+
 export function shim(name: string, given: readonly string[]): void {
   const dashed = DASHED_PUSHES.includes(name);
   const tool = dashed ? "git" : name;
   const args = dashed ? [name.slice("git-".length), ...given] : given;
-  const call: Call = { tool, args, cwd: workingDirectory(), env: process.env };
+  const call: Call = { tool, args, cwd: workingDirectory(), env: process.env, stdin };
   const real = findRealTool(tool, args);
   if (real === undefined)
     quit(NOT_FOUND, `no real ${tool} on PATH, only tollgate's shim: install ${tool} or add it to PATH`);

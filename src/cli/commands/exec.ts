@@ -1,6 +1,7 @@
 import { resolve } from "node:path";
 import { programName, workingDirectory } from "../../os/paths";
 import { isProgram } from "../../os/quick-files";
+import { peekAtInput } from "../../os/standard-input";
 import { hasTable } from "../../recognise/tools/all-tools";
 import { tryConfig } from "../../settings/config";
 import { handOver, quit } from "../../shim/hand-over";
@@ -17,7 +18,7 @@ export default command({
   rest: { usage: "-- <program> [arguments]", required: true },
   run(_, words) {
     const [program = "", ...args] = words;
-    const call = { tool: programName(program), args, cwd: workingDirectory(), env: process.env };
+    const call = { tool: programName(program), args, cwd: workingDirectory(), env: process.env, stdin: peekAtInput };
     const real = call.tool === program ? findRealTool(program, args) : program;
     if (real === undefined || !isProgram(real))
       return quit(NOT_FOUND, `${program} was not found, or is not executable`);

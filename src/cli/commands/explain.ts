@@ -3,6 +3,7 @@ import { type Assessment, assess, intentOf, operationsIn } from "../../gate/asse
 import { shownAs } from "../../gate/intent";
 import { linkedTools } from "../../install/shims";
 import { programName, workingDirectory } from "../../os/paths";
+import { peekAtInput } from "../../os/standard-input";
 import { actionOf } from "../../policy/decide";
 import { remoteIdentity } from "../../policy/remote";
 import { locateRule } from "../../policy/rules";
@@ -43,13 +44,19 @@ function patternsOff(operations: readonly Operation[]): string | undefined {
   return first && `${first.pattern} is off: name it in a rule, or run \`tollgate install --preset recommended\``;
 }
 
+/** Nobody gives `explain` an empty input on purpose, so that stands for one which is not known. */
+function givenInput(): ReturnType<typeof peekAtInput> {
+  const input = peekAtInput();
+  return input.text ? input : { text: "", problem: "is not known" };
+}
+
 export default command({
   description: "Say what would happen to a command and why, without running it",
   examples: ["tollgate explain -- git push origin main", "tollgate explain --json -- gh pr merge 7"],
   args: JSON_FLAG,
   rest: { usage: "-- <tool> [arguments]", required: true },
   run({ json }, [program = "", ...args]) {
-    const call = { tool: programName(program), args, cwd: workingDirectory(), env: process.env };
+    const call = { tool: programName(program), args, cwd: workingDirectory(), env: process.env, stdin: givenInput };
     const loaded = tryConfig();
     const { operations, later } = findOperations(call, world, watchIn(loaded));
     const found = intentOf(
