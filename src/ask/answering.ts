@@ -3,6 +3,7 @@
 import { record } from "../audit/write";
 import { errorText } from "../os/errors";
 import type { Rule } from "../policy/config";
+import { maskText } from "../secrets/mask";
 import { tryConfig } from "../settings/config";
 import { additionInWords, addRules } from "../settings/edit-rules";
 import { givePermission, livePermissions, useOnce } from "../state/permissions";
@@ -56,7 +57,8 @@ function giveLastingPermission(choice: Choice, { gives, session }: Question): vo
  * Gives false if the request was answered or withdrawn first. `asker` is given for an answer on a waiting command's own
  * channel. The yes then goes to that command and a grant to its session, whoever else has joined the request.
  */
-export function answerRequest(id: string, answer: Answer, asker?: Question): boolean {
+export function answerRequest(id: string, given: Answer, asker?: Question): boolean {
+  const answer = { ...given, reason: given.reason && maskText(given.reason) };
   return withRequestsLocked(() => {
     const request = findRequest(id);
     if (!request || request.answer) return false;

@@ -110,7 +110,7 @@ test("nor does a package script that hands its arguments to the project's own co
   expect(await leaks()).toEqual([]);
 }, 300_000);
 
-test("nor does an alias, a commit's subject or a remote's address", async () => {
+test("nor does an alias, a commit's subject, a remote's address or the reason for a no", async () => {
   const { box, ask, leaks } = await watchedSandbox();
   box.write(".config/gh/config.yml", "aliases:\n  ss: secret set\n");
   box.write(".cargo/config.toml", '[alias]\nship = "publish"');
@@ -121,5 +121,7 @@ test("nor does an alias, a commit's subject or a remote's address", async () => 
   await ask(["gh", "ss", "A", `-b${SECRET}`]);
   await ask(["cargo", "ship", "--token", SECRET]);
   await ask(["git", "p", "-o", `deploy=${SECRET}`, "origin", "main"]);
+  const [{ id }] = await box.json("pending");
+  expect((await box.tollgate("deny", id, "--reason", `use MAILER=${SECRET}`)).code).toBe(0);
   expect(await leaks()).toEqual([]);
 });
