@@ -2,11 +2,12 @@
 import { readFileSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { attempt } from "../os/errors";
+import { isTerminal } from "../os/terminal";
 import { counted } from "../os/text";
 import { type Entry, isArchive, unpack } from "../secrets/archives";
 import { findSecrets, type Secret } from "../secrets/detect";
 import { isSearchable } from "../secrets/files";
-import type { Harm } from "./vocabulary";
+import type { Call, Harm, Inspection } from "./vocabulary";
 
 export const MEGABYTE = 1_000_000;
 /** How much text one command may send and still be searched, which takes a few seconds. */
@@ -41,6 +42,20 @@ export function secretsInText(text: string, where: string): Harm[] {
 
 export function unchecked(why: string): Harm {
   return { kind: "unchecked", text: `not searched for secrets, because ${why}` };
+}
+
+/** Searches what is piped in. What a person types at the terminal is their own affair. */
+export function inspectInput({ stdin }: Pick<Call, "stdin">): Inspection {
+  // The input of a script's step does not exist yet. The step is inspected again when it meets its shim.
+  if (!stdin || isTerminal(0)) return {};
+  const { text, problem } = stdin();
+  const gaps = problem ? [unchecked(`its standard input ${problem}`)] : [];
+  // The input has no name, so a line that sets a variable is what tells a piped `.env`.
+  const leaks = findSecrets(text, /^(?:export )?[A-Z_]+=/m.test(text) ? ".env" : "").map((secret) => ({
+    ...secret,
+    where: "its input",
+  }));
+  return { harms: [...harmsOfLeaks(leaks), ...gaps] };
 }
 
 /** twine, uv and gh expand a `*` themselves if the shell has left it. */

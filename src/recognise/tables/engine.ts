@@ -1,9 +1,9 @@
 /** Reads a call by its table. */
-import { values } from "../tools/options";
 import type { Call, Harm, Operation, Pattern, Reading, World } from "../vocabulary";
-import type { Command, Line, Sent, Table, TablePattern } from "./format";
+import type { Command, Line, Table, TablePattern } from "./format";
 import { readLine } from "./line";
 import { anyIsOn, asksForHelp, endsInShortHelp, mayBe, withOperands } from "./match";
+import { sendsInput, sentInput, sentSecrets } from "./sent";
 import { accessOfLine, USUAL_SWITCHES } from "./verbs";
 
 /** Most calls are not watched, and they need no target. */
@@ -31,15 +31,6 @@ function commandsOf({ commands = [] }: TablePattern): Command[] {
   return commands.map((command) => (typeof command === "string" ? { match: command } : command));
 }
 
-function sentSecrets({ texts = "", files = "", filesFrom = Infinity }: Sent, line: Line): Harm[] {
-  // A file may be followed by its label, as in `shop.zip#Shop`.
-  const named = line.operands.slice(filesFrom).flatMap((word) => [word, word.replace(/#.*/s, "")]);
-  const [posted, paths] = [values(line, texts), [...values(line, files), ...named]];
-  if (posted.length + paths.length === 0) return [];
-  const { secretsInFiles, secretsInText } = require("../leaks") as typeof import("../leaks");
-  return [...posted.flatMap((text) => secretsInText(text, "the text")), ...secretsInFiles(paths, line.cwd)];
-}
-
 function harmsOf({ destroys, harms, sends }: Command, line: Line, world: World): Harm[] {
   const destroyed: Harm[] = destroys ? [{ kind: "destroys", text: destroys }] : [];
   return [...destroyed, ...(harms?.(line, world) ?? []), ...(sends ? sentSecrets(sends, line) : [])];
@@ -50,7 +41,14 @@ export function operationOf(pattern: string, commands: readonly Command[], line:
   const harms = commands.flatMap((command) => harmsOf(command, withOperands(line, command.match), world));
   // The commands are alternatives, so an approval covers only what all of them include.
   const includes = commands[0]?.includes?.filter((id) => commands.every((each) => each.includes?.includes(id)));
-  const operation = { pattern, directory: line.cwd, ...(includes && { includes }), ...(harms.length > 0 && { harms }) };
+  const isPiped = commands.some(({ sends, match }) => sends && sendsInput(sends, withOperands(line, match)));
+  const operation = {
+    pattern,
+    directory: line.cwd,
+    ...(includes && { includes }),
+    ...(harms.length > 0 && { harms }),
+    ...(isPiped && sentInput(line)),
+  };
   for (const { details, match } of commands) {
     // A getter stays one, so that what is costly to find out is left until a pattern is known to be on.
     Object.defineProperties(

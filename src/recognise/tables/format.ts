@@ -121,6 +121,8 @@ export interface Sent {
   files?: string;
   /** The operands name files, from this one on. It counts from 0. */
   filesFrom?: number;
+  /** Without any file it reads standard input, as it does for the file `-`. */
+  readsInput?: boolean;
 }
 
 export interface Command {

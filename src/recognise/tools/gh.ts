@@ -208,7 +208,11 @@ export const gh: Table = {
       optional: true,
       summary: "creating, changing or deleting a gist",
       commands: [
-        { match: "gist create|new", sends: { texts: "-d --desc", filesFrom: 0 }, details: place.account },
+        {
+          match: "gist create|new",
+          sends: { texts: "-d --desc", filesFrom: 0, readsInput: true },
+          details: place.account,
+        },
         { match: "gist edit", sends: { texts: "-d --desc", files: "-a --add", filesFrom: 1 }, details: place.account },
         { match: "gist delete|rename", details: place.account },
       ],

@@ -1,5 +1,6 @@
 /** `gh api`: works out the request, and gives it the pattern of the command that does the same. */
 import type { Line } from "../../tables/format";
+import { sentInput } from "../../tables/sent";
 import type { Call, Harm, Reading, World } from "../../vocabulary";
 import { last } from "../options";
 import { ANY_WRITE, type Effect, located, mergeDescription, UNKNOWN_REPOSITORY, unknown } from "./effect";
@@ -10,7 +11,7 @@ import { readRest } from "./rest";
 /** The patterns that are on without any rule. */
 const ALWAYS_ON = /^(git-.*|gh-(pr-create|pr-merge|repo-create|repo-delete|release-create|unknown))$/;
 /** The parameters that hold a text for others to read. */
-const POSTED = /^(title|body|message|description|query|files|.*\[(body|content)])$/;
+const POSTED = /^(title|body|message|description|query|files|content|.*\[(body|content)])$/;
 
 export function readApi(line: Line, world: World): Reading {
   const hasBody = last(line, "-f --raw-field -F --field") !== undefined || last(line, "--input");
@@ -53,10 +54,13 @@ export function readRequest({ method, url, host, parameters }: ApiRequest, call:
   const number = /^repos\/[^/]+\/[^/]+\/(?:pulls|issues)\/(\d+)(?:\/|$)/i.exec(path)?.[1];
   const harms = postedSecrets(parameters);
   const shared = { repository, number, subject: `${method} ${path}`, ...(harms.length > 0 && { harms }) };
+  // A text that cannot be read from the line or from a file comes from standard input.
+  const piped =
+    call.args.some((arg) => /(?:^|=@?)(?:-|\/dev\/stdin)$/.test(arg)) && parameters(POSTED).includes(undefined);
   const operations = all.map((effect) => {
     const isMerge = number && effect.pattern === "gh-pr-merge";
     const describe = isMerge ? mergeDescription({ selector: number, repository }, call) : undefined;
-    return located({ ...shared, describe, ...effect }, call, world);
+    return located({ ...shared, ...(piped && sentInput(call)), describe, ...effect }, call, world);
   });
   return { operations };
 }
