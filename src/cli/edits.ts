@@ -1,10 +1,11 @@
 /** What `install`, `setup` and `uninstall` say about what they change. */
-import { listOf } from "../gate/harm";
+
 import { type HookAddition, hookCommand } from "../install/hooks/registration";
 import type { Plan } from "../install/plan";
 import { blockLines } from "../install/shells/block";
 import type { Edit } from "../os/dotfiles";
 import { withTilde } from "../os/paths";
+import { listOf } from "../os/text";
 import { configFile, inHome } from "../state/home";
 import { wrapped } from "./output";
 

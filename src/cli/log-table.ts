@@ -5,7 +5,7 @@ import { type Logged, operationsOfEntry } from "../audit/read";
 import { shortRef } from "../gate/preview";
 import { withTilde } from "../os/paths";
 import { printable } from "../os/text";
-import { changesOf, describeMove } from "../remote/logged-push";
+import { describeMove, shownChanges } from "../remote/logged-push";
 import { resultsOf } from "./log-results";
 import { cut, fitted, terminalWidth } from "./output";
 
@@ -52,7 +52,7 @@ function localTime(time: string | undefined, whole: boolean): string {
 
 /** `vat 9f2c1ab → 41d07e3` for a push, and else the command. */
 export function whatOf(entry: Logged, width: number): string {
-  const changes = operationsOfEntry(entry).flatMap(changesOf);
+  const changes = shownChanges(entry);
   const [only, ...others] = changes;
   if (!only) return fitted([entry.binary, ...entry.args], " ", width);
   const move = ` ${describeMove(only.old, only.new)}`;

@@ -8,7 +8,7 @@ import { applyRules } from "../policy/rules";
 import { judgedTarget } from "../policy/targets";
 import type { Found } from "../recognise/operations";
 import { tableFor } from "../recognise/tools/all-tools";
-import { type Operation, UNKNOWN_PATTERN, type World } from "../recognise/vocabulary";
+import { isPush, type Operation, UNKNOWN_PATTERN, type World } from "../recognise/vocabulary";
 import { examineLocally } from "../remote/examine";
 import { withOutgoingHarms } from "../remote/secrets";
 import type { LoadedConfig } from "../settings/config";
@@ -48,6 +48,7 @@ export interface Assessment extends Judged {
 export function isWatched(operation: Operation, settings: Settings, audience: Audience = "anyone"): boolean {
   const { pattern: id, onlyByRule } = operation;
   if (id === UNKNOWN_PATTERN) return true;
+  if (isPush(operation) && operation.isRefusedByGit) return false;
   const pattern = patternNamed(id, settings.watch);
   if (!pattern) return false;
   const named = onlyByRule && !settings.fault ? settings.rules : settings.named;

@@ -1,37 +1,12 @@
 /** The lines of a question that tell what could go wrong. Pure. A commit's subject stands only on a deeply indented line. */
-import { counted } from "../os/text";
-import { mayLoseWork } from "../policy/harm";
 import { mayTouch } from "../policy/matching";
 import { HEADS, shortName } from "../recognise/tools/git/refs";
-import { isPush, type LostCommit, type Operation, type Push } from "../recognise/vocabulary";
+import { type Harm, isPush, type Operation, type Push } from "../recognise/vocabulary";
+import { describeLoss } from "../remote/lost-work-harm";
 
-const SHOWN_LOST = 4;
-const SHOWN_NAMES = 3;
-
-export function listOf(items: readonly string[], most: number = SHOWN_NAMES): string {
-  return items.slice(0, most).join(", ") + (items.length > most ? ` and ${items.length - most} more` : "");
-}
-
-function whose(lost: readonly LostCommit[]): string {
-  const others = [...new Set(lost.filter(({ yours }) => !yours).map(({ author }) => author))];
-  const own = lost.filter(({ yours }) => yours).length;
-  return others.length === 0 ? "your own" : `by ${listOf(others)}${own > 0 ? " and you" : ""}`;
-}
-
-function lostLines(operation: Push): string[] {
-  const { lost: all = [], complete = true, source } = operation.findings ?? {};
-  const lost = [...new Map(all.map((commit) => [commit.id, commit])).values()].sort((a, b) => +a.yours - +b.yours);
-  if (lost.length === 0) {
-    const isUnknown = mayLoseWork(operation) && (source !== "remote" || !complete);
-    return isUnknown ? ["  ! may discard commits that were never fetched"] : [];
-  }
-  const refs = listOf([...new Set(all.map(({ ref }) => shortName(ref)))]);
-  const shown = lost.slice(0, lost.length > SHOWN_LOST + 1 ? SHOWN_LOST : undefined);
-  return [
-    `  ! discards ${complete ? "" : "at least "}${counted(lost.length, "commit")} on ${refs}, ${whose(lost)}`,
-    ...shown.map(({ id, author, subject }) => `      ${id.slice(0, 7)} ${author}: ${subject}`),
-    ...(shown.length < lost.length ? [`      and ${lost.length - shown.length} more`] : []),
-  ];
+/** Losing your own work is no harm, but whoever is asked anyway should see it. */
+function ownLoss({ findings, harms = [] }: Push): Pick<Harm, "text" | "details">[] {
+  return findings?.lost.length && !harms.some(({ kind }) => kind === "lost-work") ? [describeLoss(findings)] : [];
 }
 
 function defaultBranchLines(operation: Operation): string[] {
@@ -59,15 +34,13 @@ function skippedHooks({ options = [], git }: Push): string[] {
 }
 
 export function harmOf(operation: Operation): string[] {
-  const found = (operation.harms ?? []).flatMap(({ text, details = [] }) => [
-    `  ! ${text}`,
-    ...details.map((line) => `      ${line}`),
-  ]);
+  const found = [...(operation.harms ?? []), ...(isPush(operation) ? ownLoss(operation) : [])].flatMap(
+    ({ text, details = [] }) => [`  ! ${text}`, ...details.map((line) => `      ${line}`)],
+  );
   if (!isPush(operation)) return [...found, ...defaultBranchLines(operation)];
   const kept = operation.findings?.kept;
   return [
     ...found,
-    ...(operation.harms?.some(({ kind }) => kind === "lost-work") ? [] : lostLines(operation)),
     ...defaultBranchLines(operation),
     ...skippedHooks(operation),
     ...(kept && "problem" in kept ? [`  ! cannot be undone, as the old commits cannot be kept: ${kept.problem}`] : []),

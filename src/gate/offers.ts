@@ -1,7 +1,8 @@
 /** Which answers a question offers, and what each of them would store. */
+
 import { type Choice, type Gives, KEYS, NO, type Offer, YES } from "../ask/answers";
 import { withTilde } from "../os/paths";
-import { printable } from "../os/text";
+import { listOf, printable } from "../os/text";
 import { anywhereScope, exactScope, placeScope, restScope } from "../policy/grants";
 import { allowingRule, rulesToRemember } from "../policy/remember";
 import { commandsOf } from "../policy/wording";
@@ -12,7 +13,6 @@ import type { Caller } from "../state/caller";
 import type { Scope } from "../state/permissions";
 import { type RunningScript, scriptAbove, scriptName } from "../state/task-runner";
 import type { Assessment, Judged } from "./assess";
-import { listOf } from "./harm";
 
 /** The script that the command is a step of, or that the command itself is about to run. */
 export function scriptOf({ label }: Assessment, caller: Caller): RunningScript | undefined {

@@ -1,12 +1,13 @@
 /** The lines above the question: the harm, then what would change. */
+
 import { withTilde } from "../os/paths";
-import { counted, printable } from "../os/text";
+import { counted, listOf, printable } from "../os/text";
 import { remoteIdentity } from "../policy/remote";
 import { maskText } from "../recognise/mask";
 import { HEADS } from "../recognise/tools/git/refs";
 import { isPush, type Operation, type Push, type RefUpdate, type World } from "../recognise/vocabulary";
 import { type Git, gitIn, linesOf, rangeOf } from "../remote/git";
-import { harmOf, listOf } from "./harm";
+import { harmOf } from "./harm";
 
 /** What git cannot tell about the commits within this time is left out. */
 const PREVIEW_MS = 1500;

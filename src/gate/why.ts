@@ -1,11 +1,12 @@
 /** Says in plain words why an operation needs a person's answer. */
+
 import { withTilde } from "../os/paths";
+import { listOf } from "../os/text";
 import { isRepositoryPattern } from "../policy/targets";
 import { commandsOf } from "../policy/wording";
 import { HEADS, shortName } from "../recognise/tools/git/refs";
 import { UNKNOWN_PATTERN } from "../recognise/vocabulary";
 import type { Judged } from "./assess";
-import { listOf } from "./harm";
 
 /** What keeps the preset from freeing a push, which it does for feature branches. */
 function whyNotFeatureWork({ operation, protectedRefs }: Judged): string | undefined {

@@ -19,7 +19,15 @@ export function readExecNote(): ExecNote {
   if (windows) return windows.readExecNote();
   const timer = new Uint32Array(8);
   c.getitimer(ITIMER_VIRTUAL, timer);
-  return { subject: timer[0] ?? 0, count: timer[2] ?? 0 };
+  if (timer[0]) return { subject: timer[0], count: timer[2] ?? 0 };
+  const [parent, subject = 0, count = 0] = process.env.TOLLGATE_HANDED?.split(",").map(Number) ?? [];
+  return parent !== undefined && parent === process.ppid ? { subject, count } : { subject: 0, count: 0 };
+}
+
+/** The note as a variable, for a program that is started as a child in place of an exec. It counts only in that child. */
+export function execNoteForChild(): Record<string, string> {
+  const { subject, count } = readExecNote();
+  return { TOLLGATE_HANDED: [process.pid, subject, count].join() };
 }
 
 export function leaveExecNote({ subject, count }: ExecNote): void {

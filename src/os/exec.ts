@@ -121,19 +121,43 @@ function exactEnvironment(): (string | Uint8Array)[] {
  * which `Bun.spawn` changes. Gives the pid, or undefined.
  */
 export function spawnSelf(argv: readonly string[]): number | undefined {
+  return spawn(process.execPath, argv, exactEnvironment());
+}
+
+/** Starts a program as a child, in the state in which `exec` would start it. Gives the pid, or undefined. */
+export function spawnExactly(
+  path: string,
+  argv: readonly string[],
+  variables: Readonly<Record<string, string>>,
+): number | undefined {
+  const nameOf = (entry: string | Uint8Array): string => Buffer.from(entry).toString().split("=", 1)[0] ?? "";
+  const kept = exactEnvironment().filter((entry) => !Object.hasOwn(variables, nameOf(entry)));
+  const environment = [...kept, ...Object.entries(variables).map(([name, value]) => `${name}=${value}`)];
+  for (const signal of [SIGPIPE, SIGXFSZ]) c.signal(signal, SIG_DFL);
+  // Unlike execvp, posix_spawn does not hand a script without a `#!` line to the shell.
+  const pid =
+    spawn(path, argv, environment) ??
+    (isPlainScript(path) ? spawn("/bin/sh", ["sh", path, ...argv.slice(1)], environment) : undefined);
+  for (const signal of [SIGPIPE, SIGXFSZ]) c.signal(signal, SIG_IGN);
+  return pid;
+}
+
+function isPlainScript(path: string): boolean {
+  const start = firstBytes(path, 80);
+  return !start.includes(0) && String.fromCharCode(...start.subarray(0, 2)) !== "#!";
+}
+
+function spawn(
+  path: string,
+  argv: readonly string[],
+  environment: readonly (string | Uint8Array)[],
+): number | undefined {
   const { posix_spawn } = bind({
     posix_spawn: { args: ["ptr", "cstring", "ptr", "ptr", "ptr", "ptr"], returns: "i32" },
   });
   for (const fd of inherited) c.ioctl(fd, FIONCLEX);
   const pid = new Int32Array(1);
-  const error = posix_spawn(
-    pid,
-    process.execPath,
-    null,
-    null,
-    cArray(exactArguments(argv)),
-    cArray(exactEnvironment()),
-  );
+  const error = posix_spawn(pid, path, null, null, cArray(exactArguments(argv)), cArray(environment));
   return error === 0 ? pid[0] : undefined;
 }
 

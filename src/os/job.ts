@@ -31,6 +31,16 @@ export interface Job {
   ended: Promise<Ending>;
 }
 
+/** Undefined while the child is running. */
+export function endingOf(pid: number): Ending | "stopped" | undefined {
+  const result = new Int32Array(1);
+  if (c.waitpid(pid, result, WNOHANG_WUNTRACED) !== pid) return undefined;
+  const status = result[0] ?? 0;
+  const cause = status & 0x7f;
+  if (cause === STOPPED) return "stopped";
+  return cause === 0 ? { code: status >> 8 } : { signal: cause };
+}
+
 /** Starts `tollgate <args>`, which must put itself into a process group of its own. */
 export function startJob(args: readonly string[], onStop: (job: Job) => void): Job {
   const pid = spawnSelf(["tollgate", ...args]);
@@ -42,12 +52,9 @@ export function startJob(args: readonly string[], onStop: (job: Job) => void): J
     void (attempt(() => process.kill(-pid, name)) ?? attempt(() => process.kill(pid, name)));
   const job: Job = { signal, isEnding: () => ending, ended };
   const look = (): void => {
-    const result = new Int32Array(1);
-    if (c.waitpid(pid, result, WNOHANG_WUNTRACED) !== pid) return;
-    const status = result[0] ?? 0;
-    const cause = status & 0x7f;
-    if (cause === STOPPED) onStop(job);
-    else resolve(cause === 0 ? { code: status >> 8 } : { signal: cause });
+    const state = endingOf(pid);
+    if (state === "stopped") onStop(job);
+    else if (state) resolve(state);
   };
   onEndingSignal((name) => {
     ending = true;

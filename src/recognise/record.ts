@@ -5,6 +5,8 @@ import { maskText } from "./mask";
 import { shortName } from "./tools/git/refs";
 import { type Findings, HARM_KINDS, isPush, type Operation } from "./vocabulary";
 
+const MOST_REFS = 1000;
+
 /** Null for a ref that does not exist, and absent if unknown. */
 const ObjectId = v.nullish(v.pipe(v.string(), v.regex(/^[0-9a-f]{40,64}$/)));
 
@@ -23,8 +25,11 @@ export const RecordSchema = v.object({
   remote: v.optional(v.string()),
   url: v.optional(v.string()),
   refs: v.optional(v.array(v.object({ ref: v.string(), old: ObjectId, new: ObjectId }))),
+  /** How many further refs there are, beyond the first 1,000. */
+  more_refs: v.optional(v.number()),
   subject: v.optional(v.string()),
   repository: v.optional(v.string()),
+  worktree: v.optional(v.string()),
   git_directory: v.optional(v.string()),
   /** Where `old` comes from. */
   as_of: v.optional(v.picklist(["remote", "last-fetch"])),
@@ -43,11 +48,24 @@ function refsOf(operation: Operation): OperationRecord["refs"] {
   return operation.updates.map(({ destination, old, commit }) => ({ ref: destination, old, new: commit ?? null }));
 }
 
-function findingsOf({ source, lost, kept, gitDirectory }: Findings): Partial<OperationRecord> {
+/** A mirror may have so many refs that its record would crowd everything else out of the log. */
+function someRefsOf(operation: Operation): Pick<OperationRecord, "refs" | "more_refs"> {
+  const refs = refsOf(operation);
+  if (!refs || refs.length <= MOST_REFS) return { refs };
+  // What is overwritten or deleted comes first.
+  const sorted = refs.toSorted((a, b) => Number(!a.old) - Number(!b.old));
+  return { refs: sorted.slice(0, MOST_REFS), more_refs: refs.length - MOST_REFS };
+}
+
+function findingsOf({ source, lost, kept, gitDirectory, worktree }: Findings): Partial<OperationRecord> {
   return {
+    worktree,
     git_directory: gitDirectory,
     as_of: source === "remote" ? source : "last-fetch",
-    lost: lost.length > 0 ? lost.map((commit) => ({ ...commit, subject: maskText(commit.subject) })) : undefined,
+    lost:
+      lost.length > 0
+        ? lost.map(({ isTag, ...commit }) => ({ ...commit, subject: maskText(commit.subject) }))
+        : undefined,
     kept: kept && "file" in kept ? kept.file : undefined,
   };
 }
@@ -69,7 +87,7 @@ export function recordsOf(operations: readonly Operation[]): OperationRecord[] {
       unusual: masked(operation.unusual),
       remote: masked(remote?.name),
       url: masked(url),
-      refs: refsOf(operation),
+      ...someRefsOf(operation),
       subject: masked(subject),
       repository,
       ...(isPush(operation) && operation.findings && findingsOf(operation.findings)),

@@ -53,6 +53,8 @@ export interface LostCommit {
   author: string;
   subject: string;
   yours: boolean;
+  /** It is an annotated tag, and `author` is its tagger. */
+  isTag?: boolean;
 }
 
 /** What is known about the harm of a push. */
@@ -67,6 +69,8 @@ export interface Findings {
   /** The file that keeps the old commits for `undo`, or why there is none. */
   kept?: { file: string } | { problem: string };
   gitDirectory?: string;
+  /** The top of the working tree that the push comes from. */
+  worktree?: string;
 }
 
 /** The pattern of a command that may be watched, where tollgate cannot tell. */
@@ -173,6 +177,25 @@ export interface Push extends Operation {
   /** Gives the refs that would really change, once the remote has said what it has. */
   against?(remote: RemoteRefs): Pick<Push, "destinations" | "updates">;
   findings?: Findings;
+  /** Absent for the commands that push without running a `pre-push` hook, such as `git send-pack`. */
+  command?: PushCommand;
+  /** git will refuse it before it contacts the remote, so nobody needs to be asked. */
+  isRefusedByGit?: boolean;
+  isUndo?: boolean;
+}
+
+/** How to start a push so that git runs tollgate's hook and otherwise does what was typed. */
+export interface PushCommand {
+  /** git's arguments, if the typed ones would keep the hook from running. */
+  args?: readonly string[];
+  /** The `-c` options that `args` leaves out, as entries of GIT_CONFIG_PARAMETERS. */
+  settings: readonly string[];
+  /** Where git runs, after any `-C`. */
+  cwd: string;
+  /** `--no-verify` was given, so the repository's own `pre-push` hook must not run. */
+  skipsHooks: boolean;
+  /** For each URL of the remote, the spelling that git gives to the hook. */
+  addresses: ReadonlyMap<string, string>;
 }
 
 export function isPush(operation: Operation): operation is Push {

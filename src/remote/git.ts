@@ -1,11 +1,11 @@
-/** Running git for what a push would do: in its repository, and against the clock. */
+/** Runs git in the repository of a push, under a time limit. */
 import { captureDetached } from "../os/spawn";
 import type { GitContext, World } from "../recognise/vocabulary";
 
-/** git's output, or undefined if it failed or the time is up. */
+/** Gives git's output, or undefined if it failed or the time is up. */
 export type Git = (args: readonly string[], input?: string | Uint8Array) => string | undefined;
 
-/** All its calls together get `ms`. */
+/** All calls of the returned function share the `ms` milliseconds. */
 export function gitIn(place: GitContext, world: World, ms: number): Git {
   const deadline = performance.now() + ms;
   return (args, input) => {
@@ -22,11 +22,13 @@ const NEVER_PROMPT = {
   SSH_ASKPASS: "false",
   SSH_ASKPASS_REQUIRE: "never",
   GCM_INTERACTIVE: "never",
-  GIT_NO_LAZY_FETCH: "1",
 };
 
-/** For what may use the network or give much output. */
-export async function gitAside(
+/**
+ * Runs a git command that may use the network or print a lot, away from the terminal. In a partial clone it may fetch
+ * the objects that it lacks.
+ */
+export async function gitDetached(
   { options, cwd, env }: GitContext,
   world: World,
   args: readonly string[],
@@ -42,14 +44,38 @@ export function linesOf(output: string | undefined): string[] {
   return output?.split("\n").filter(Boolean) ?? [];
 }
 
-/** For `rev-list --stdin`: what `tips` reach and `known` do not. */
+/** The input for `rev-list --stdin` that selects what `tips` reach and `known` do not. */
 export function rangeOf(tips: Iterable<string>, known: Iterable<string>): string {
   return [...new Set(tips), ...[...new Set(known)].map((id) => `^${id}`), ""].join("\n");
 }
 
+/** The commits that `tips` reach and `known` do not, newest first. A name that the repository lacks is left out. */
+export function commitsIn(
+  tips: Iterable<string>,
+  known: Iterable<string>,
+  git: Git,
+  limit: number,
+): string[] | undefined {
+  const output = git(["rev-list", `--max-count=${limit}`, "--ignore-missing", "--stdin"], rangeOf(tips, known));
+  return output === undefined ? undefined : linesOf(output);
+}
+
+/** One row of `fields`, which are placeholders of `--format`, for each commit that `rev-list` lists. */
+export function commitRows(
+  git: Git,
+  args: readonly string[],
+  fields: readonly string[],
+  input?: string,
+): string[][] | undefined {
+  const output = git(["rev-list", `--format=%x00${fields.join("%x00")}`, ...args], input);
+  if (output === undefined) return undefined;
+  return linesOf(output).flatMap((line) => (line.startsWith("\0") ? [line.slice(1).split("\0")] : []));
+}
+
 /** Those of `ids` that the repository lacks. */
 export function missingOf(ids: readonly string[], git: Git): Set<string> {
-  const answer = ids.length > 0 ? git(["cat-file", "--batch-check=%(objecttype)"], `${ids.join("\n")}\n`) : "";
+  const input = `${[...new Set(ids)].join("\n")}\n`;
+  const answer = ids.length > 0 ? git(["cat-file", "--batch-check=%(objecttype)"], input) : "";
   if (answer === undefined) return new Set(ids);
   return new Set(linesOf(answer).flatMap((line) => (line.endsWith(" missing") ? line.split(" ", 1) : [])));
 }

@@ -1,20 +1,29 @@
-/** Which commits a push would take off the remote for good, and whose they are. */
-import { HEADS } from "../recognise/tools/git/refs";
-import type { Findings, LostCommit, RefUpdate } from "../recognise/vocabulary";
-import { type Git, linesOf, rangeOf } from "./git";
+/** Finds the commits and annotated tags that a push would take off the remote for good, and whose they are. */
+import { HEADS, shortName } from "../recognise/tools/git/refs";
+import type { Findings, LostCommit, Push, RefUpdate } from "../recognise/vocabulary";
+import { mappedAddresses, ownAddressTest } from "./authors";
+import { commitRows, commitsIn, type Git, linesOf, rangeOf } from "./git";
+import { patchHashes } from "./patches";
+import { reflogOf } from "./tracking";
 
-/** Nobody reads more, and nothing so large is ordinary work. */
+/** The search stops at these sizes and is then incomplete. Nothing so large is ordinary work. */
 const MOST_COMMITS = 2000;
+const MOST_REFS = 100;
 
-interface Commit {
-  id: string;
-  parents: string[];
-  email: string;
-  author: string;
-  subject: string;
-}
+export type Loss = Pick<Findings, "lost" | "complete">;
 
 type Overwrite = RefUpdate & { old: string };
+
+interface Search {
+  git: Git;
+  remote: string | undefined;
+  /** The tips of what stays on the remote whichever refs it accepts. */
+  lasting: readonly string[];
+  isOwn(address: string): boolean;
+}
+
+const NOTHING: Loss = { lost: [], complete: true };
+const UNKNOWN: Loss = { lost: [], complete: false };
 
 /** The updates that may take commits away. */
 export function overwrites(updates: readonly RefUpdate[]): Overwrite[] {
@@ -23,107 +32,128 @@ export function overwrites(updates: readonly RefUpdate[]): Overwrite[] {
   );
 }
 
-/** The fields of each commit that `rev-list` lists. */
-function listed(git: Git, args: readonly string[], format: string, input?: string): string[][] | undefined {
-  const output = git(["rev-list", `--format=%x00${format}`, ...args], input);
-  return output === undefined
-    ? undefined
-    : linesOf(output).flatMap((line) => (line.startsWith("\0") ? [line.slice(1).split("\0")] : []));
+export function losesOnlyYours({ lost, complete }: Loss): boolean {
+  return complete && lost.every(({ yours }) => yours);
 }
 
-function reachedFrom(tip: string, commits: ReadonlyMap<string, Commit>): Commit[] {
-  const ids = new Set([tip]);
-  for (const id of ids) for (const parent of commits.get(id)?.parents ?? []) ids.add(parent);
-  return [...ids].flatMap((id) => commits.get(id) ?? []);
-}
-
-/** The commits of `old` whose patch the pushed history has too. */
-function carriedOver({ old, commit }: Overwrite, git: Git): Set<string> {
-  const rows = commit
-    ? listed(git, ["--cherry-mark", "--no-merges", `${commit}...${old}`, "--"], "%m%x00%H%x00%ae %at %s")
-    : [];
-  const twins = (rows ?? []).filter(([mark]) => mark === "=");
-  if (twins.length === 0) return new Set();
+/** Those of the `dropped` commits whose change the pushed history makes too. */
+function carriedOver({ old, commit }: Overwrite, dropped: ReadonlySet<string>, git: Git): Set<string> {
+  const range = ["--cherry-mark", "--no-merges", `${commit}...${old}`, "--"];
+  const rows = commit ? commitRows(git, range, ["%m", "%H", "%ae %at %s"]) : undefined;
+  const similar = rows?.filter(([mark]) => mark === "=") ?? [];
+  const ids = similar.map(([, id = ""]) => id);
+  const hashes = patchHashes(ids, git);
+  if (!hashes) return new Set();
   // To git any two empty commits are the same patch. Here they must also have the same author, date and subject.
-  const changes = git(["diff-tree", "--stdin", "--root", "--no-patch"], `${twins.map(([, id]) => id).join("\n")}\n`);
-  const withPatch = new Set(linesOf(changes));
-  const byOrigin = Map.groupBy(twins, ([, , origin]) => origin);
-  const isCarried = ([, id = "", origin]: string[]): boolean =>
-    withPatch.has(id) || (byOrigin.get(origin)?.length ?? 0) > 1;
-  return new Set(twins.filter(isCarried).map(([, id = ""]) => id));
+  const changes = similar.map(([, id = "", origin]) => ({ id, change: hashes.get(id) ?? origin }));
+  const surviving = new Set(changes.filter(({ id }) => !dropped.has(id)).map(({ change }) => change));
+  return new Set(changes.filter(({ change }) => surviving.has(change)).map(({ id }) => id));
 }
 
-/** Where the local branch has ever stood. Once it is deleted, what was pushed from here still tells. */
-function localHistory({ source, destination }: Overwrite, remote: string | undefined, git: Git): string[] {
-  const reflog = (ref: string): string[][] | undefined => {
-    const output = git(["reflog", "show", "--no-show-signature", "--format=%H %gs", ref, "--"]);
-    return output === undefined ? undefined : linesOf(output).map((line) => line.split(/ (.*)/));
-  };
+/** Every commit at which the local branch has stood. If the branch is deleted, what was pushed from here counts. */
+function localHistory({ source, destination }: Overwrite, { git, remote }: Search): string[] {
   const name = destination.replace(HEADS, "");
   const local = [source, name].flatMap((each) => (each ? [HEADS + each] : []));
   for (const branch of new Set(local)) {
-    const entries = reflog(branch);
-    if (entries) return [branch, ...entries.map(([id = ""]) => id)];
+    const entries = reflogOf(branch, git);
+    if (entries) return [branch, ...entries.map(({ id }) => id)];
   }
-  const pushed = reflog(`refs/remotes/${remote}/${name}`)?.filter(([, what]) => what === "update by push") ?? [];
-  return pushed.map(([id = ""]) => id);
+  return reflogOf(`refs/remotes/${remote}/${name}`, git)?.flatMap(({ id, byPush }) => (byPush ? [id] : [])) ?? [];
 }
 
-function lostBy(
-  update: Overwrite,
-  gone: readonly Commit[],
-  me: string | undefined,
-  remote: string | undefined,
-  git: Git,
-): LostCommit[] {
-  const carried = carriedOver(update, git);
-  const lost = gone.filter(({ id }) => !carried.has(id));
-  const authored = lost.filter(({ email }) => email === me).map(({ id }) => id);
-  const range = (): string => rangeOf(authored, localHistory(update, remote, git));
-  const beyond = authored.length > 0 ? git(["rev-list", "--ignore-missing", "--stdin"], range()) : "";
-  const yours = new Set(beyond === undefined ? [] : authored).difference(new Set(linesOf(beyond)));
-  return lost.map(({ id, author, subject }) => ({
-    ref: update.destination,
-    id,
-    author,
-    subject,
-    yours: yours.has(id),
-  }));
+/** Whether a commit that git lists without parents really has some, which a shallow clone hides. */
+function hidesParents(id: string, git: Git): boolean {
+  const object = git(["cat-file", "commit", id]);
+  return object === undefined || /^tree \w+\nparent /.test(object);
+}
+
+/** A commit is yours if you are both its author and its committer, and it has been on your local branch. */
+function lostCommits(update: Overwrite, search: Search): Loss {
+  const { git, lasting, isOwn } = search;
+  const range = rangeOf([update.old], update.commit ? [update.commit, ...lasting] : lasting);
+  const args = [`--max-count=${MOST_COMMITS}`, "--ignore-missing", "--stdin"];
+  const rows = commitRows(git, args, ["%H", "%P", "%aE", "%cE", "%aN", "%cN", "%s"], range);
+  if (!rows) return UNKNOWN;
+  if (rows.length === 0) return NOTHING;
+
+  const dropped = rows.map(([id = "", parents, byAuthor = "", byCommitter = "", author, committer, subject = ""]) => {
+    const isAmended = isOwn(byAuthor) && !isOwn(byCommitter);
+    const isOwnWork = isOwn(byAuthor) && !isAmended;
+    return { id, isRoot: !parents, isOwnWork, author: (isAmended ? committer : author) ?? "", subject };
+  });
+  const carried = carriedOver(update, new Set(dropped.map(({ id }) => id)), git);
+  const lost = dropped.filter(({ id }) => !carried.has(id));
+  const own = lost.filter(({ isOwnWork }) => isOwnWork).map(({ id }) => id);
+  const neverLocal = own.length > 0 ? commitsIn(own, localHistory(update, search), git, -1) : [];
+  const yours = new Set(own).difference(new Set(neverLocal ?? own));
+  return {
+    lost: lost.map(({ id, author, subject }) => ({
+      ref: update.destination,
+      id,
+      author,
+      subject,
+      yours: yours.has(id),
+    })),
+    complete: rows.length < MOST_COMMITS && !dropped.some(({ id, isRoot }) => isRoot && hidesParents(id, git)),
+  };
+}
+
+/** An annotated tag has an author and a message of its own, which are lost even if its commit stays. */
+function lostTag({ old, destination }: Overwrite, { git, isOwn }: Search): Loss {
+  const object = git(["cat-file", "tag", old]);
+  if (object === undefined) return UNKNOWN;
+  const tagger = /^tagger (.*)/m.exec(object)?.[1] ?? "";
+  const tag: LostCommit = {
+    ref: destination,
+    id: old,
+    author: tagger.replace(/ ?<.*/, ""),
+    subject: /\n\n(.+)/.exec(object)?.[1] ?? shortName(destination),
+    yours: mappedAddresses([tagger], git).some(isOwn),
+    isTag: true,
+  };
+  return { lost: [tag], complete: true };
+}
+
+/** The remote may refuse one ref and accept another, so one ref's new commits hold another's only in an atomic push. */
+function sentTogether({ updates, options = [] }: Push): string[] {
+  if (options.findLast((option) => /^--(no-)?atomic$/.test(option)) !== "--atomic") return [];
+  return updates.flatMap(({ destination, commit }) => (commit && destination.startsWith(HEADS) ? [commit] : []));
+}
+
+/** The id of the commit behind each tip, which differs from the tip for an annotated tag. Missing tips are left out. */
+function peel(tips: readonly string[], git: Git): Map<string, string> {
+  const input = [...new Set(tips)].map((tip) => `${tip}^{commit} ${tip}\n`).join("");
+  const rows = linesOf(git(["cat-file", "--batch-check=%(rest) %(objectname)"], input)).map((line) => line.split(" "));
+  return new Map(rows.flatMap(([tip = "", commit = ""]) => (/^[0-9a-f]+$/.test(tip) ? [[tip, commit]] : [])));
 }
 
 /** `holders` are the tips of the remote's branches that the push leaves alone. One that is not here holds nothing. */
-export function lostWork(
-  updates: readonly RefUpdate[],
-  holders: readonly string[],
-  remote: string | undefined,
-  git: Git,
-): Pick<Findings, "lost" | "complete"> {
-  const all = overwrites(updates);
-  if (all.length === 0) return { lost: [], complete: true };
-  const peeled = linesOf(
-    git(["cat-file", "--batch-check=%(objectname)"], all.map(({ old }) => `${old}^{commit}\n`).join("")),
+export function lostWork(push: Push, holders: readonly string[], git: Git): Loss {
+  const all = overwrites(push.updates);
+  if (all.length === 0) return NOTHING;
+  const lasting = [...new Set([...holders, ...sentTogether(push)])];
+  const search = { git, remote: push.remote?.name, lasting, isOwn: ownAddressTest(git) };
+  const commits = peel(
+    all.map(({ old }) => old),
+    git,
   );
-  const tips = peeled.filter((line) => !line.includes(" "));
-  // An update that is not forced may be refused, so only a forced one is sure to hold what it sends.
-  const sent = updates.flatMap(({ destination, commit, force, old }) =>
-    commit && destination.startsWith(HEADS) && (force || !old) ? [commit] : [],
-  );
-  const own = all.length === 1 && all[0]?.commit ? [all[0].commit] : [];
-  const args = [`--max-count=${MOST_COMMITS}`, "--ignore-missing", "--stdin"];
-  const rows = listed(git, args, "%H%x00%P%x00%ae%x00%an%x00%s", rangeOf(tips, [...holders, ...sent, ...own]));
-  const complete = tips.length === all.length && rows !== undefined && rows.length < MOST_COMMITS;
-  if (!rows?.length) return { lost: [], complete };
+  // One call shows which of many refs are wholly held by other branches, and so need no call of their own.
+  const unheld = all.length > 1 ? commitsIn(commits.values(), lasting, git, MOST_COMMITS) : undefined;
+  const suspects = unheld && unheld.length < MOST_COMMITS ? new Set(unheld) : new Set(commits.values());
 
-  const commits = new Map(
-    rows.map(([id = "", parents = "", email = "", author = "", subject = ""]): [string, Commit] => [
-      id,
-      { id, parents: parents.split(" "), email: email.toLowerCase(), author, subject },
-    ]),
-  );
-  const me = /<(.*)>/.exec(git(["var", "GIT_AUTHOR_IDENT"]) ?? "")?.[1]?.toLowerCase();
-  const lost = all.flatMap((update, index) => {
-    const gone = reachedFrom(peeled[index] ?? "", commits);
-    return gone.length > 0 ? lostBy(update, gone, me, remote, git) : [];
+  const searches = all.flatMap((update): (() => Loss)[] => {
+    const commit = commits.get(update.old);
+    if (commit === undefined) return [];
+    return [
+      ...(commit === update.old ? [] : [() => lostTag(update, search)]),
+      ...(suspects.has(commit) ? [() => lostCommits(update, search)] : []),
+    ];
   });
-  return { lost, complete };
+  const losses = searches.slice(0, MOST_REFS).map((find) => find());
+  const lost = losses.flatMap((loss) => loss.lost);
+  const isAllSearched = all.every(({ old }) => commits.has(old)) && searches.length <= MOST_REFS;
+  return {
+    lost: lost.slice(0, MOST_COMMITS),
+    complete: isAllSearched && lost.length < MOST_COMMITS && losses.every(({ complete }) => complete),
+  };
 }

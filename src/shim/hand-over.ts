@@ -13,17 +13,29 @@ export function quit(code: number, message: string): never {
   return exitNow(code);
 }
 
-export function handOver(
+type Variables = Record<string, string>;
+
+/** The words and the further variables with which the real tool is started. */
+export function launchOf(
   { tool, args }: Pick<Call, "tool" | "args">,
   real: string,
-  variables?: Record<string, string>,
-): never {
+  variables?: Variables,
+): { argv: string[]; variables?: Variables } {
   const trail = noteHandOver(real, args);
   // Called by a path, the tool gets its own path: some find their files by it.
   const name = process.argv0.includes("/") && programName(real) === tool ? real : tool;
-  exec(real, [name, ...args], trail ? { ...variables, ...trail } : variables);
+  return { argv: [name, ...args], variables: trail ? { ...variables, ...trail } : variables };
+}
+
+export function cannotStart(real: string): never {
   return quit(
     CANNOT_EXECUTE,
     `${real} could not be started: check that it and its interpreter are programs for this machine`,
   );
+}
+
+export function handOver(call: Pick<Call, "tool" | "args">, real: string, variables?: Variables): never {
+  const launch = launchOf(call, real, variables);
+  exec(real, launch.argv, launch.variables);
+  return cannotStart(real);
 }

@@ -18,6 +18,7 @@ import { identifyCaller } from "../state/caller";
 import { gatedExecPath } from "./exec-path";
 import { handOver } from "./hand-over";
 import { startOfManager } from "./managers";
+import { type Allowed, superviseIfPush } from "./push";
 import { world } from "./real-tool";
 
 /** `program` is set for `tollgate exec`. */
@@ -38,15 +39,23 @@ async function gateAndRun(call: Call, real: string, reading: Reading | undefined
   const found = findOperations(call, world, watchIn(loaded), { reading, gatedPath });
   const label = { ...call, program, real: resolve(call.cwd, real) };
   const intent = { ...intentOf(found, loaded), label };
+  let allowed: Allowed | undefined;
   if (intent.operations.some((operation) => isWatched(operation, settingsFor(operation.directory, loaded)))) {
     // A grammar reads afresh. Any other reading is the caller's own.
     const again = { gatedPath, reading: hasTable(call.tool) ? undefined : reading };
     const read = (): Intent => ({ ...intentOf(findOperations(call, world, watchIn(loaded), again), loaded), label });
-    const refusal = await gate(intent, read, { world, loaded, caller: identifyCaller() });
+    const onAllowed = (each: Allowed): void => {
+      allowed = each;
+    };
+    const refusal = await gate(intent, read, { world, loaded, caller: identifyCaller(), onAllowed });
     if (refusal) refuse(intent, refusal);
   }
   if (reading?.transports) permitTransports(reading.transports);
-  if (found.startsCommands) return handOver(call, real, gatedExecPath(real, call));
+  if (found.startsCommands) {
+    const variables = gatedExecPath(real, call);
+    if (allowed) await superviseIfPush(call, real, { ...allowed, variables, online: loaded.config.check_remote });
+    return handOver(call, real, variables);
+  }
   const start = startOfManager(found, loaded);
   return handOver(start.call, real, start.variables);
 }

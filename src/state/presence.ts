@@ -7,8 +7,8 @@ import { isLocked, type Release, tryLock } from "../os/lock";
 import { isPresent } from "../os/quick-files";
 import { inHome, runsDirectory } from "./home";
 
-/** `run` and `watch` show requests; `waiter` is a shim that waits for the request of that id. */
-export type Role = "run" | "watch" | "waiter";
+/** `run` and `watch` show requests; `waiter` is a shim that waits for the request of that id; `push` may overwrite a branch. */
+export type Role = "run" | "watch" | "waiter" | "push";
 
 export interface Presence {
   id: string;

@@ -2,14 +2,24 @@ import { join } from "node:path";
 import { installed, REAL_GIT, type Sandbox, SYSTEM_PATH } from "../support/sandbox";
 
 export const COLLEAGUE = "A Colleague";
+export const PRESET = { preset: "recommended" };
+/** Allows every kind of push until harm is found, as a grant for the session does. */
+export const UNLESS_HARMFUL = { rules: [{ pattern: "git-push*", safe: true, action: "allow" }] };
 
-/** For `box.sh`, past the shims: `change NAME` commits a new file, and `theirs BRANCH NAME` pushes one as a colleague. */
+/**
+ * Shell functions that work past the shims. `change NAME` commits a new file, `colleague COMMAND` runs a command as a
+ * colleague, and `theirs BRANCH NAME [TO]` pushes a new file as that colleague.
+ */
 const HELPERS = `
 change() { echo "$1" >"$1"; git add "$1"; git commit -qm "Add $1"; }
+colleague() {
+  GIT_AUTHOR_NAME='${COLLEAGUE}' GIT_AUTHOR_EMAIL=colleague@example.invalid \\
+  GIT_COMMITTER_NAME='${COLLEAGUE}' GIT_COMMITTER_EMAIL=colleague@example.invalid "$@"
+}
 theirs() (
   [ -d ~/theirs ] || git clone -q "$(git remote get-url origin)" ~/theirs
   cd ~/theirs && git fetch -q && git checkout -q --detach "origin/$1"
-  GIT_AUTHOR_NAME='${COLLEAGUE}' GIT_AUTHOR_EMAIL=colleague@example.invalid change "$2"
+  colleague change "$2"
   git push -q origin "HEAD:refs/heads/\${3:-$1}"
 )`;
 
@@ -64,4 +74,22 @@ export function collectGarbage(box: Sandbox) {
 export function countLooks(box: Sandbox) {
   box.script("git", `case " $* " in *" ls-remote "*) echo >>~/looks; esac; exec ${REAL_GIT} "$@"`);
   return () => box.read(join(box.root, "looks")).length;
+}
+
+/** Runs `script` once, after tollgate has looked at the remote and before git's push connects to it. */
+export function whenPushStarts(box: Sandbox, script: string, clone = box.work) {
+  box.write("once.sh", `${HELPERS}\n${script}`);
+  const receivePack = box.script(
+    "receive-pack",
+    `mv ~/once.sh ~/done.sh 2>/dev/null && PATH=${SYSTEM_PATH} env -u GIT_EXEC_PATH bash ~/done.sh </dev/null >&2
+    exec ${REAL_GIT} receive-pack "$@"`,
+  );
+  for (const remote of ["origin", "../remote.git"])
+    box.git("-C", clone, "config", `remote.${remote}.receivepack`, receivePack);
+}
+
+/** The RESULT column of the log. */
+export async function results(box: Sandbox) {
+  const [head, ...rows] = (await box.tollgate("log")).out.trimEnd().split("\n");
+  return rows.map((row) => row.slice(head.indexOf("RESULT")).split(" ", 1)[0]);
 }

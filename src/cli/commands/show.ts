@@ -55,6 +55,7 @@ function describeRecord(record: OperationRecord): string[] {
     "",
     [pattern, subject, place && `→ ${place}`].filter(Boolean).join("  "),
     ...refs.map(describeRef),
+    ...(record.more_refs ? [`  and ${record.more_refs} more refs`] : []),
     ...(asOf === "last-fetch" ? ["  the old tips are as of the last fetch"] : []),
     ...(lost.length > 0 ? ["  discards:"] : []),
     ...lost.map(({ id, author, subject, ref }) => `    ${id.slice(0, 7)} ${author}: ${subject} (${shortRef(ref)})`),

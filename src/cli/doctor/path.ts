@@ -1,12 +1,11 @@
 /** What a PATH makes of the watched tools. */
 
 import { dirname } from "node:path";
-import { listOf } from "../../gate/harm";
 import { isInstalled } from "../../install/shims";
 import { has } from "../../os/abilities";
 import { searchDirectories, withTilde } from "../../os/paths";
 import { canonical, programAt } from "../../os/quick-files";
-import { shellWord } from "../../os/text";
+import { listOf, shellWord } from "../../os/text";
 import { watchedTools } from "../../policy/patterns";
 import type { Settings } from "../../settings/settings";
 import { isTollgate } from "../../shim/real-tool";

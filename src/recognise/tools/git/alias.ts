@@ -1,8 +1,9 @@
 import type { Call, Script } from "../../vocabulary";
-import { cut, splitWords } from "../words";
+import { splitWords } from "../words";
 import { correct } from "./autocorrect";
 import { isBuiltIn, isDeprecated, isPushing, usualCommands } from "./commands";
 import { type Config, readConfig } from "./config";
+import { configParameters } from "./hooked";
 import { type Context, type Invocation, lastOption, parseInvocation, workingDirectory } from "./invocation";
 
 interface Expansion {
@@ -65,13 +66,7 @@ function aliasText(name: string, config: Config): string | undefined {
 
 /** A shell alias as git starts it: its global options travel in the environment. */
 export function shellScript(text: string, invocation: Invocation, call: Call): Script {
-  const quote = (word: string) => `'${word.replaceAll("'", "'\\''")}'`;
-  const settings = invocation.options.flatMap((option) => {
-    if (option.name === "-c") return quote(option.value ?? "");
-    if (option.name !== "--config-env") return [];
-    const [key, variable = ""] = cut(option.value ?? "", "=");
-    return quote(`${key}=${call.env[variable] ?? ""}`);
-  });
+  const settings = configParameters(invocation, call);
   const carried = Object.entries({
     GIT_CONFIG_PARAMETERS: [call.env.GIT_CONFIG_PARAMETERS, ...settings].filter(Boolean).join(" "),
     GIT_DIR: lastOption(invocation, "--git-dir"),

@@ -2,12 +2,14 @@ import type { Operation, Push, RefUpdate } from "../../vocabulary";
 import { againstRemote } from "./against-remote";
 import { type Config, isOn, placeOf, values } from "./config";
 import { followingTags, isListed, writesOf } from "./destinations";
+import { hookedCommand } from "./hooked";
 import { type Context, directoryOf } from "./invocation";
 import type { PushArguments } from "./push";
 import { HEADS, type Refs, readRefs } from "./refs";
 import type { Refspec } from "./refspecs";
 import { ANY_REF, isMirror, refspecsOf, trackingRef } from "./refspecs";
-import { absolute, describeRemote, pushTargets } from "./remote";
+import { isRefusedByGit } from "./refused";
+import { absolute, describeRemote, isOwnRemote, pushTargets, pushUrls } from "./remote";
 
 const SETS_CONFIG: readonly string[] = ["-c", "--config-env", "--namespace"];
 
@@ -74,18 +76,25 @@ function operationOf(
   const plan = { refspecs, writes, everyBranch: !!push.all || mirror, prunes: !!push.prune || mirror, followsTags };
   const isOneBranch = ({ source }: Refspec, index: number): boolean =>
     !source.includes("*") && !!writes[index]?.updates.every(({ destination }) => destination.startsWith(HEADS));
+  const updates = writes.flatMap((part) => part.updates).map(asLastFetched);
+  const isForeign = remote?.name !== undefined && !isOwnRemote(remote.name, updates, config, refs);
+  const { skipsHooks } = push;
+  const addresses = new Map(pushUrls(target, config).map((url, index) => [remote?.urls[index] ?? url, url]));
   return {
     pattern,
     also,
     directory: directoryOf(context.invocation, context.call),
     remote: remote ?? { urls: [] },
     destinations: mirror || !remote || destinations.has(ANY_REF) ? [ANY_REF] : [...destinations],
-    updates: writes.flatMap(({ updates }) => updates).map(asLastFetched),
+    updates,
     git: placeOf(context),
     options: push.options && isKnown ? [...settings, ...push.options] : undefined,
     against: isKnown ? (tips) => againstRemote(plan, tips, context) : undefined,
     needsRemote: forced || deletes || push.lease === "pinned" || !refspecs.every(isOneBranch),
     lease: !!push.lease && !forced,
     includes: push.wrapper ? [pattern] : undefined,
+    unusual: isForeign ? `${target} is not your own remote` : undefined,
+    command: skipsHooks === undefined ? undefined : hookedCommand(context, config, { skipsHooks, addresses }),
+    isRefusedByGit: !!remote && !!refs && isRefusedByGit(push, target, config, refs, context),
   };
 }

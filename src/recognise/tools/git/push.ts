@@ -20,6 +20,8 @@ export interface PushArguments {
   plumbing?: boolean;
   /** Those that change the outcome without changing which refs are written. */
   options?: readonly string[];
+  /** `--no-verify` is in force. Undefined for the commands that never run a hook themselves. */
+  skipsHooks?: boolean;
   /** Runs `git push` for the work. */
   wrapper?: boolean;
 }
@@ -66,6 +68,7 @@ function push(args: readonly string[]): PushArguments | undefined {
     repository: typeof repository === "string" ? repository : undefined,
     refspecs,
     tags: !!options.get("tags"),
+    skipsHooks: options.get("verify") === false,
     options: parsed.given.flatMap(outcomeOption),
     prune: !!options.get("prune") || (!!options.get("delete") && refspecs.length === 0),
     followTags: options.has("follow-tags") ? !!options.get("follow-tags") : undefined,

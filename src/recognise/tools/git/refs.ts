@@ -51,7 +51,8 @@ export function shortName(ref: string): string {
 
 /** The objects behind expressions such as `HEAD~2`: none if one of them names nothing, undefined if git is silent. */
 export function readObjects(expressions: readonly string[], context: Context): Map<string, string> | undefined {
-  if (expressions.length === 0) return new Map();
+  // Full ids need no look-up, and an undo may name more of them than fit on a command line.
+  if (expressions.every((each) => /^[0-9a-f]{40}$/.test(each))) return new Map(expressions.map((id) => [id, id]));
   if (expressions.some((expression) => expression.startsWith("-"))) return undefined;
   const answer = askGit(context, ["rev-parse", ...expressions, "--"]);
   const lines = answer?.status === 0 ? answer.stdout.split("\n") : [];

@@ -88,7 +88,7 @@ function byDefault(remote: string, config: Config, refs: Refs | undefined): stri
   if (!refs?.current) return [];
   const { name } = refs.current;
   const merge = value(config, `branch.${shortName(name)}.merge`);
-  // `simple` refuses an upstream of another name. It still counts, so that no rule for the branch covers the attempt.
+  // `simple` refuses an upstream of another name. It is named all the same, for a line that changes the branch first.
   const toUpstream = mode !== "current" && remote === upstreamRemote(shortName(name), config);
   return [`${name}:${(toUpstream && merge) || name}`];
 }

@@ -1,7 +1,7 @@
-import type { Remote } from "../../vocabulary";
+import type { RefUpdate, Remote } from "../../vocabulary";
 import { type Config, gitLines, value, values } from "./config";
 import { type Context, resolvePath, workingDirectory } from "./invocation";
-import { type Refs, shortName } from "./refs";
+import { HEADS, type Refs, shortName } from "./refs";
 
 function remoteNames(config: Config): string[] {
   return [...new Set(config.flatMap(([key]) => /^remote\.(.+)\.[^.]+$/.exec(key)?.[1] ?? []))];
@@ -25,6 +25,25 @@ export function pushTargets(repository: string | undefined, config: Config, refs
   // Newer git pushes to every member of a group, where older git takes the remote of that name.
   const members = values(config, `remotes.${repository.toLowerCase()}`).flatMap((list) => list.match(/\S+/g) ?? []);
   return [...new Set(members.length === 0 || isConfigured(repository, config) ? [repository, ...members] : members)];
+}
+
+/** Whether the remote is where your own work goes, as opposed to a project that you only fetch from. */
+export function isOwnRemote(
+  name: string,
+  updates: readonly RefUpdate[],
+  config: Config,
+  refs: Refs | undefined,
+): boolean {
+  const names = remoteNames(config).filter((each) => isConfigured(each, config));
+  if (name === "origin" || names.length === 1 || name === value(config, "remote.pushdefault")) return true;
+  const isHomeOf = ({ source, destination }: RefUpdate): boolean => {
+    const branch = source === undefined || !refs?.byName.has(HEADS + source) ? shortName(destination) : source;
+    const setting = (key: string): string | undefined => value(config, `branch.${branch}.${key}`);
+    const tracksNamesake =
+      setting("remote") === name && setting("merge") === destination && destination === HEADS + branch;
+    return setting("pushremote") === name || tracksNamesake;
+  };
+  return updates.length > 0 && updates.every(isHomeOf);
 }
 
 function isConfigured(name: string, config: Config): boolean {
@@ -54,7 +73,8 @@ function hasRemoteFile(name: string, context: Context): boolean {
   return paths.some((path) => context.world.list(resolvePath(cwd, path)).includes(name));
 }
 
-function pushUrls(target: string, config: Config): string[] {
+/** The URLs as git hands them to a hook, where a path may be relative. */
+export function pushUrls(target: string, config: Config): string[] {
   const list = (key: string) => {
     const all = values(config, `remote.${target}.${key}`);
     return all.slice(all.lastIndexOf("") + 1);
