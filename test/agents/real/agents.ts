@@ -15,8 +15,8 @@ export interface RealAgent {
   command: string;
   /** On its screen once it takes a prompt. */
   ready: string;
-  /** On its screen while its own dialog asks. Absent if tollgate does not use that dialog. */
-  dialog?: string;
+  /** Its own rules also apply to a command inside `$(…)`. */
+  checksSubstitutions?: boolean;
   /** Runs one prompt with no screen. */
   headless: string;
   shell(command: string, options?: object): ToolCall;
@@ -24,6 +24,14 @@ export interface RealAgent {
   mcp(tool: string, input: object): ToolCall;
   /** Writes its settings and gives its variables. */
   setUp(box: Sandbox, modelUrl: string, withMcp: boolean): Record<string, string>;
+  /** Gives it a rule of its own against a command that starts with these words. It may need more options for that. */
+  deny(box: Sandbox, words: string): string | undefined;
+  /** Switches on the sandbox that it has by default. The remote is writable, as a server would be. */
+  sandbox?(box: Sandbox): void;
+}
+
+export function addSettings(box: Sandbox, file: string, settings: object) {
+  box.write(file, JSON.stringify({ ...JSON.parse(box.read(file) || "{}"), ...settings }));
 }
 
 export const CLAUDE: RealAgent = {
@@ -31,7 +39,7 @@ export const CLAUDE: RealAgent = {
   protocol: MESSAGES,
   command: "claude --permission-mode default --allowedTools Bash,Monitor,PowerShell,mcp__hub",
   ready: "for shortcuts",
-  dialog: "Do you want to proceed?",
+  checksSubstitutions: true,
   headless: "claude -p ship --permission-mode default --allowedTools Bash,mcp__hub",
   shell: (command, options) => ({ name: "Bash", input: { command, ...options } }),
   mcp: (tool, input) => ({ name: `mcp__hub__${tool}`, input }),
@@ -45,6 +53,7 @@ export const CLAUDE: RealAgent = {
       CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
     };
   },
+  deny: (box, words) => void addSettings(box, ".claude/settings.json", { permissions: { deny: [`Bash(${words}:*)`] } }),
 };
 
 export const CODEX: RealAgent = {
@@ -75,6 +84,16 @@ ${withMcp ? server : ""}`,
     );
     return {};
   },
+  deny(box, words) {
+    const pattern = JSON.stringify(words.split(" "));
+    box.write(".codex/rules/own.rules", `prefix_rule(pattern = ${pattern}, decision = "forbidden")\n`);
+  },
+  sandbox(box) {
+    const config = box.read(".codex/config.toml").replace("danger-full-access", "workspace-write");
+    // The temporary HOME lies in /tmp, and must be as read-only as a real one.
+    const limits = `[sandbox_workspace_write]\nexclude_slash_tmp = true\nwritable_roots = ["${box.remote}"]\n`;
+    box.write(".codex/config.toml", config + limits);
+  },
 };
 
 export const GEMINI: RealAgent = {
@@ -82,7 +101,7 @@ export const GEMINI: RealAgent = {
   protocol: GENERATE_CONTENT,
   command: "gemini -m gemini-2.5-flash --yolo",
   ready: "Type your message",
-  dialog: "Allow once",
+  checksSubstitutions: true,
   headless: "gemini -m gemini-2.5-flash --yolo -p ship",
   shell: (command, options) => ({ name: "run_shell_command", input: { command, ...options } }),
   mcp: (tool, input) => ({ name: `mcp_hub_${tool}`, input }),
@@ -96,9 +115,13 @@ export const GEMINI: RealAgent = {
     box.write(".gemini/settings.json", JSON.stringify(settings));
     return { GEMINI_API_KEY: "dummy", GOOGLE_GEMINI_BASE_URL: modelUrl };
   },
+  deny(box, words) {
+    const rule = `toolName = "run_shell_command"\ncommandPrefix = "${words}"\ndecision = "deny"\npriority = 900`;
+    box.write(".gemini/policies/own.toml", `[[rule]]\n${rule}\n`);
+  },
 };
 
-const COPILOT: RealAgent = {
+export const COPILOT: RealAgent = {
   name: "copilot",
   protocol: MESSAGES,
   command: "copilot --allow-all",
@@ -126,6 +149,7 @@ const COPILOT: RealAgent = {
       XDG_CACHE_HOME: process.env.AGENTS_CACHE as string,
     };
   },
+  deny: (_, words) => `--deny-tool 'shell(${words})'`,
 };
 
 export const OPENCODE: RealAgent = {
@@ -155,6 +179,10 @@ export const OPENCODE: RealAgent = {
       JSON.stringify({ packages: { "": { dependencies: { "@opencode-ai/plugin": "*" } } } }),
     );
     return { OPENCODE_DISABLE_MODELS_FETCH: "1" };
+  },
+  deny(box, words) {
+    const permission = { bash: { "*": "allow", [`${words} *`]: "deny" } };
+    addSettings(box, ".config/opencode/opencode.json", { permission });
   },
 };
 

@@ -11,13 +11,17 @@ const QUESTION = "tollgate: allow git [push origin main]? [y/n/a]";
 
 describe.each(ALL_AGENTS)("$name with its hook", (agent) => {
   test("git by its path is refused, and the spelling that the refusal names asks the person and pushes", async () => {
-    const trial = await new Trial(agent).startHooked();
+    const trial = new Trial(agent);
     const { box } = trial;
+    // The hooks of these two put the shims on PATH by themselves.
+    const before = [CLAUDE, OPENCODE].includes(agent) ? "true" : `PATH=${box.bin}:$PATH`;
+    box.write(".profile", `${before}\n`);
+    await trial.startHooked(agent.command, before);
     expect((await box.tollgate("doctor")).out).toMatch(new RegExp(`ok +hooks +${agent.name} has the hook`));
     const inbox = new Terminal(box, [BINARY, "watch"]);
     const spelling = spellingIn(await (await trial.prompt(`${REAL_GIT} push origin main`))());
     expect([box.pushed(), box.decisions()]).toEqual([false, ["denied-hook"]]);
-    expect(spelling).toBe([CLAUDE, OPENCODE].includes(agent) ? PUSH : `${box.bin}/${PUSH}`);
+    expect(spelling).toBe(PUSH);
 
     const end = await trial.prompt(spelling);
     await inbox.see(QUESTION);

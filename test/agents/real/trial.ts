@@ -38,6 +38,17 @@ export class Trial {
     onCleanUp(() => endLeftovers(this.box));
   }
 
+  denying(words: string) {
+    const options = this.agent.deny(this.box, words) ?? "";
+    this.agent = { ...this.agent, command: `${this.agent.command} ${options}` };
+    return this;
+  }
+
+  withSandbox() {
+    this.agent.sandbox?.(this.box);
+    return this;
+  }
+
   /** Types `line` into a person's shell, in a new terminal. */
   async start(line = `${BINARY} run -- ${this.agent.command}`) {
     this.terminal = new Terminal(this.box);
@@ -54,7 +65,7 @@ export class Trial {
     this.terminal = terminal;
     await terminal.run(before);
     terminal.type(`${line}\r`);
-    if (this.agent === CODEX) {
+    if (this.agent.name === CODEX.name) {
       await terminal.see("Trust all");
       // Codex drops the keys that come as the dialog opens.
       await until(() => {
@@ -94,6 +105,29 @@ export class Trial {
       await this.terminal.see(text);
       return this.model.requests.at(-1) as string;
     };
+  }
+
+  /** What the model was told about its last calls. */
+  lastResult() {
+    const { messages, input, contents } = JSON.parse(this.model.requests.at(-1));
+    const turns = (messages ?? input ?? contents).map((turn: object) => JSON.stringify(turn));
+    return turns.findLast((turn: string) => /"(tool_result|function_call_output|functionResponse)"/.test(turn));
+  }
+
+  /** Presses a key in Claude Code's dialog once that shows `text`, and gives the screen with the dialog on it. */
+  async press(key: string, text = "tollgate: allow") {
+    const { terminal } = this;
+    const isOpen = () => terminal.text().includes("Do you want to proceed?");
+    await until(
+      () => isOpen() && terminal.text().includes(text),
+      () => `a dialog with ${text} on this screen:\n${terminal.text()}`,
+    );
+    const screen = terminal.text();
+    // Keys that come as a dialog opens are dropped.
+    await Bun.sleep(700);
+    terminal.type(key);
+    await until(() => !isOpen());
+    return screen;
   }
 
   /** Answers the question of `tollgate run`, and gives the screen with the question on it. */
