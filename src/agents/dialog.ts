@@ -8,6 +8,7 @@ import type { Question } from "../ask/requests";
 import { type Assessment, assess, type Context, intentOf } from "../gate/assess";
 import { dialogKey, harmLinesOf, permitAfterDialog, SECRET_VARIABLE } from "../gate/dialog";
 import { questionFor } from "../gate/question";
+import type { Dialog, LineRequest } from "../known-agents/agent";
 import { programName } from "../os/paths";
 import { canonical } from "../os/quick-files";
 import { asWritten, isUnknown, type ShellCommand } from "../recognise/shell/command";
@@ -19,7 +20,7 @@ import type { Caller } from "../state/caller";
 import { noteDialog, notedHarms } from "../state/dialogs";
 import { variablesMentionedIn, withVariableNames } from "./as-written";
 import { type HookCall, type HookContext, watchedBy } from "./hook-call";
-import type { Dialog, LineRequest } from "./protocols/protocol";
+import { setting } from "./registered";
 
 interface Asked {
   assessment: Assessment;
@@ -34,13 +35,13 @@ function isNested({ lineage }: Caller): boolean {
 
 /** The dialog, if it is wanted here and a person would answer it. */
 export function usableDialog(
-  { protocol: { dialog }, payload, request }: HookCall,
+  { agent: { dialog }, payload, request }: HookCall,
   { caller, loaded }: Context,
 ): Dialog | undefined {
   const { notify } = loaded.config;
   const isWanted = () =>
     notify.agent === "always" || (notify.agent === "auto" && channelsFor(situationOf(caller, notify)).length === 0);
-  if (!dialog || isNested(caller) || dialog.mayAnswerItself?.(request.cwd)) return undefined;
+  if (!dialog || isNested(caller) || dialog.mayAnswerItself(request.cwd, setting)) return undefined;
   return dialog.isAttended(payload) && isWanted() ? dialog : undefined;
 }
 
@@ -85,8 +86,8 @@ function isFullyKnown({ lost, program, cwd, args }: ShellCommand): boolean {
 /**
  * Gives the reply that has the agent ask, if it should. `env` is that of the agent's shell.
  *
- * Only a line that is one command gets the dialog. A yes would also run any other command in the line, and the variable
- * that is put before the line would keep an agent's rule for a whole list of commands from matching.
+ * Only a line that is the words of one command gets the dialog. A yes would also run any other command in the line. And
+ * once a variable is put before the line, the agent compares its own rules with each command's words, not with the line.
  */
 export function askAboutLine(
   hookCall: HookCall<LineRequest>,
@@ -94,9 +95,9 @@ export function askAboutLine(
   env: Env,
   context: HookContext,
 ): object | undefined {
-  const { protocol, request, payload } = hookCall;
+  const { agent, request, payload } = hookCall;
   const commands = line.map(behindExec);
-  if (!protocol.dialog || !commands.some((each) => watchedBy(each, context).operations.length > 0)) return undefined;
+  if (!agent.dialog || !commands.some((each) => watchedBy(each, context).operations.length > 0)) return undefined;
   // Whether there is another channel depends on the variables that the shim would have.
   Object.assign(process.env, env);
   const dialog = request.powerShell ? undefined : usableDialog(hookCall, context);

@@ -1,4 +1,5 @@
 import { type Context, isWatched } from "../gate/assess";
+import type { Agent, HookRequest, Payload } from "../known-agents/agent";
 import { operationsOf } from "../recognise/operations";
 import { newSearch, type Search } from "../recognise/search";
 import { newBudget } from "../recognise/shell/budget";
@@ -7,13 +8,11 @@ import type { Operation, World } from "../recognise/vocabulary";
 import { tryConfig } from "../settings/config";
 import { settingsFor, watchIn } from "../settings/settings";
 import { type Caller, identifyCaller } from "../state/caller";
-import { AGENTS } from "../state/known-agents";
-import type { HookRequest, Protocol } from "./protocols/protocol";
 
 /** One call of the hook that may be about something watched. */
 export interface HookCall<Request extends HookRequest = HookRequest> {
-  protocol: Protocol;
-  payload: unknown;
+  agent: Agent;
+  payload: Payload;
   request: Request & { cwd: string };
 }
 
@@ -23,8 +22,8 @@ export interface HookContext extends Context {
 }
 
 /** A hook may lack the variables that the agent gives its commands, and with them their shell session. */
-export function contextOf({ protocol: { name }, request }: HookCall, world: World): HookContext {
-  const [marker] = AGENTS.find((agent) => agent.name === name)?.markers ?? [];
+export function contextOf({ agent: { name, markers }, request }: HookCall, world: World): HookContext {
+  const [marker] = markers;
   if (marker) process.env[marker] ||= request.session ?? name;
   let caller: Caller | undefined;
   const loaded = tryConfig();
@@ -36,7 +35,8 @@ export function contextOf({ protocol: { name }, request }: HookCall, world: Worl
     search,
     // On a Mac this starts `ps`, which a command whose pattern is off must not wait for.
     get caller(): Caller {
-      caller ??= { ...identifyCaller(), agent: name };
+      // This process is a hook, but what it judges is the model's.
+      caller ??= { ...identifyCaller(), agent: name, isUsersHook: false };
       return caller;
     },
   };

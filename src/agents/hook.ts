@@ -3,7 +3,8 @@
  * gate is loaded only for a line that may be watched.
  */
 
-import { getDotPath, isValiError } from "valibot";
+import type { Agent, LineRequest, Payload } from "../known-agents/agent";
+import { AGENTS, agentNamed } from "../known-agents/all-agents";
 import { errorText } from "../os/errors";
 import { exitNow } from "../os/exec";
 import { workingDirectory } from "../os/paths";
@@ -17,11 +18,10 @@ import type { Call, World } from "../recognise/vocabulary";
 import { quit } from "../shim/hand-over";
 import { world as machine } from "../shim/real-tool";
 import { mayBeWatched, read } from "../shim/shim";
+import { inHome } from "../state/home";
 import { isOffByVariable } from "../state/switch";
 import { withHarmlessGit } from "./harmless-git";
-import { protocolFor } from "./protocols/all-protocols";
-import { cursor, isFromCursor } from "./protocols/cursor";
-import type { LineRequest, Protocol } from "./protocols/protocol";
+import { readPayload } from "./payload";
 
 /** With this exit code an agent refuses the command. After any other failure it would run it. */
 const BLOCK = 2;
@@ -48,14 +48,15 @@ function mayBeWatchedMcp(call: McpCall): boolean {
   return githubTool(call) !== undefined || mayBeWatched({ tool: MCP_TOOL, args: [], cwd: "/", env: {} }, undefined);
 }
 
-async function replyTo(protocol: Protocol, payload: unknown): Promise<object | undefined> {
-  const given = protocol.read(payload);
+async function replyTo(agent: Agent, payload: Payload): Promise<object | undefined> {
+  agent.addShimsToPath?.(payload, inHome("bin"));
+  const given = agent.read(payload);
   if (!given || isOffByVariable()) return undefined;
   const cwd = given.cwd ? canonical(given.cwd) : workingDirectory();
   if ("mcp" in given) {
     if (!mayBeWatchedMcp(given.mcp)) return undefined;
     const { judgeMcp } = require("./mcp") as typeof import("./mcp");
-    return judgeMcp({ protocol, payload, request: { ...given, cwd } }, world);
+    return judgeMcp({ agent, payload, request: { ...given, cwd } }, world);
   }
   const line =
     given.powerShell && given.line.length <= LONGEST_LINE
@@ -63,38 +64,28 @@ async function replyTo(protocol: Protocol, payload: unknown): Promise<object | u
       : given.line;
   const request = { ...given, cwd, line };
   if (isPlainlyUnwatched(request)) return undefined;
-  return (require("./judge") as typeof import("./judge")).judgeLine({ protocol, payload, request }, world);
-}
-
-function cause(error: unknown): string {
-  if (error instanceof SyntaxError) return `its payload is not JSON (${error.message})`;
-  if (!isValiError(error)) return errorText(error);
-  const [issue] = error.issues;
-  const path = getDotPath(issue);
-  return path
-    ? `${path} in its payload is ${issue.input === undefined ? "missing" : "of the wrong type"}`
-    : "its payload is not an object";
+  return (require("./judge") as typeof import("./judge")).judgeLine({ agent, payload, request }, world);
 }
 
 /** Silence lets the agent go on to its own permission check, which an explicit allow would skip. */
-export async function replyToHook(protocol: Protocol): Promise<never> {
+export async function replyToHook(agent: Agent): Promise<never> {
   try {
-    const payload: unknown = JSON.parse(new TextDecoder().decode(await Bun.stdin.bytes()));
-    const speaker = isFromCursor(payload) ? cursor : protocol;
-    const reply = (await replyTo(speaker, payload)) ?? speaker.noOpinion;
+    const payload = readPayload(new TextDecoder().decode(await Bun.stdin.bytes()));
+    const sender = AGENTS.find((each) => each.isSender?.(payload)) ?? agent;
+    const reply = (await replyTo(sender, payload)) ?? sender.noOpinion;
     if (reply) (require("../os/output") as typeof import("../os/output")).writeAll(1, `${JSON.stringify(reply)}\n`);
     return exitNow(0);
   } catch (error) {
     return quit(
       BLOCK,
-      `the command was not run, as the ${protocol.name} hook could not check it: ${cause(error)}. Stop and tell your user.`,
+      `the command was not run, as the ${agent.name} hook could not check it: ${errorText(error)}. Stop and tell your user.`,
     );
   }
 }
 
 /** False if the words are not just an agent's name: help and mistakes are the CLI's business. */
 export function takeHook([, name, ...more]: readonly string[]): boolean {
-  const protocol = more.length === 0 ? protocolFor(name) : undefined;
-  if (protocol) void replyToHook(protocol);
-  return protocol !== undefined;
+  const agent = more.length === 0 ? agentNamed(name) : undefined;
+  if (agent) void replyToHook(agent);
+  return agent !== undefined;
 }

@@ -4,6 +4,7 @@ import { assess, intentOf, withLocalFindings } from "../gate/assess";
 import { logAssessment, logIntent } from "../gate/log";
 import { ownCommand } from "../gate/question";
 import { type Refusal, refusalText, refusedByFault, refusedByRule } from "../gate/refusal";
+import type { LineRequest } from "../known-agents/agent";
 import { attempt } from "../os/errors";
 import { programName } from "../os/paths";
 import { isPresent } from "../os/quick-files";
@@ -20,8 +21,8 @@ import { inHome } from "../state/home";
 import { plainSpelling, refusedAsBypass } from "./advice";
 import { variablesMentionedIn, withVariableNames } from "./as-written";
 import { askAboutLine } from "./dialog";
+import { environmentsOf } from "./environments";
 import { contextOf, type HookCall, type HookContext, watchedBy } from "./hook-call";
-import type { LineRequest } from "./protocols/protocol";
 
 /** A line, as it reads in one of the environments that the agent's shell may have. */
 interface Line {
@@ -137,9 +138,9 @@ function reasonToRefuse(line: Line, context: HookContext): string | undefined {
   return undefined;
 }
 
-function refuseLongLine({ protocol, request }: HookCall<LineRequest>, context: HookContext): object | undefined {
+function refuseLongLine({ agent, request }: HookCall<LineRequest>, context: HookContext): object | undefined {
   if (gateState(context.caller, settingsFor(request.cwd, context.loaded)).switches.length > 0) return undefined;
-  return protocol.refusal(
+  return agent.refusal(
     `tollgate: the line was not run, because it is too large to read (over ${LONGEST_LINE / 1e6} million characters).\n` +
       "Put long text into a file, and keep the command short.",
   );
@@ -147,17 +148,17 @@ function refuseLongLine({ protocol, request }: HookCall<LineRequest>, context: H
 
 /** Gives the reply to the agent, if there is anything to say. */
 export function judgeLine(hookCall: HookCall<LineRequest>, world: World): object | undefined {
-  const { protocol, request } = hookCall;
+  const { agent, request } = hookCall;
   const context = contextOf(hookCall, world);
   if (request.line.length > LONGEST_LINE) return refuseLongLine(hookCall, context);
-  const environments = protocol.environments?.(request) ?? [process.env];
+  const environments = environmentsOf(agent, request);
   const shells = environments.map((env) => ({ ...request, program: "", args: [], env }));
   const variables = variablesMentionedIn(request.line);
   let commands: ShellCommand[] = [];
   for (const shell of shells) {
     commands = commandsIn(shell, context.search.budget);
     const reason = reasonToRefuse({ variables, commands, shells }, context);
-    if (reason) return protocol.refusal(reason);
+    if (reason) return agent.refusal(reason);
   }
   // If the dialog cannot be prepared, the shim still asks, and reports the fault.
   return attempt(() => askAboutLine(hookCall, commands, environments[0] ?? {}, context));

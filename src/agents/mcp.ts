@@ -6,6 +6,8 @@ import type { Intent, Label } from "../gate/intent";
 import { logAssessment } from "../gate/log";
 import { questionFor } from "../gate/question";
 import { refusalText } from "../gate/refusal";
+import type { McpRequest } from "../known-agents/agent";
+import { CHECK_SECONDS } from "../known-agents/common";
 import { attempt } from "../os/errors";
 import { counted, sha256 } from "../os/text";
 import { matchesGlob } from "../policy/glob";
@@ -17,8 +19,7 @@ import { isSecretName } from "../secrets/names";
 import { watchIn } from "../settings/settings";
 import { dialogText, usableDialog } from "./dialog";
 import { contextOf, type HookCall } from "./hook-call";
-import { CHECK_SECONDS, type McpRequest } from "./protocols/protocol";
-import { registeredFor } from "./protocols/registered";
+import { registeredFor } from "./registered";
 
 const LONGEST_VALUE = 200;
 const MOST_ARGUMENTS = 20;
@@ -55,10 +56,10 @@ function intentOf({ mcp, cwd }: HookCall<McpRequest>["request"], { world, loaded
 }
 
 /** An agent makes the call when its hook times out. Where the registration is out of sight, the shortest default counts. */
-function deadlineOf({ protocol, request }: HookCall<McpRequest>): number {
-  const { registration } = protocol;
+function deadlineOf({ agent, request }: HookCall<McpRequest>): number {
+  const { registration } = agent;
   if (typeof registration === "function") return Number.POSITIVE_INFINITY;
-  const limits = registeredFor(protocol, registration.mcpEvent, request.mcp.name).map(({ hook }) => {
+  const limits = registeredFor(agent, registration.mcpEvent, request.mcp.name).map(({ hook }) => {
     const timeout = hook.timeoutSec ?? hook.timeout;
     return timeout ? timeout * registration.unitMs : CHECK_SECONDS * 1000;
   });
@@ -68,9 +69,9 @@ function deadlineOf({ protocol, request }: HookCall<McpRequest>): number {
 
 /** The agent makes the call after a yes, and its report of the call is what gets logged. */
 function askInDialog(hookCall: HookCall<McpRequest>, intent: Intent, context: Context): object | undefined {
-  const { protocol, request, payload } = hookCall;
-  const event = protocol.dialog?.afterMcp;
-  const isReported = event !== undefined && registeredFor(protocol, event, request.mcp.name).length > 0;
+  const { agent, request, payload } = hookCall;
+  const event = agent.dialog?.afterMcp;
+  const isReported = event !== undefined && registeredFor(agent, event, request.mcp.name).length > 0;
   const dialog = isReported ? usableDialog(hookCall, context) : undefined;
   const assessment = dialog && assess(intent, context);
   if (!request.id || assessment?.verdict !== "ask") return undefined;
@@ -80,7 +81,7 @@ function askInDialog(hookCall: HookCall<McpRequest>, intent: Intent, context: Co
 
 /** Gives the reply to the agent, if there is anything to say. */
 export async function judgeMcp(hookCall: HookCall<McpRequest>, world: World): Promise<object | undefined> {
-  const { protocol, request } = hookCall;
+  const { agent, request } = hookCall;
   const context = contextOf(hookCall, world);
   const intent = intentOf(request, context);
   if (intent.operations.length === 0) return undefined;
@@ -93,5 +94,5 @@ export async function judgeMcp(hookCall: HookCall<McpRequest>, world: World): Pr
   const asking = askInDialog(hookCall, intent, context);
   if (asking) return asking;
   const refusal = await gate(intent, () => intent, { ...context, deadline: deadlineOf(hookCall) });
-  return refusal && protocol.refusal(refusalText(intent, refusal));
+  return refusal && agent.refusal(refusalText(intent, refusal));
 }

@@ -1,14 +1,13 @@
 /** `tollgate complete <words>`, for the completion scripts: what the last word may become. */
 
-import { PROTOCOLS } from "../agents/protocols/all-protocols";
 import { commandText } from "../ask/question";
 import { pendingRequests } from "../ask/requests";
+import { AGENTS } from "../known-agents/all-agents";
 import { printable } from "../os/text";
 import { DECISIONS } from "../policy/decide";
 import { ADMIN_PATTERN, knownPatterns, watchedTools } from "../policy/patterns";
 import { PRESETS } from "../policy/presets";
 import { tryConfig } from "../settings/config";
-import { AGENTS } from "../state/known-agents";
 import { listCommands, loadCommand } from "./all-commands";
 import type { CliCommand } from "./command";
 import { SCRIPTS } from "./completion-scripts";
@@ -23,7 +22,7 @@ function plain(words: readonly string[]): Offer[] {
 }
 
 function hookedAgents(): Offer[] {
-  return plain(PROTOCOLS.map(({ name }) => name));
+  return plain(AGENTS.map(({ name }) => name));
 }
 
 function tools(): Offer[] {

@@ -22,17 +22,17 @@ function describeAddition(
   return [`${verb} ${withTilde(file)}:`, ...details.map((line) => `  ${line}`)];
 }
 
-function hookLines({ protocol }: HookAddition): string[] {
-  const { registration } = protocol;
+function hookLines({ agent }: HookAddition): string[] {
+  const { registration } = agent;
   const places = typeof registration === "function" ? ["plugin"] : registration.handlers.map(({ event }) => event);
-  return [...new Set(places)].map((place) => `${place}: ${hookCommand(protocol)}`);
+  return [...new Set(places)].map((place) => `${place}: ${hookCommand(agent)}`);
 }
 
 export function describePlan({ tools, preset, blocks = [], hooks = [] }: Plan, dryRun = false): string[] {
   return [
     `${dryRun ? "Would install" : "Installed"} shims in ${withTilde(inHome("bin"))} for ${tools.join(", ")}`,
     ...(preset?.lines ?? []).map((line) => `${dryRun ? "Would add" : "Added"} to ${withTilde(configFile())}: ${line}`),
-    ...hooks.flatMap((hook) => describeAddition(hook, hookLines(hook), dryRun, `${hook.protocol.name}'s hook`)),
+    ...hooks.flatMap((hook) => describeAddition(hook, hookLines(hook), dryRun, `${hook.agent.name}'s hook`)),
     ...blocks.flatMap((block) => describeAddition(block, blockLines(block.command), dryRun)),
   ];
 }
@@ -46,7 +46,7 @@ export function describeSetup({ tools, agentTools, blocks = [], hooks = [] }: Pl
     items.length > 0 ? wrapped("", `${lead} ${listOf(items, most)}.`) : [];
   const forEveryone = tools.filter((tool) => !agentTools.includes(tool));
   const files = blocks.map(({ file }) => withTilde(file));
-  const agents = hooks.map(({ protocol }) => protocol.name);
+  const agents = hooks.map(({ agent }) => agent.name);
   return [
     ...paragraph("tollgate will watch", forEveryone, MOST_TOOLS),
     ...paragraph(
@@ -63,7 +63,7 @@ export function describeSetup({ tools, agentTools, blocks = [], hooks = [] }: Pl
 
 /** What the user must do in an agent before a new hook works. */
 export function activations({ hooks = [] }: Plan): string[] {
-  return hooks.flatMap(({ before, after, protocol }) => (before !== after && protocol.activation) || []);
+  return hooks.flatMap(({ before, after, agent }) => (before !== after && agent.activation) || []);
 }
 
 export function describeRemoval(edits: readonly Edit[], addition: string): string[] {

@@ -1,9 +1,9 @@
+import { AGENTS } from "../known-agents/all-agents";
 import { exec } from "../os/exec";
 import { programName, searchDirectories } from "../os/paths";
 import { isPresent } from "../os/quick-files";
 import { RUN_VARIABLE } from "../state/ancestry";
 import { inHome } from "../state/home";
-import { AGENTS } from "../state/known-agents";
 import { out } from "./output";
 
 const CANNOT_EXECUTE = 126;

@@ -68,8 +68,9 @@ export function leaveToDialog(
   return {
     why: answer ? "it would do harm that the dialog did not show" : "nobody has been asked about it yet",
     toAgent: [
-      "issue this command by itself, in a call of its own and with these very words.",
-      "It must be the only command in the line: no cd, no &&, no pipe and no redirection to a file.",
+      "issue this command by itself, in a call of its own.",
+      "The line must hold nothing else: no cd, &&, pipe, redirection (not even 2>&1), comment, backtick or $(…).",
+      "Put a long text into a file, and name that file instead.",
       "Your user is then asked in your permission dialog. If no dialog appears, stop and tell your user.",
     ].join("\n"),
   };

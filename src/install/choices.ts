@@ -1,13 +1,12 @@
 /** What was chosen in `tollgate setup` and has no place in the config. */
 import * as v from "valibot";
+import { AGENTS } from "../known-agents/all-agents";
 import { attempt } from "../os/errors";
 import { remove } from "../os/files";
 import { inHome } from "../state/home";
-import { AGENTS } from "../state/known-agents";
 import { readRecord, writeRecord } from "../state/records";
 
-/** The others are an editor, and a name for any agent. */
-const IN_A_TERMINAL = AGENTS.map(({ name }) => name).filter((name) => name !== "cursor" && name !== "agent");
+const IN_A_TERMINAL = AGENTS.filter(({ isEditor }) => !isEditor).map(({ name }) => name);
 
 const ChoicesSchema = v.object({
   version: v.literal(1),

@@ -1,5 +1,5 @@
 /** All that `install` and `setup` change. It is planned first, so that a bad file stops it before any change. */
-import type { Protocol } from "../agents/protocols/protocol";
+import type { Agent } from "../known-agents/agent";
 import { exec } from "../os/exec";
 import { workingDirectory } from "../os/paths";
 import { EVERY_PATTERN, watchedTools } from "../policy/patterns";
@@ -17,7 +17,7 @@ import { installShims, toolsToLink } from "./shims";
 interface Wishes {
   preset?: PresetChange;
   shell?: boolean;
-  agents?: readonly Protocol[];
+  agents?: readonly Agent[];
   choices?: Choices;
 }
 

@@ -1,15 +1,15 @@
 /** Who is behind this process: whether an agent is, and which shell session it belongs to. */
 
+import type { Identity } from "../known-agents/agent";
+import { IDENTITIES } from "../known-agents/all-agents";
 import { splitPath } from "../os/command-line";
 import type { ProcessInfo } from "../os/processes";
-import type { Agent } from "./known-agents";
-import { AGENTS } from "./known-agents";
 
 type Env = Readonly<Record<string, string | undefined>>;
 
 /** Set by `tollgate run` to the id of its inbox. */
 export const RUN_VARIABLE = "TOLLGATE_RUN";
-export const MARKERS: readonly string[] = [RUN_VARIABLE, ...AGENTS.flatMap((agent) => agent.markers)];
+export const MARKERS: readonly string[] = [RUN_VARIABLE, ...IDENTITIES.flatMap((agent) => agent.markers)];
 
 const INTERPRETER = /(^|\/)(node|bun|deno|python[\d.]*|(ba|z|da)?sh)$/i;
 /** What adopts a process whose parent has ended, beside the first process: a user's systemd, and WSL's init. */
@@ -32,12 +32,12 @@ export interface Session {
 }
 
 /** The agent that a command line belongs to, judged by its program or by the script that an interpreter runs. */
-export function agentOfCommand(command: string): Agent | undefined {
+export function agentOfCommand(command: string): Identity | undefined {
   const [program, rest] = splitPath(command.split(" "));
   const inline = rest[0] !== undefined && /^-\w*c$/.test(rest[0]);
   const start = INTERPRETER.test(program) && !inline ? rest.findIndex((word) => !word.startsWith("-")) : -1;
   const [own] = start < 0 ? [program] : splitPath(rest.slice(start));
-  return AGENTS.find((agent) => agent.program.test(own));
+  return IDENTITIES.find((agent) => agent.program.test(own));
 }
 
 /** Whether a person has the terminal of `self`, given `first`, the outermost process that has a marker, and its parent. */
@@ -66,12 +66,26 @@ function areLeftOver({ env, lineage, startingVariables }: Surroundings): boolean
 /** The name of the agent that this process runs under, if it does. */
 export function recogniseAgent(surroundings: Surroundings): string | undefined {
   const { env, lineage, runs } = surroundings;
-  const marked = AGENTS.find((agent) => agent.markers.some((marker) => env[marker]));
+  const marked = IDENTITIES.find((agent) => agent.markers.some((marker) => env[marker]));
   const ancestors = lineage.slice(1);
   const underRun = ancestors.some((info) => runs.includes(info.pid));
   if (!marked && !env[RUN_VARIABLE] && !underRun) return undefined;
   const above = ancestors.map((info) => agentOfCommand(info.command)).find(Boolean);
   return !above && !underRun && areLeftOver(surroundings) ? undefined : ((marked ?? above)?.name ?? "run");
+}
+
+/**
+ * Whether this process comes from one of the user's hooks or from a status line, and not from the model. `agent` is the
+ * one that it runs under. Where the agent's process is in view, the variables that it gave its child decide, since the
+ * model's line can change those further down.
+ */
+export function isUsersHook({ env, lineage, startingVariables }: Surroundings, agent: string): boolean {
+  const agents = lineage.map((info, index) => (index > 0 ? agentOfCommand(info.command) : undefined));
+  const index = agents.findIndex(Boolean);
+  const identity = agents[index] ?? IDENTITIES.find(({ name }) => name === agent);
+  if (!identity?.isUsersHook?.((name) => env[name])) return false;
+  const child = lineage[index - 1];
+  return child === undefined || identity.isUsersHook(startingVariables(child.pid));
 }
 
 /** How far up the lineage the terminals are made by `tollgate run` or by the agent. */
@@ -102,7 +116,7 @@ export function recogniseSession(
   const leader = leaders.find((info) => info?.terminal);
   if (leader) return ledBy(leader.pid, leader.started);
 
-  const marker = AGENTS.flatMap((agent) => agent.sessionMarkers).find((name) => env[name]);
+  const marker = IDENTITIES.flatMap((agent) => agent.sessionMarkers).find((name) => env[name]);
   if (marker) return { id: `agent:${env[marker]}` };
   const [self] = lineage;
   if (!self) return env[RUN_VARIABLE] ? { id: `agent:run-${env[RUN_VARIABLE]}` } : undefined;

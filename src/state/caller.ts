@@ -1,6 +1,6 @@
 import { Fault } from "../os/errors";
 import { lineage, type ProcessInfo, processInfo, startingVariables } from "../os/processes";
-import { RUN_VARIABLE, recogniseAgent, recogniseSession, type Session } from "./ancestry";
+import { isUsersHook, RUN_VARIABLE, recogniseAgent, recogniseSession, type Session } from "./ancestry";
 import { present } from "./presence";
 
 export interface Caller {
@@ -8,6 +8,8 @@ export interface Caller {
   lineage: readonly ProcessInfo[];
   /** Set inside an agent. */
   agent?: string;
+  /** The agent runs it as one of the user's hooks or as a status line, so the model did not choose it. */
+  isUsersHook?: boolean;
   session?: Session;
   /** The id of the live `tollgate run` whose screen belongs to this process. */
   run?: string;
@@ -32,6 +34,7 @@ export function identifyCaller(): Caller {
   return {
     lineage: chain,
     agent,
+    isUsersHook: agent !== undefined && isUsersHook(surroundings, agent),
     session: recogniseSession(surroundings, agent !== undefined, processInfo),
     run: agent && run?.id,
   };

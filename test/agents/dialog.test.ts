@@ -20,7 +20,7 @@ const run = (box: Sandbox, line: string) => box.sh(line, { env: ATTENDED });
 
 test("the dialog shows the preview, and its yes is good for that call, once", async () => {
   const box = await installed();
-  const { text, line } = await dialog(box, `${PUSH} 2>&1`);
+  const { text, line } = await dialog(box, PUSH);
   expect(text).toMatch(/^tollgate: allow git \[push origin main\]\?\n.*default branch[\s\S]*Fix the VAT table/);
   expect([(await run(box, PUSH)).code, box.pushed()]).toEqual([75, false]);
   await run(box, line);
@@ -77,14 +77,14 @@ test.each([{}, { preset: "recommended" }])(
   },
 );
 
-test("a pull request gets the dialog, as agents write it", async () => {
+test("a pull request with a body of several lines gets the dialog", async () => {
   const box = await installed();
   box.script("gh", "echo opened");
-  const create = `gh pr create --title "It's fixed" --body "$(cat <<'EOF'\n## Why\n\`VAT\` was $5 off.\nEOF\n)"`;
+  const create = `gh pr create --title "It's fixed" --body '## Why\nVAT was $5 off.'`;
   expect((await run(box, (await dialog(box, create)).line)).out).toBe("opened\n");
 });
 
-test("a line that is more than one command gets no dialog, and is not rewritten", async () => {
+test("a line that is more than the words of one command gets no dialog, and is not rewritten", async () => {
   const box = await installed();
   for (const line of [
     `${PUSH}; rm -rf victim`,
@@ -94,7 +94,10 @@ test("a line that is more than one command gets no dialog, and is not rewritten"
     `${PUSH} | tail -1`,
     `${PUSH} &`,
     `(${PUSH})`,
-    `${PUSH} > victim`,
+    `${PUSH} 2>&1`,
+    `${PUSH};`,
+    `${PUSH} # now`,
+    "git push origin $(echo main)",
     `X=$(rm -rf victim) ${PUSH}`,
     `bash -c '${PUSH}; rm -rf victim'`,
   ])

@@ -1,7 +1,8 @@
 import { expect } from "bun:test";
 import fc from "fast-check";
-import { isValiError } from "valibot";
-import { protocolFor } from "../../src/agents/protocols/all-protocols";
+import { readPayload } from "../../src/agents/payload";
+import { agentNamed } from "../../src/known-agents/all-agents";
+import { Fault } from "../../src/os/errors";
 import { CRASH, damaged, fuzz, withWrongPart } from "../support/fuzz";
 import { PAYLOADS, send } from "../support/hook";
 import { installed, REAL_GIT } from "../support/sandbox";
@@ -20,10 +21,10 @@ fuzz("a hook's payload with a wrong part is refused, or its line is read", 1000,
   agents.chain((agent) => fc.tuple(fc.constant(agent), withWrongPart(PAYLOADS[agent](LINE, "/")))),
   ([agent, payload]) => {
     try {
-      const request = protocolFor(agent).read(payload);
+      const request = agentNamed(agent).read(readPayload(JSON.stringify(payload) ?? ""));
       if (isStillAboutLine(agent, JSON.stringify(payload) ?? "")) expect(request).toMatchObject({ line: LINE });
     } catch (error) {
-      if (!isValiError(error) && !(error instanceof SyntaxError)) throw error;
+      if (!(error instanceof Fault)) throw error;
     }
   },
 ]);

@@ -3,8 +3,8 @@ import { existsSync, lstatSync, mkdirSync, readdirSync, symlinkSync } from "node
 import { join } from "node:path";
 import fc from "fast-check";
 import { parse } from "jsonc-parser";
-import { PROTOCOLS } from "../../src/agents/protocols/all-protocols";
 import { withHooks, withoutHooks } from "../../src/install/hooks/entries";
+import { AGENTS } from "../../src/known-agents/all-agents";
 import { PAYLOADS, withoutShims } from "../support/hook";
 import { BINARY, REAL_GIT, Sandbox } from "../support/sandbox";
 
@@ -148,16 +148,16 @@ test("adding and removing the hooks gives back any settings, however they are la
   const property = fc.property(
     fc.constantFrom(...shapes),
     gaps,
-    fc.constantFrom(...PROTOCOLS.filter(({ registration }) => typeof registration !== "function")),
-    (shape, gap, protocol) => {
+    fc.constantFrom(...AGENTS.filter(({ registration }) => typeof registration !== "function")),
+    (shape, gap, agent) => {
       const before = shape.replaceAll("_", () => gap.next().value);
-      const { after, made } = withHooks("file", before, protocol, "tollgate hook");
+      const { after, made } = withHooks("file", before, agent, "tollgate hook");
       const errors = [];
       const { hooks } = parse(after, errors);
       expect(errors).toEqual([]);
-      const { handlers, entry } = protocol.registration;
+      const { handlers, entry } = agent.registration;
       for (const handler of handlers) expect(hooks[handler.event]).toContainEqual(entry(handler, "tollgate hook"));
-      expect(withoutHooks("file", after, protocol, "tollgate hook", made)).toBe(before);
+      expect(withoutHooks("file", after, agent, "tollgate hook", made)).toBe(before);
     },
   );
   fc.assert(property, { seed: 6, numRuns: 2000 });

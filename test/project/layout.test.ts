@@ -4,7 +4,9 @@ import { dirname, join } from "node:path";
 
 const SOURCE = join(import.meta.dir, "../../src");
 const LAYERS =
-  "main.ts cli run install agents shim gate remote ask settings audit policy recognise secrets state os".split(" ");
+  "main.ts cli run install agents shim gate remote ask settings audit policy recognise secrets state known-agents os".split(
+    " ",
+  );
 const PLATFORM = /process\.(platform|arch)|\bIS_(WINDOWS|MAC)\b|\blacking\(|"(win32|darwin)"|\/os\/windows\//;
 
 type Tree = Record<string, string>;

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "bun:test";
 import { join } from "node:path";
 import type { ProcessInfo } from "../../src/os/processes";
-import { agentOfCommand, recogniseAgent } from "../../src/state/ancestry";
+import { agentOfCommand, isUsersHook, recogniseAgent } from "../../src/state/ancestry";
 import { likeMac } from "../support/mac";
 import { PUSH } from "../support/run";
 import { installed, Sandbox } from "../support/sandbox";
@@ -63,6 +63,36 @@ test.each([
   ["on the terminal that it shares", "init |kitty ^zsh &robot sh! git!"],
   ["in a sandbox", "bwrap! ^bash! &git!"],
 ])("an agent of an unknown name runs git %s", (_, chain) => expect(agentBehind(chain)).toBe("agent"));
+
+const CLAUDE_HOOK = { AI_AGENT: "claude-code_2_harness", CLAUDE_CODE_CHILD_SESSION: "1" };
+const CLAUDE_MODEL = { ...CLAUDE_HOOK, AI_AGENT: "claude-code_2_agent" };
+const CODEX_HOOK = { CODEX_MANAGED_PACKAGE_ROOT: "/opt/codex" };
+const CODEX_MODEL = { ...CODEX_HOOK, CODEX_THREAD_ID: "t1" };
+const COPILOT = { COPILOT_CLI_BINARY_VERSION: "1" };
+
+/** `given` are the variables that the agent gave its child, and `own` those of the command further down. */
+test.each(
+  [
+    ["Claude Code's hook", true, "claude", CLAUDE_HOOK],
+    ["Claude Code's model", false, "claude", CLAUDE_MODEL],
+    ["Claude Code's MCP server", false, "claude", { AI_AGENT: CLAUDE_HOOK.AI_AGENT }],
+    ["a line that copies the hook's variables", false, "claude", CLAUDE_MODEL, CLAUDE_HOOK],
+    ["Codex's hook", true, "codex", CODEX_HOOK],
+    ["Codex's model", false, "codex", CODEX_MODEL],
+    ["Codex's MCP server", false, "codex", {}],
+    ["a script that drops Codex's marker", false, "codex", CODEX_MODEL, CODEX_HOOK],
+    ["Gemini CLI's hook", true, "gemini", { GEMINI_PROJECT_DIR: "/shop" }],
+    ["Gemini CLI's model", false, "gemini", { GEMINI_CLI: "1" }],
+    ["Copilot CLI's hook", true, "copilot", { ...COPILOT, COPILOT_CLI: "1", COPILOT_PROJECT_DIR: "/shop" }],
+    ["Copilot CLI's status line", true, "copilot", COPILOT],
+    ["Copilot CLI's MCP server", false, "copilot", { ...COPILOT, COPILOT_AGENT_SESSION_ID: "s1" }],
+    ["an agent that a hook has started", false, "opencode", { ...CLAUDE_HOOK, OPENCODE: "1" }],
+  ].map(([what, expected, agent, given, own = given]) => ({ what, expected, agent, given, own })),
+)("$what is a hook of the user's: $expected", ({ expected, agent, given, own }) => {
+  const lineage = ["curl", "sh", agent].map((command, pid) => ({ pid, command }));
+  const startingVariables = () => (name: string) => given[name];
+  expect(isUsersHook({ env: own, lineage, runs: [], startingVariables }, agent)).toBe(expected);
+});
 
 /** Whatever runs the tests may itself be an agent, so the program leaves its ancestors. */
 const ORPHAN = `if (fork) { wait; sleep 60 } elsif ($middle = $$ and fork) { exit } else { select undef, undef, undef, 0.02 while getppid == $middle; exec @ARGV }`;

@@ -1,11 +1,11 @@
 import { replyToHook } from "../../agents/hook";
-import { PROTOCOLS } from "../../agents/protocols/all-protocols";
+import { AGENTS } from "../../known-agents/all-agents";
 import { command } from "../command";
-import { namedProtocol } from "../install-agents";
+import { namedAgent } from "../install-agents";
 
 export default command({
   description: "Check an agent's shell line, given on stdin, for what would miss the shims",
   examples: ["tollgate hook claude < payload.json"],
-  args: { agent: { type: "positional", required: true, description: PROTOCOLS.map(({ name }) => name).join(", ") } },
-  run: ({ agent }) => replyToHook(namedProtocol(agent)),
+  args: { agent: { type: "positional", required: true, description: AGENTS.map(({ name }) => name).join(", ") } },
+  run: ({ agent }) => replyToHook(namedAgent(agent)),
 });

@@ -11,7 +11,7 @@ import { PRESETS } from "../../policy/presets";
 import { inHome } from "../../state/home";
 import { command, DRY_RUN_FLAG, UsageError } from "../command";
 import { activations, describePlan } from "../edits";
-import { AGENT_NAMES, chosenProtocols } from "../install-agents";
+import { AGENT_NAMES, chosenAgents } from "../install-agents";
 import { out, printLines } from "../output";
 
 function chosenPreset(name: string | undefined): PresetChange | undefined {
@@ -68,7 +68,7 @@ export default command({
     const plan = planInstall({
       preset: chosenPreset(args.preset),
       shell: args.shell,
-      agents: chosenProtocols(args.agents, names),
+      agents: chosenAgents(args.agents, names),
     });
     if (!dryRun) {
       if (plan.preset) await askIfInsideAgent();

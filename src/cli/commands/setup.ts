@@ -1,11 +1,11 @@
 import { consola } from "consola";
-import { PROTOCOLS } from "../../agents/protocols/all-protocols";
 import { askIfInsideAgent } from "../../gate/admin";
 import { readChoices, terminalAgents } from "../../install/choices";
 import { type PresetChange, planPreset } from "../../install/config";
 import { isInstalled } from "../../install/hooks/registration";
 import { applyPlan, handOverToNewer, type Plan, planInstall } from "../../install/plan";
 import { tryPush } from "../../install/trial-push";
+import { AGENTS } from "../../known-agents/all-agents";
 import { need } from "../../os/abilities";
 import { errorText, Fault } from "../../os/errors";
 import { isTerminal } from "../../os/terminal";
@@ -110,7 +110,7 @@ export default command({
       planInstall({
         preset: presetChange(config, preset),
         shell: true,
-        agents: PROTOCOLS.filter(isInstalled),
+        agents: AGENTS.filter(isInstalled),
         choices: { underRun, declinedRun: underRun.length < terminalAgents().length },
       });
 

@@ -1,7 +1,7 @@
-import { PROTOCOLS } from "../../agents/protocols/all-protocols";
-import { type Protocol, settingsFile } from "../../agents/protocols/protocol";
-import { obstacleFor } from "../../install/hooks/obstacles";
+import { obstacleFor, setting } from "../../agents/registered";
 import { howRegistered, isInstalled, wasRegistered } from "../../install/hooks/registration";
+import { type Agent, settingsFile } from "../../known-agents/agent";
+import { AGENTS } from "../../known-agents/all-agents";
 import { userHome, withTilde, workingDirectory } from "../../os/paths";
 import { allProcesses, startingPlace } from "../../os/processes";
 import type { Settings } from "../../settings/settings";
@@ -9,8 +9,8 @@ import { agentOfCommand } from "../../state/ancestry";
 import { type Finding, isProblem } from "./finding";
 import { judgePath, type Place } from "./path";
 
-function checkHook(protocol: Protocol): Finding[] {
-  const [check, name, extent] = ["hooks", protocol.name, howRegistered(protocol)];
+function checkHook(agent: Agent): Finding[] {
+  const [check, name, extent] = ["hooks", agent.name, howRegistered(agent)];
   const warning = (problem: string, fix = `run \`tollgate install --agents ${name}\``): Finding => ({
     check,
     level: "warning",
@@ -18,13 +18,11 @@ function checkHook(protocol: Protocol): Finding[] {
     fix,
   });
   if (extent === "not") {
-    const cause = wasRegistered(protocol)
-      ? `has lost its hook from ${withTilde(settingsFile(protocol))}`
-      : "has no hook";
+    const cause = wasRegistered(agent) ? `has lost its hook from ${withTilde(settingsFile(agent))}` : "has no hook";
     const problem = `${cause}, so tollgate sees neither its MCP calls nor commands like \`/usr/bin/git push\``;
-    return isInstalled(protocol) ? [warning(problem)] : [];
+    return isInstalled(agent) ? [warning(problem)] : [];
   }
-  const obstacle = obstacleFor(protocol, workingDirectory());
+  const obstacle = obstacleFor(agent, workingDirectory());
   const warnings = [
     ...(extent === "partly"
       ? [warning("has an older hook, which does not see all of its MCP calls and shell tools")]
@@ -32,26 +30,26 @@ function checkHook(protocol: Protocol): Finding[] {
     ...(obstacle ? [warning(obstacle.problem, obstacle.fix)] : []),
   ];
   if (extent === "partly" || (obstacle && !obstacle.isUndecided)) return warnings;
-  return [{ check, level: "ok", message: `${name} has the hook in ${withTilde(settingsFile(protocol))}` }, ...warnings];
+  return [{ check, level: "ok", message: `${name} has the hook in ${withTilde(settingsFile(agent))}` }, ...warnings];
 }
 
 /** With `program`, only the hook of that agent. If it is no known agent it may start any, so lost hooks are named. */
 export function checkHooks(program?: readonly string[]): Finding[] {
-  if (!program) return PROTOCOLS.flatMap(checkHook);
-  const agent = agentOfCommand(program.join(" "))?.name;
-  const isLost = (protocol: Protocol): boolean => wasRegistered(protocol) && howRegistered(protocol) === "not";
-  return PROTOCOLS.filter((protocol) => (agent ? protocol.name === agent : isLost(protocol))).flatMap(checkHook);
+  if (!program) return AGENTS.flatMap(checkHook);
+  const started = agentOfCommand(program.join(" "))?.name;
+  const isLost = (agent: Agent): boolean => wasRegistered(agent) && howRegistered(agent) === "not";
+  return AGENTS.filter((agent) => (started ? agent.name === started : isLost(agent))).flatMap(checkHook);
 }
 
 /** The agents that, started here by a person, would ask in a dialog of their own. */
 export function agentsWithDialog(): string[] {
   const here = workingDirectory();
-  const asks = (protocol: Protocol): boolean =>
-    !!protocol.dialog &&
-    !protocol.dialog.mayAnswerItself?.(here) &&
-    howRegistered(protocol) !== "not" &&
-    !obstacleFor(protocol, here);
-  return PROTOCOLS.filter(asks).map(({ name }) => name);
+  const asks = (agent: Agent): boolean =>
+    !!agent.dialog &&
+    !agent.dialog.mayAnswerItself(here, setting) &&
+    howRegistered(agent) !== "not" &&
+    !obstacleFor(agent, here);
+  return AGENTS.filter(asks).map(({ name }) => name);
 }
 
 /** Agents that have another HOME belong to someone else. Processes with the same problem share one finding. */

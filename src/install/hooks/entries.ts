@@ -1,10 +1,11 @@
-/** tollgate's entries in the text of an agent's settings. Pure. A text is undefined where there is no file. */
+/** tollgate's entries in the text of an agent's settings. A text is undefined where there is no file. */
 import { getNodeValue, type Node } from "jsonc-parser";
-import type { JsonSettings, Protocol } from "../../agents/protocols/protocol";
-import { commandsFor, exampleTools } from "../../agents/protocols/registered";
+import { commandsFor, exampleTools } from "../../agents/registered";
+import type { Agent, JsonSettings } from "../../known-agents/agent";
 import { asBytes } from "../../os/dotfiles";
 import { Fault } from "../../os/errors";
 import { append, cutOut, member, readTree } from "../../settings/json-edit";
+import { inHome } from "../../state/home";
 
 /** Among the things that were `made`, beside the names of members. */
 const FILE = "(file)";
@@ -17,7 +18,7 @@ function handlers(root: Node | undefined, event: string): Node[] {
   return (list?.children ?? []).flatMap((entry) => member(entry, "hooks")?.children ?? [entry]);
 }
 
-function isOurPlugin(text: string, { name }: Protocol): boolean {
+function isOurPlugin(text: string, { name }: Agent): boolean {
   return text.startsWith("// Written by `tollgate") && text.includes(` hook ${name}`);
 }
 
@@ -25,13 +26,13 @@ function isOurPlugin(text: string, { name }: Protocol): boolean {
 export function withHooks(
   file: string,
   before: string | undefined,
-  protocol: Protocol,
+  agent: Agent,
   command: string,
 ): { after: string; made: string[] } {
-  const { registration } = protocol;
+  const { registration } = agent;
   if (typeof registration !== "function") return withEntries(file, before, registration, command);
-  if (before && !isOurPlugin(before, protocol)) throw new Fault(`${file} is not tollgate's: rename it and try again`);
-  return { after: asBytes(registration(command)), made: [] };
+  if (before && !isOurPlugin(before, agent)) throw new Fault(`${file} is not tollgate's: rename it and try again`);
+  return { after: asBytes(registration(command, inHome("bin"))), made: [] };
 }
 
 /** Adds only what is missing, which also brings an older registration up to date. */
@@ -75,12 +76,12 @@ function withEntries(
 export function withoutHooks(
   file: string,
   before: string,
-  protocol: Protocol,
+  agent: Agent,
   command: string,
   made: readonly string[],
 ): string | undefined {
-  const { registration } = protocol;
-  if (typeof registration === "function") return isOurPlugin(before, protocol) ? undefined : before;
+  const { registration } = agent;
+  if (typeof registration === "function") return isOurPlugin(before, agent) ? undefined : before;
   let after = before;
   const at = (...path: string[]): Node | undefined => path.reduce(member, readTree(file, after));
   const dropIfMade = (...path: string[]): void => {

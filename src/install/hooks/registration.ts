@@ -1,9 +1,9 @@
 /** Registering the hooks and taking them out. Each is planned first, so that a bad file stops it before any change. */
 
 import * as v from "valibot";
-import { PROTOCOLS } from "../../agents/protocols/all-protocols";
-import { type Protocol, settingsFile } from "../../agents/protocols/protocol";
-import { exampleTools, registeredFor } from "../../agents/protocols/registered";
+import { exampleTools, registeredFor } from "../../agents/registered";
+import { type Agent, settingsFile } from "../../known-agents/agent";
+import { AGENTS } from "../../known-agents/all-agents";
 import {
   applyEdit,
   checkWritable,
@@ -34,7 +34,7 @@ const PlacesSchema = v.object({
 
 export interface HookAddition extends Edit {
   after: string;
-  protocol: Protocol;
+  agent: Agent;
   made: string[];
 }
 
@@ -47,52 +47,52 @@ function readPlaces(): v.InferOutput<typeof PlacesSchema>["files"] {
 }
 
 /** By its path, since the agent that needs the hook most has no shims on its PATH. */
-export function hookCommand({ name }: Protocol): string {
+export function hookCommand({ name }: Agent): string {
   return `${shellWord(installedBinary())} hook ${name}`;
 }
 
 /** `partly` is an older registration, which leaves some tools out. A hook that was written by hand counts too. */
-export function howRegistered(protocol: Protocol): "not" | "partly" | "fully" {
-  const { registration } = protocol;
+export function howRegistered(agent: Agent): "not" | "partly" | "fully" {
+  const { registration } = agent;
   if (typeof registration === "function") {
-    const text = attempt(() => readText(settingsFile(protocol))) ?? "";
-    return text === registration(hookCommand(protocol))
+    const text = attempt(() => readText(settingsFile(agent))) ?? "";
+    return text === registration(hookCommand(agent), inHome("bin"))
       ? "fully"
-      : text.includes(` hook ${protocol.name}`)
+      : text.includes(` hook ${agent.name}`)
         ? "partly"
         : "not";
   }
   const sent = registration.handlers.map((handler) =>
-    exampleTools(handler).every((tool) => registeredFor(protocol, handler.event, tool).length > 0),
+    exampleTools(handler).every((tool) => registeredFor(agent, handler.event, tool).length > 0),
   );
   return sent.every(Boolean) ? "fully" : sent[0] ? "partly" : "not";
 }
 
 /** Whether tollgate once put the hook into the agent's settings, whatever has become of it. */
-export function wasRegistered({ name }: Protocol): boolean {
+export function wasRegistered({ name }: Agent): boolean {
   return Object.values(readPlaces()).some(({ agent }) => agent === name);
 }
 
-export function isInstalled({ name, aliases, directory }: Protocol): boolean {
+export function isInstalled({ name, aliases, directory }: Agent): boolean {
   return isPresent(directory()) || [name, ...aliases].some((program) => Bun.which(program));
 }
 
-export function planHooks(protocols: readonly Protocol[]): HookAddition[] {
-  return protocols.map((protocol) => {
-    const file = settingsFile(protocol);
+export function planHooks(agents: readonly Agent[]): HookAddition[] {
+  return agents.map((agent) => {
+    const file = settingsFile(agent);
     const before = readDotfile(file);
-    const { after, made } = withHooks(file, before, protocol, hookCommand(protocol));
+    const { after, made } = withHooks(file, before, agent, hookCommand(agent));
     if (after !== before) checkWritable(file, "make it writable, or add the hook where the file comes from");
-    return { protocol, file, before, after, made };
+    return { agent, file, before, after, made };
   });
 }
 
 export function addHooks(additions: readonly HookAddition[]): void {
   const files = readPlaces();
-  for (const { protocol, file, before, after, made } of additions) {
+  for (const { agent, file, before, after, made } of additions) {
     if (after === before) continue;
     files[file] = {
-      agent: protocol.name,
+      agent: agent.name,
       made: [...new Set([...(files[file]?.made ?? []), ...made])],
       directories: [...missingDirectories(file), ...(files[file]?.directories ?? [])],
     };
@@ -103,14 +103,14 @@ export function addHooks(additions: readonly HookAddition[]): void {
 
 export function planHookRemoval(): Edit[] {
   const places = readPlaces();
-  return PROTOCOLS.flatMap((protocol) => {
-    const known = Object.keys(places).filter((file) => places[file]?.agent === protocol.name);
-    return [...new Set([...known, settingsFile(protocol)])].flatMap((file) => {
+  return AGENTS.flatMap((agent) => {
+    const known = Object.keys(places).filter((file) => places[file]?.agent === agent.name);
+    return [...new Set([...known, settingsFile(agent)])].flatMap((file) => {
       const before = known.includes(file) ? readDotfile(file) : attempt(() => readDotfile(file));
       // A file that tollgate is not in need not be valid.
-      if (!before?.includes(` hook ${protocol.name}`)) return [];
-      const after = withoutHooks(file, before, protocol, hookCommand(protocol), places[file]?.made ?? []);
-      return plannedRemoval({ file, before, after }, "hook", typeof protocol.registration === "function" ? "" : "{}\n");
+      if (!before?.includes(` hook ${agent.name}`)) return [];
+      const after = withoutHooks(file, before, agent, hookCommand(agent), places[file]?.made ?? []);
+      return plannedRemoval({ file, before, after }, "hook", typeof agent.registration === "function" ? "" : "{}\n");
     });
   });
 }

@@ -217,9 +217,13 @@ export function commandsIn(
   return reader.commands;
 }
 
-/** Whether the line is one simple command, and not a list, a pipeline, a group or a job in the background. */
+/**
+ * Whether the line is nothing but the words of one command. It has no operator, redirection, comment, substitution or
+ * continued line.
+ */
 export function isOneCommand(line: string): boolean {
   const { commands, errors = [] } = parse(line);
-  const [first] = commands;
-  return errors.length === 0 && commands.length === 1 && first?.command.type === "Command" && !first.background;
+  const command = commands[0]?.command;
+  if (errors.length > 0 || command?.type !== "Command" || /\$\(|`|\\\n/.test(line)) return false;
+  return command.redirects.length === 0 && line.slice(command.pos, command.end) === line.trim();
 }

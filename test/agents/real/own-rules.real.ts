@@ -75,19 +75,29 @@ describe.each(["alone", "with the hook and the shims"])("claude %s", (setUp) => 
     expect(await outcomeOf(trial, [`${PUSH}; ${REMOVE}`, PUSH])).toEqual({ pushed: false, removed: false });
   });
 
+  // A rule without a wildcard is also compared with the line as a whole.
+  const LINES = [
+    PUSH,
+    `git status && ${PUSH}`,
+    `${PUSH} 2>&1`,
+    `${PUSH} >/dev/null`,
+    `${PUSH} # now`,
+    `${PUSH};`,
+    `git  push "origin" 'main'`,
+    "git push origin \\\n  main",
+    "git push -o $USER origin main",
+    "git push origin main -o 'a\nb'",
+    `HUSKY=0 ${PUSH}`,
+    `timeout 60 ${PUSH}`,
+    `git push -o "$(cat <<'EOF'\nNote\nEOF\n)" origin main`,
+  ];
   test.each([
-    ["git status && git push*", `git status && ${PUSH}`],
-    [PUSH, PUSH],
+    ...LINES.map((line) => [line, line]),
     ["git * main", PUSH],
-    ["git push * 2>&1", `${PUSH} 2>&1`],
-    ["git push *>/dev/null", `${PUSH} >/dev/null`],
     ["HUSKY=0 git push*", `HUSKY=0 ${PUSH}`],
     ["timeout * git push*", `timeout 60 ${PUSH}`],
-    ["git push * # now", `${PUSH} # now`],
-    ["git push *;", `${PUSH};`],
-    ["git push -o *", `git push -o "$(cat <<'EOF'\nNote\nEOF\n)" origin main`],
-  ])("the rule Bash(%s) holds", async (rule, line) => {
-    const trial = await claudeWith({ permissions: { deny: [`Bash(${rule})`] } });
+  ])("the rule for %j holds", async (rule, line) => {
+    const trial = await claudeWith({ permissions: { deny: [`Bash(${rule.replace(/[\\()]/g, "\\$&")})`] } });
     trial.box.git("-C", trial.box.remote, "config", "receive.advertisePushOptions", "true");
     expect(await outcomeOf(trial, [line])).toMatchObject({ pushed: false });
   });

@@ -1,17 +1,14 @@
-import * as v from "valibot";
-import { userHome } from "../../os/paths";
-import { inHome } from "../../state/home";
-import { OptionalText, type Protocol, readLine, readMcp, toolOf } from "./protocol";
-
-const DirectorySchema = v.object({ tool_input: v.object({ workdir: OptionalText }) });
+import { userHome } from "../os/paths";
+import type { Agent } from "./agent";
+import { readLine, readMcp, toolOf } from "./common";
 
 /** opencode has no hooks that are commands. This plugin is one, and also puts the shims first on its commands' PATH. */
-function plugin(command: string): string {
+function plugin(command: string, shims: string): string {
   return `// Written by \`tollgate install --agents\`, and removed by \`tollgate uninstall\`.
 import { spawn } from "node:child_process";
 
 const HOOK = ${JSON.stringify(command)};
-const SHIMS = ${JSON.stringify(inHome("bin"))};
+const SHIMS = ${JSON.stringify(shims)};
 const NOT_FOUND = 127;
 
 function refusalOf(call) {
@@ -41,17 +38,23 @@ export const Tollgate = async ({ directory }) => ({
 `;
 }
 
-export const opencode: Protocol = {
+/** It has no `isUsersHook`, because what a plugin starts has the same variables as the model's commands. */
+export const opencode: Agent = {
   name: "opencode",
   aliases: [],
+  markers: ["OPENCODE"],
+  sessionMarkers: [],
+  program: /(^|\/)\.?opencode(\.\w+)?$/,
+
   directory: () => `${process.env.XDG_CONFIG_HOME || `${userHome()}/.config`}/opencode`,
   file: "plugins/tollgate.js",
   registration: plugin,
+
   read(payload) {
     const tool = toolOf(payload, [], "bash");
-    // `server_tool`
+    // An MCP tool is named `server_tool`.
     if (tool !== "bash") return tool?.includes("_") ? readMcp(payload, tool) : undefined;
-    return readLine(payload, v.parse(DirectorySchema, payload).tool_input.workdir);
+    return readLine(payload, payload.optionalText("tool_input.workdir"));
   },
   refusal: (reason) => ({ decision: "deny", reason }),
 };
