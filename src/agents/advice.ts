@@ -4,10 +4,15 @@
  */
 import type { Refusal } from "../gate/refusal";
 import { printable, shellWord } from "../os/text";
-import { maskArguments } from "../recognise/mask";
 import { asWritten, isUnknown, isWhollyUnknown, type ShellCommand } from "../recognise/shell/command";
 import { isSteered, locate, reachesShim } from "../recognise/shell/program-lookup";
 import type { Call } from "../recognise/vocabulary";
+
+interface WayForward {
+  spelling?: string;
+  /** The id of a request that a person can approve. */
+  request?: string;
+}
 
 /** A word that only a run can tell stays for the shell to expand. A line break is spelled out, to keep the advice on one line. */
 function shellArgument(word: string): string {
@@ -20,12 +25,18 @@ function isProjectsCopy(command: ShellCommand): boolean {
   return [locate(command), command.program].some((path) => /(^|\/)(node_modules|\.?venv)\//.test(path ?? ""));
 }
 
-/** `shells` are what the agent's shell may be before the line runs. */
-export function plainSpelling(command: ShellCommand, call: Call, shells: readonly ShellCommand[]): string | undefined {
-  if (isProjectsCopy(command) || !shells.every((shell) => reachesShim({ ...shell, program: call.tool })))
-    return undefined;
+/**
+ * Gives the command under its tool's plain name, if that would meet the shim. `shells` are what the agent's shell may be
+ * before the line runs.
+ */
+export function plainSpelling(
+  command: ShellCommand,
+  { tool, args }: Pick<Call, "tool" | "args">,
+  shells: readonly ShellCommand[],
+): string | undefined {
+  if (isProjectsCopy(command) || !shells.every((shell) => reachesShim({ ...shell, program: tool }))) return undefined;
   const place = command.cwd === shells[0]?.cwd ? "" : `cd ${shellWord(command.cwd)} && `;
-  return printable(place + [call.tool, ...maskArguments(call.tool, call.args).map(shellArgument)].join(" "));
+  return printable(place + [tool, ...args.map(shellArgument)].join(" "));
 }
 
 function whyRefused(command: ShellCommand): string {
@@ -33,17 +44,28 @@ function whyRefused(command: ShellCommand): string {
   return isSteered(command) ? "the line changes variables that tollgate relies on" : "this would bypass tollgate";
 }
 
-export function refusedAsBypass(command: ShellCommand, spelling: string | undefined): Omit<Refusal, "code"> {
-  const why = `${whyRefused(command)}, so no part of the line was run`;
-  if (spelling === undefined) {
-    const advice =
-      "Do not try another spelling. Stop and tell your user. " +
-      "They can run the command themselves, or start you again with `tollgate run -- <agent>`, so that tollgate can ask them.";
-    return { why, advice };
+function adviceFor(command: ShellCommand, { spelling, request }: WayForward): string[] {
+  if (spelling !== undefined) {
+    return [
+      `Run it as \`${spelling}\`, with no wrapper around it and no change to PATH or TOLLGATE.`,
+      ...(command.lost ? ["Keep the directory that you meant it for."] : []),
+      "tollgate then checks it, and asks your user if need be.",
+    ];
   }
-  const directory = command.lost ? " Keep the directory that you meant it for." : "";
-  return {
-    why,
-    advice: `Run it as \`${spelling}\`, with no wrapper around it and no change to PATH or TOLLGATE.${directory} tollgate then checks it, and asks your user if need be.`,
-  };
+  const stop = "Do not try another spelling. Stop and tell your user.";
+  if (request !== undefined) {
+    return [
+      stop,
+      `They can approve it in their own terminal: \`tollgate approve ${request}\``,
+      "The same line may then run once, within an hour.",
+    ];
+  }
+  return [
+    stop,
+    "They can run it themselves, or start you with `tollgate run -- <agent>`, so that tollgate can ask them.",
+  ];
+}
+
+export function refusedAsBypass(command: ShellCommand, way: WayForward): Omit<Refusal, "code"> {
+  return { why: `${whyRefused(command)}, so no part of the line was run`, advice: adviceFor(command, way).join("\n") };
 }

@@ -1,5 +1,5 @@
 /** The hook expands variables to understand a line. Their values may be secret, so it shows and logs their names. */
-import { unknown } from "../recognise/shell/command";
+import { asWritten, isWhollyUnknown, unknown } from "../recognise/shell/command";
 import type { Env } from "../recognise/vocabulary";
 
 const BETWEEN_WORDS = "\0";
@@ -8,6 +8,10 @@ const DISTINCTIVE_LENGTH = 6;
 
 export function variablesMentionedIn(line: string): Set<string> {
   return new Set(line.matchAll(/\$\{?([A-Za-z_]\w*)/g).map(([, name = ""]) => name));
+}
+
+export function isVariableName(word: string): boolean {
+  return isWhollyUnknown(word) && /^\$\w+$/.test(asWritten(word));
 }
 
 function replaceValue(text: string, value: string, name: string): string {

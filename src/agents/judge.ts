@@ -1,6 +1,6 @@
 /** Decides whether an agent's shell line may go on. The asking is left to the shim, which sees the commits as they then are. */
 
-import { assess, intentOf, withLocalFindings } from "../gate/assess";
+import { type Assessment, assess, intentOf, withLocalFindings } from "../gate/assess";
 import { logAssessment, logIntent } from "../gate/log";
 import { ownCommand } from "../gate/question";
 import { type Refusal, refusalText, refusedByFault, refusedByRule } from "../gate/refusal";
@@ -9,20 +9,22 @@ import { attempt } from "../os/errors";
 import { programName } from "../os/paths";
 import { isPresent } from "../os/quick-files";
 import type { Verdict } from "../policy/decide";
+import { maskArguments } from "../recognise/mask";
 import { isLate, LONGEST_LINE } from "../recognise/shell/budget";
-import { asWritten, type ShellCommand } from "../recognise/shell/command";
+import { asWritten, isUnknown, type ShellCommand } from "../recognise/shell/command";
 import { commandsIn } from "../recognise/shell/line";
-import { callsOf, probablyReachesShim, reachesShim } from "../recognise/shell/program-lookup";
-import { mayCommit, withWorstCases } from "../recognise/shell/worst-case";
+import { callsOf, locate, probablyReachesShim, reachesShim } from "../recognise/shell/program-lookup";
+import { isCertain, mayCommit, withWorstCases } from "../recognise/shell/worst-case";
 import { type Call, type Harm, isPush, type Operation, type World } from "../recognise/vocabulary";
 import { gateState } from "../settings/gate-state";
 import { settingsFor } from "../settings/settings";
 import { inHome } from "../state/home";
 import { plainSpelling, refusedAsBypass } from "./advice";
-import { variablesMentionedIn, withVariableNames } from "./as-written";
+import { isVariableName, variablesMentionedIn, withVariableNames } from "./as-written";
 import { askAboutLine } from "./dialog";
 import { environmentsOf } from "./environments";
 import { contextOf, type HookCall, type HookContext, watchedBy } from "./hook-call";
+import { canBeApprovedLate, leaveRequest, useApproval } from "./late-approval";
 
 /** A line, as it reads in one of the environments that the agent's shell may have. */
 interface Line {
@@ -31,9 +33,11 @@ interface Line {
   commands: readonly ShellCommand[];
   /** What the agent's shell may be before the line runs. */
   shells: readonly ShellCommand[];
+  /** The commands that a person has approved beforehand. Their approvals are used only if the whole line may run. */
+  approved: Assessment[];
 }
 
-/** `allowed-once` is not among them, because an approval is good for one run and only a shim can use it up. */
+/** `allowed-once` is not among them, because an approval has to be used up. */
 const SIMPLY_ALLOWED: readonly Verdict[] = ["pass", "allowed-off", "allowed-paused", "allowed-session", "allowed-rule"];
 
 /** tollgate's commands that only a person may run. Where an option is named, that holds only with the option. */
@@ -54,13 +58,11 @@ const FOR_PEOPLE: readonly (readonly [command: string, option?: string])[] = [
   ["watch"],
 ];
 
-const UNSEARCHED_COMMITS: Harm = {
-  kind: "secret",
-  text: "its commits do not exist yet, so they could not be searched for secrets",
-};
+/** It counts as a secret, since that is the worst that the missing check could have found. */
+const UNCHECKED: Harm = { kind: "secret", text: "it could not be checked for harm, because it meets no shim" };
 
-function explained(call: Call, refusal: Omit<Refusal, "code">, operations: readonly Operation[] = []): string {
-  return refusalText({ label: call, operations }, refusal);
+function explained(call: Call, refusal: Omit<Refusal, "code">): string {
+  return refusalText({ label: call, operations: [] }, refusal);
 }
 
 function isForPeople({ tool, args }: Call): boolean {
@@ -84,50 +86,72 @@ function worstCasesOf(operation: Operation, command: ShellCommand, { commands }:
     return withWorstCases(operation, command, gitCommands).map((each) => ({ ...each, remote: operation.remote }));
   }
   const cases = withWorstCases(operation, command, commands);
-  if (!isPush(operation) || !commands.slice(0, commands.indexOf(command)).some(mayCommit)) return cases;
-  return [...cases, { ...operation, harms: [...(operation.harms ?? []), UNSEARCHED_COMMITS] }];
+  // The hook can neither search commits that do not exist yet, nor run a program to inspect the operation.
+  const followsCommit = isPush(operation) && commands.slice(0, commands.indexOf(command)).some(mayCommit);
+  if (!followsCommit && !operation.inspect) return cases;
+  return [...cases, { ...operation, harms: [...(operation.harms ?? []), UNCHECKED] }];
+}
+
+/** The call as it may be shown: with variables by their names, and with the secrets of these operations masked. */
+function withoutSecrets(call: Call, { variables }: Line, operations: readonly Operation[] = []): Call {
+  const named = withVariableNames(call.args, variables, [process.env, call.env]);
+  const masked = maskArguments(call.tool, named, operations);
+  // A variable's name is no secret, and the spelling that is advised needs it.
+  const args = named.map((word, index) => (isVariableName(word) ? word : (masked[index] ?? "")));
+  return { ...call, args };
+}
+
+function printed(call: Call): Call {
+  return { ...call, args: call.args.map(asWritten) };
+}
+
+/** The line is refused even if the log cannot be written. */
+function logRefusal(assessment: Assessment, shown: Call, context: HookContext): void {
+  const { pattern, directory } = assessment.operation;
+  const label = printed(shown);
+  // What was recognised may hold a variable's value, as a remote or a ref, so then only the pattern is logged.
+  attempt(() =>
+    shown.args.some(isUnknown)
+      ? logIntent({ label, operations: [{ pattern, directory }] }, context, { decision: "denied-hook" })
+      : logAssessment({ ...assessment, label }, context, { decision: "denied-hook" }),
+  );
 }
 
 /** Gives the reason to refuse the line for this command, if there is one. */
 function judgeCommand(command: ShellCommand, line: Line, context: HookContext): string | undefined {
   const { world, loaded } = context;
-  const withNames = (call: Call): Call => ({
-    ...call,
-    args: withVariableNames(call.args, line.variables, [process.env, command.env]),
-  });
-  const printed = (call: Call): Call => ({ ...call, args: call.args.map(asWritten) });
-
   const [first] = callsOf(command);
   if (!first) return undefined;
-  if (isForPeople(first)) return refuseCommandForPeople(printed(withNames(first)), context);
+  if (isForPeople(first)) return refuseCommandForPeople(printed(withoutSecrets(first, line)), context);
   if (reachesShim(command, false)) return undefined;
   const { call = first, operations } = watchedBy(command, context);
   const mayBeInBrokenConfig = loaded.fault !== undefined && isPresent(inHome("bin", call.tool));
   if (operations.length === 0 && !mayBeInBrokenConfig) return undefined;
 
-  const named = withNames(call);
-  const label = printed(named);
   const cases = operations.flatMap((each) => worstCasesOf(each, command, line));
-  const assessment = assess(withLocalFindings(intentOf({ call: label, operations: cases }, loaded), world), context);
+  const assessment = assess(withLocalFindings(intentOf({ call, operations: cases }, loaded), world), context);
   if (!assessment) return undefined;
+  const { verdict, state, ruling, approval } = assessment;
   // Each verdict takes time, and an agent runs the line if its hook takes too long.
-  const hasNoTime = isLate(context.search.budget) && assessment.state.switches.length === 0;
-  if ((SIMPLY_ALLOWED.includes(assessment.verdict) && !hasNoTime) || reachesShim(command)) return undefined;
+  const hasNoTime = isLate(context.search.budget) && state.switches.length === 0;
+  if ((SIMPLY_ALLOWED.includes(verdict) && !hasNoTime) || reachesShim(command)) return undefined;
 
-  // What was recognised may hold a variable's value, as a remote or a ref, so then only the pattern is logged.
-  const { pattern, directory } = assessment.operation;
-  const hasValues = named.args.some((arg, index) => arg !== call.args[index]);
-  // The line is refused even if the log cannot be written.
-  attempt(() =>
-    hasValues
-      ? logIntent({ label, operations: [{ pattern, directory }] }, context, { decision: "denied-hook" })
-      : logAssessment(assessment, context, { decision: "denied-hook" }),
-  );
-  if (assessment.state.fault) return explained(label, refusedByFault(assessment.state.fault), operations);
-  const isCertain = cases.length === operations.length;
-  if (isCertain && assessment.verdict === "denied-rule")
-    return explained(label, refusedByRule(assessment.ruling), operations);
-  return explained(label, refusedAsBypass(command, plainSpelling(command, named, line.shells)), operations);
+  const shown = withoutSecrets(call, line, operations);
+  const spelling = plainSpelling(command, shown, line.shells);
+  const needsRequest = spelling === undefined && canBeApprovedLate(command, operations);
+  const isUnused = approval !== undefined && !line.approved.some((each) => each.approval === approval);
+  if (needsRequest && verdict === "allowed-once" && isUnused) {
+    line.approved.push(assessment);
+    return undefined;
+  }
+
+  logRefusal(assessment, shown, context);
+  if (state.fault) return explained(printed(shown), refusedByFault(state.fault));
+  if (verdict === "denied-rule" && (isCertain(command, line.commands) || spelling === undefined))
+    return explained(printed(shown), refusedByRule(ruling));
+  const located = { ...assessment, label: { ...call, program: locate(command), real: locate(command) } };
+  const request = needsRequest && verdict === "ask" ? leaveRequest(located, context) : undefined;
+  return explained(printed(shown), refusedAsBypass(command, { spelling, request }));
 }
 
 function reasonToRefuse(line: Line, context: HookContext): string | undefined {
@@ -154,12 +178,14 @@ export function judgeLine(hookCall: HookCall<LineRequest>, world: World): object
   const environments = environmentsOf(agent, request);
   const shells = environments.map((env) => ({ ...request, program: "", args: [], env }));
   const variables = variablesMentionedIn(request.line);
-  let commands: ShellCommand[] = [];
+  let line: Line = { variables, shells, commands: [], approved: [] };
   for (const shell of shells) {
-    commands = commandsIn(shell, context.search.budget);
-    const reason = reasonToRefuse({ variables, commands, shells }, context);
+    line = { ...line, commands: commandsIn(shell, context.search.budget), approved: [] };
+    const reason = reasonToRefuse(line, context);
     if (reason) return agent.refusal(reason);
   }
+  if (!line.approved.every((assessment) => useApproval(assessment, context)))
+    return agent.refusal("tollgate: the line was not run, because another command has used its approval.");
   // If the dialog cannot be prepared, the shim still asks, and reports the fault.
-  return attempt(() => askAboutLine(hookCall, commands, environments[0] ?? {}, context));
+  return attempt(() => askAboutLine(hookCall, line.commands, environments[0] ?? {}, context));
 }

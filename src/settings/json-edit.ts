@@ -82,7 +82,8 @@ export function cutOut(text: string, value: Node): string {
   const start = followsComment && !/^,?[ \t]*\r?\n/.test(text.slice(endOf(node))) ? node.offset : from;
   if (comma === undefined) {
     const outer = newLine(text, container);
-    const isAlone = !followsComment && text.startsWith(outer, endOf(node));
+    const keepsLineBreak = !followsComment || /^[ \t]*\r?\n/.test(text.slice(endOf(node) + outer.length));
+    const isAlone = keepsLineBreak && text.startsWith(outer, endOf(node));
     return splice(text, start, endOf(node) + (isAlone ? outer.length : 0));
   }
   const blanked = splice(text, comma, comma + 1, "\0");

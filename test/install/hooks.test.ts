@@ -100,7 +100,8 @@ test("opencode's plugin refuses by throwing, puts the shims first, leaves no tra
     for (const command of ["git push", "${REAL_GIT} push"])
       await plugin["tool.execute.before"]({ tool: "bash" }, { args: { command } }).catch((error) => console.log(error.message));`;
   const { out } = await box.run([process.execPath, "-e", script], withoutShims(box));
-  expect(out.split("\n")).toEqual([`${env.TOLLGATE_HOME}/bin`, expect.stringContaining("Run it as `git push`"), ""]);
+  expect(out).toStartWith(`${env.TOLLGATE_HOME}/bin\ntollgate: git [push] was not run`);
+  expect(out.match(/Run it as `git push`/g)).toHaveLength(1);
   await box.run([BINARY, "uninstall"], { env });
   expect(existsSync(join(box.root, ".config"))).toBe(false);
 
