@@ -60,7 +60,8 @@ function watchedOf(operations: readonly Operation[], { loaded, caller, world }: 
   return operations.flatMap((operation): [Operation, GateState][] => {
     const { directory } = operation;
     const state = states.getOrInsertComputed(directory, () => gateState(caller, settingsFor(directory, loaded)));
-    if (!isWatched(operation, state, caller.agent === undefined ? "outside" : "inside")) return [];
+    if (!isWatched(operation, state, caller.agent === undefined || caller.isUsersHook ? "outside" : "inside"))
+      return [];
     const target = judgedTarget(operation, state.protected);
     const searched = state.switches.length > 0 ? operation : withOutgoingHarms(operation, world);
     return [[{ ...searched, target, repository: repositoryOf(directory) }, state]];
