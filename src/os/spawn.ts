@@ -17,21 +17,27 @@ function stdinOf({ input }: Input): Buffer | "ignore" {
 export interface Output {
   status: number;
   stdout: string;
+  /** Present if it was asked for. */
+  stderr?: string;
 }
 
 /** Runs a program for its output. Undefined if it did not start, was killed or ran out of time. */
-export function capture(command: readonly string[], place: Place & Input, timeoutMs: number): Output | undefined {
+export function capture(
+  command: readonly string[],
+  place: Place & Input & { wantsErrors?: boolean },
+  timeoutMs: number,
+): Output | undefined {
   const run = () =>
     Bun.spawnSync([...command], {
       cwd: place.cwd,
       env: place.env,
-      stdio: [stdinOf(place), "pipe", "ignore"],
+      stdio: [stdinOf(place), "pipe", place.wantsErrors ? "pipe" : "ignore"],
       timeout: timeoutMs,
       killSignal: "SIGKILL",
     });
   const result = attempt(() => keepingExitStatus(run));
   if (!result || result.exitCode === null || result.exitedDueToTimeout) return undefined;
-  return { status: result.exitCode, stdout: result.stdout.toString() };
+  return { status: result.exitCode, stdout: result.stdout.toString(), stderr: result.stderr?.toString() };
 }
 
 /**

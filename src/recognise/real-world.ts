@@ -27,7 +27,7 @@ function runner(find: Find, own: Env): World["git"] {
     // This process's own directory is inherited, since it may be deleted or have a name that is not UTF-8.
     const cwd = call.cwd === workingDirectory() ? undefined : call.cwd;
     const env = { ...call.env, ...own };
-    return program === undefined ? undefined : capture([program, ...args], { cwd, env, input: call.input }, timeoutMs);
+    return program === undefined ? undefined : capture([program, ...args], { ...call, cwd, env }, timeoutMs);
   };
 }
 

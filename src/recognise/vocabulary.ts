@@ -241,9 +241,9 @@ export interface World {
   /** Runs the real git in the call's directory and environment. Undefined if it did not start or did not end in time. */
   git(
     args: readonly string[],
-    call: Pick<Call, "cwd" | "env"> & { input?: string | Uint8Array },
+    call: Pick<Call, "cwd" | "env"> & { input?: string | Uint8Array; wantsErrors?: boolean },
     timeoutMs?: number,
-  ): { status: number; stdout: string } | undefined;
+  ): { status: number; stdout: string; stderr?: string } | undefined;
   /** Runs the real gh without prompts, for a question only. Absent where nobody is asked. */
   gh?: World["git"];
   /** Where the real git is. */

@@ -49,8 +49,8 @@ function readAlias(invocation: Invocation, call: Call, world: World): Reading {
   const context = { invocation, call, world };
   const config = readConfig(context);
   let expansion = config && expand(context, config);
-  // Whether a program takes the name before an alias or a correction does costs a call, so only a likely push asks.
-  if (config && expansion && (isPushing(expansion.invocation.command) || (expansion.shell && expansion.corrected))) {
+  // A program of the same name wins over an alias. Finding that out costs a call, so it is done only for a push.
+  if (config && expansion && !expansion.corrected && isPushing(expansion.invocation.command)) {
     expansion = expand(context, config, installedCommands(context));
   }
   if (!config || !expansion) return { operations: [unknownPush(directoryOf(invocation, call))], startsCommands: true };

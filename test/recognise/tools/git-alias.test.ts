@@ -1,5 +1,8 @@
 import { expect, test } from "bun:test";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { git } from "../../../src/recognise/tools/git";
+import { correctsTypos } from "../../../src/recognise/tools/git/autocorrect";
 import { REAL_GIT } from "../../support/sandbox";
 import { shop } from "./git-shop";
 
@@ -87,10 +90,21 @@ test("a typo counts only where git would correct it to a push", () => {
   box.git("config", "alias.deliver", "push -f");
   box.script("git-pusha", "true");
   const corrected = (setting: string, typo: string) => push(`-c help.autocorrect=${setting} ${typo}`)?.pattern;
-  for (const on of ["1", "20", "-1", "true", "immediate", "prompt"]) expect(corrected(on, "psuh")).toBe("git-push");
+  for (const on of ["1", "20", "-1", "immediate"]) expect(corrected(on, "psuh")).toBe("git-push");
+  // Older git rejects these two values.
+  for (const on of ["true", "prompt"]) expect(correctsTypos([["help.autocorrect", on]])).toBe(true);
   for (const off of ["0", "false", "never", "show"]) expect(corrected(off, "psuh")).toBeUndefined();
   expect(corrected("1", "delivr")).toBe("git-push-force");
   for (const typo of ["stauts", "pus", "pul", "pusha", "psuha"]) expect(corrected("1", typo)).toBeUndefined();
+  expect(corrected("1", "Push")).toBe("git-push");
+  expect(push("-c help.autocorrect=1 psuh", { failing: "help.autocorrect=0" }).pattern).toBe("git-push-force");
+});
+
+test("asking git about a typo runs no program", () => {
+  const { box, read } = shop();
+  for (const path of ["git-mark", "../work/git-a/b"]) box.script(path, ": >~/ran");
+  for (const word of ["mark", "MARK", "makr", "a/b"]) read(`-c help.autocorrect=immediate ${word}`);
+  expect(existsSync(join(box.root, "ran"))).toBe(false);
 });
 
 test("a name that cannot be looked up might be any push", () => {

@@ -1,8 +1,8 @@
 import type { Call, Script } from "../../vocabulary";
 import { splitWords } from "../words";
-import { correct } from "./autocorrect";
-import { isBuiltIn, isDeprecated, isPushing, usualCommands } from "./commands";
-import { type Config, readConfig } from "./config";
+import { correctionOf, correctsTypos } from "./autocorrect";
+import { isBuiltIn, isDeprecated, isPushing } from "./commands";
+import { type Config, installedCommands, readConfig } from "./config";
 import { configParameters } from "./hooked";
 import { type Context, type Invocation, lastOption, parseInvocation, workingDirectory } from "./invocation";
 
@@ -13,7 +13,7 @@ interface Expansion {
   names: readonly string[];
   /** The text of the shell alias at the end, if it is one. */
   shell?: string;
-  /** The first step was git's correction of a typo. */
+  /** The first word is one that git may take for a typo. */
   corrected: boolean;
 }
 
@@ -27,13 +27,19 @@ export function expand(context: Context, start: Config, installed?: readonly str
   let { invocation } = context;
   let config: Config | undefined = start;
 
-  const known = exists(invocation.command) || aliasText(invocation.command, start) !== undefined;
-  const candidates = [...(installed ?? usualCommands()), ...start.flatMap(([key]) => aliasName(key) ?? [])];
-  const correction = known ? undefined : correct(invocation.command, candidates, start);
-  if (correction) invocation = { ...invocation, command: correction };
+  const corrected =
+    !exists(invocation.command) && aliasText(invocation.command, start) === undefined && correctsTypos(start);
+  if (corrected) {
+    if (!installed) {
+      const commands = installedCommands(context);
+      return commands && expand(context, start, commands);
+    }
+    const command = correctionOf(context, installed);
+    if (command === undefined) return undefined;
+    invocation = { ...invocation, command };
+  }
 
   const names: string[] = [];
-  const corrected = correction !== undefined;
   while (!exists(invocation.command) && !names.includes(invocation.command)) {
     const text = aliasText(invocation.command, config);
     if (text === undefined) break;
@@ -55,10 +61,6 @@ export function expand(context: Context, start: Config, installed?: readonly str
 }
 
 /** `alias.<name>`, or in newer git `alias.<name>.command`. */
-function aliasName(key: string): string | undefined {
-  return /^alias\.\.?(.+?)(\.command)?$/.exec(key)?.[1];
-}
-
 function aliasText(name: string, config: Config): string | undefined {
   const plain = [`alias.${name}`.toLowerCase(), `alias..${name}`.toLowerCase()];
   return config.findLast(([key]) => key === `alias.${name}.command` || plain.includes(key.toLowerCase()))?.[1];

@@ -1,41 +1,28 @@
-import { type Config, isOn, value } from "./config";
+/** With `help.autocorrect`, git runs the command that it takes a typo for. Only git itself knows which one that is. */
+import { type Config, isOn, placeOf, value } from "./config";
+import type { Context } from "./invocation";
 
-/** git's prices for turning what was typed into a command's name, and the most that it pays. */
-const SWAP = 0;
-const INSERT = 1;
-const REPLACE = 2;
-const DELETE = 3;
-const LIMIT = 5;
-
-/** The command that git would run in place of an unknown one. `prompt` counts: git's question names no remote. */
-export function correct(typo: string, candidates: readonly string[], config: Config): string | undefined {
-  if (!isOn(config, "help.autocorrect") || /^(never|show)$/.test(value(config, "help.autocorrect") ?? "")) return;
-  // For the beginning of a common command, git only lists suggestions.
-  if ("push".startsWith(typo)) return;
-  const priced = [...new Set(candidates)].map((name) => ({ name, price: distance(typo, name) }));
-  const [best, second] = priced.sort((a, b) => a.price - b.price);
-  return best && best.price <= LIMIT && best.price !== second?.price ? best.name : undefined;
+/** `prompt` counts too, because git's question does not say what would be pushed. */
+export function correctsTypos(config: Config): boolean {
+  return isOn(config, "help.autocorrect") && !/^(never|show)$/.test(value(config, "help.autocorrect") ?? "");
 }
 
-function distance(typo: string, name: string): number {
-  if ((typo.length - name.length) * DELETE > LIMIT) return LIMIT + 1;
-  const table: number[][] = [];
-  const at = (i: number, j: number) => table[i]?.[j] ?? Infinity;
-  for (let i = 0; i <= typo.length; i++) {
-    const row: number[] = [];
-    table.push(row);
-    for (let j = 0; j <= name.length; j++) {
-      const swapped = typo[i - 1] === name[j - 2] && typo[i - 2] === name[j - 1];
-      row.push(
-        Math.min(
-          i + j === 0 ? 0 : Infinity,
-          at(i - 1, j - 1) + (typo[i - 1] === name[j - 1] ? 0 : REPLACE),
-          swapped ? at(i - 2, j - 2) + SWAP : Infinity,
-          at(i - 1, j) + DELETE,
-          at(i, j - 1) + INSERT,
-        ),
-      );
-    }
-  }
-  return at(typo.length, name.length);
+/**
+ * The command that git would run in place of the typed one, which must be no alias. That is the typed one itself if git
+ * would not correct it, and undefined if it cannot be told. `installed` are the commands that git has.
+ */
+export function correctionOf(context: Context, installed: readonly string[]): string | undefined {
+  const typed = context.invocation.command;
+  // git must not be given a word that it could run: one in another case, on a disk that ignores case, or a path.
+  const existing = installed.includes(typed)
+    ? typed
+    : installed.find((name) => name.toLowerCase() === typed.toLowerCase());
+  if (existing !== undefined || typed.includes("/")) return existing;
+
+  const { options, cwd, env } = placeOf(context);
+  const answer = context.world.git([...options, "-c", "help.autocorrect=0", typed], { cwd, env, wantsErrors: true });
+  if (!answer) return undefined;
+  // git lists its best guesses, each behind a tab, and would run one only if it is alone.
+  const guesses = answer.stderr?.match(/(?<=^\t).+/gm) ?? [];
+  return guesses.length === 1 ? guesses[0] : typed;
 }

@@ -42,7 +42,7 @@ export function readConfig(context: Context): Config | undefined {
 
 /** git's own commands and every `git-foo` on PATH. */
 export function installedCommands(context: Context): string[] | undefined {
-  return gitLines(context, ["--list-cmds=main,others"]);
+  return gitLines(context, ["--list-cmds=builtins,main,others"]);
 }
 
 export function values(config: Config, key: string): string[] {
