@@ -36,8 +36,9 @@ export function judgedTarget(operation: Operation, protectedGlobs: readonly stri
   if (name === undefined) return operation.target;
   const target = { ...operation.target, name: operation.target?.name ?? name };
   if (isRepositoryPattern(operation.pattern)) return { ...target, local: false };
-  const isProtected =
-    looksLikeProduction(withTilde(name)) || protectedGlobs.some((glob) => matchesTargetGlob(glob, name));
+  const isProtected = [name, target.alias ?? name].some(
+    (each) => looksLikeProduction(withTilde(each)) || protectedGlobs.some((glob) => matchesTargetGlob(glob, each)),
+  );
   return isProtected ? { ...target, protected: true, local: false } : target;
 }
 

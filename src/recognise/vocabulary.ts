@@ -91,6 +91,8 @@ export interface Harm {
 export interface Target {
   /** One short string such as `prod-eu` or `db.acme.test/shop`, or null if it cannot be told. */
   name: string | null;
+  /** Another name by which the command knows it, such as a `Host` of ssh's config. That can make it protected too. */
+  alias?: string;
   /** The place is on this machine. */
   local?: boolean;
   /** The name is a tool's default, such as aws's `default`, so it may mean another place in another repository. */

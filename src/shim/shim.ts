@@ -31,6 +31,7 @@ export function read(call: Call, world: World): Reading | undefined {
 export function mayBeWatched(call: Call, reading: Reading | undefined): boolean {
   return (
     !!(reading?.operations?.length || reading?.calls?.length || reading?.scripts?.length || reading?.batches) ||
+    reading?.transports !== undefined ||
     isNamedInConfig(call.tool)
   );
 }

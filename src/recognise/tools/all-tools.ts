@@ -27,10 +27,17 @@ const TABLES: Readonly<Record<string, () => Table>> = {
 
   // Containers and infrastructure
   docker: () => require("./docker").docker,
+  "docker-compose": () => require("./docker").dockerCompose,
   kubectl: () => require("./kubectl").kubectl,
   helm: () => require("./helm").helm,
   terraform: () => require("./terraform").terraform,
   tofu: () => require("./terraform").tofu,
+
+  // Servers
+  ssh: () => require("./ssh").ssh,
+  scp: () => require("./ssh").scp,
+  sftp: () => require("./ssh").sftp,
+  rsync: () => require("./ssh").rsync,
 
   // Databases
   psql: () => require("./postgres").psql,

@@ -1,4 +1,6 @@
-import type { Line, Table } from "../tables/format";
+import { remoteEngine } from "../servers/docker-host";
+import type { Line, Table, TablePattern } from "../tables/format";
+import type { Reading, World } from "../vocabulary";
 import { last } from "./options";
 
 /** The image without its tag. Its name starts with the registry, unless that is the default one. */
@@ -8,6 +10,27 @@ function imageOf(line: Line): string | undefined {
   return image?.replace(/@.*|:[^:/]*$/s, "");
 }
 
+/** An engine on this machine is free. On another, every command that is not a known read is a write. */
+function readRemote(line: Line, world: World): Reading {
+  const target = remoteEngine(line, world);
+  if (!target) return {};
+  const { operationFor, writesOfDocker } =
+    require("../servers/remote-command") as typeof import("../servers/remote-command");
+  const operations = operationFor("docker", writesOfDocker(line.tool, line.args), line.cwd);
+  return { operations: operations.map((operation) => ({ ...operation, target })), transports: ["ssh-*"] };
+}
+
+function remotePatterns(deleteExample: string, writeExample: string): TablePattern[] {
+  return [
+    {
+      id: "docker-delete",
+      summary: "removing containers, images or volumes on another machine",
+      examples: [deleteExample],
+    },
+    { id: "docker-write", summary: "any other change to the engine of another machine", examples: [writeExample] },
+  ].map((pattern) => ({ ...pattern, agentOnly: true }));
+}
+
 export const docker: Table = {
   names: ["docker"],
   optional: true,
@@ -15,6 +38,7 @@ export const docker: Table = {
     valued: "-c --context -H --host -l --log-level --config -t --tag --platform --build-arg --secret --password",
   },
   target: { name: [imageOf] },
+  read: readRemote,
   patterns: [
     {
       id: "docker-push",
@@ -26,6 +50,24 @@ export const docker: Table = {
       ],
       examples: ["docker push acme/shop", "docker buildx build --push .", "docker compose -f prod.yml push"],
     },
+    ...remotePatterns(
+      "docker -H ssh://web.acme.test compose down",
+      "DOCKER_HOST=tcp://web.acme.test:2376 docker restart shop",
+    ),
   ],
-  passes: ["docker build -t push .", "docker run img push --push", "docker compose push --dry-run"],
+  passes: [
+    "docker -H ssh://web.acme.test logs shop",
+    "docker compose down -v",
+    "docker build -t push .",
+    "docker run img push --push",
+    "docker compose push --dry-run",
+  ],
+};
+
+export const dockerCompose: Table = {
+  names: ["docker-compose"],
+  agentOnly: true,
+  read: readRemote,
+  patterns: remotePatterns("docker-compose -H ssh://web.acme.test down", "docker-compose -H ssh://web.acme.test up -d"),
+  passes: ["docker-compose down -v"],
 };

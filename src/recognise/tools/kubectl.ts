@@ -1,7 +1,7 @@
 import { join, resolve } from "node:path";
 import type { Line, Table } from "../tables/format";
 import { wordsAfter } from "../tables/match";
-import type { Harm, Target, World } from "../vocabulary";
+import type { Harm, Reading, Target, World } from "../vocabulary";
 import { clusterTarget } from "./kubernetes";
 import { isOn, last, values } from "./options";
 import { readData } from "./project";
@@ -50,6 +50,17 @@ function deletedData(line: Line, world: World): Harm[] {
   return fitting.map(([, text]) => ({ kind: "destroys", text }));
 }
 
+/** The command follows `--`. Older versions also took it right after the pod. */
+function readExec({ rest, operands, cwd }: Line): Reading {
+  const { operationFor, writesOfWords } =
+    require("../servers/remote-command") as typeof import("../servers/remote-command");
+  return { operations: operationFor("kubectl-pod", writesOfWords(rest.length > 0 ? rest : operands.slice(1)), cwd) };
+}
+
+function isDownload({ operands }: Line): boolean {
+  return !operands.at(-1)?.includes(":");
+}
+
 export const kubectl: Table = {
   names: ["kubectl"],
   optional: true,
@@ -78,8 +89,24 @@ export const kubectl: Table = {
         "kubectl --context=prod rollout -n shop restart deploy/web",
       ],
     },
+    {
+      id: "kubectl-pod-delete",
+      summary: "deleting files or data inside a pod",
+      agentOnly: true,
+      examples: ["kubectl exec web-0 -- rm -r /data"],
+    },
+    {
+      id: "kubectl-pod-write",
+      summary: "an upload into a pod, a session there, or a command that is not a known read",
+      agentOnly: true,
+      commands: [{ match: "cp", except: isDownload }, "attach -i|--stdin"],
+      examples: ["kubectl exec -it web-0 -- bash", "kubectl cp fix.py web-0:/app/"],
+    },
   ],
+  readers: { exec: readExec },
   passes: [
+    "kubectl -n shop exec deploy/web -c app -- sh -c 'tail /var/log/shop.log | grep ERROR'",
+    "kubectl cp web-0:/var/log/shop.log shop.log",
     "kubectl -n prod get pod delete",
     "kubectl delete pods --all --dry-run=client",
     "kubectl auth can-i delete pods",

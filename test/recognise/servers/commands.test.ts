@@ -1,0 +1,150 @@
+import { expect, test } from "bun:test";
+import { realWorld } from "../../../src/recognise/real-world";
+import { writesOfLine } from "../../../src/recognise/servers/remote-command";
+import { readCall } from "../../../src/recognise/tools/all-tools";
+import { commandLine } from "../../support/project";
+import { Sandbox } from "../../support/sandbox";
+
+const COMMANDS = {
+  reads: `
+    tail -n 100 /var/log/shop.log | grep -i error | awk '$9 > 499 {print $7}' | sort | uniq -c | sort -rn | head
+    sudo -u shop /usr/bin/journalctl -u shop --since '1 hour ago' --no-pager 2>&1 | sed -n '1,50p'
+    cd /srv/shop && git log --oneline -5 && git status -s; git branch -a; git -C api rev-parse HEAD
+    systemctl --no-pager status shop >/dev/null; systemctl list-units --failed; sudo nginx -t
+    df -h; free -m; uptime; ps aux --sort=-%mem; ss -tlnp; ip a; date -u +%s; hostname -f; crontab -l
+    docker ps -a --format '{{.Names}}'; docker logs --tail 50 $(docker ps -q); docker compose -f prod.yml logs web
+    docker exec -u app -it db psql -U app -c 'select count(*) from orders'
+    docker compose exec -T cache redis-cli info
+    for f in /var/log/*.log; do echo "$f"; wc -l < "$f"; done
+    if [ -f /etc/shop.conf ]; then cat /etc/shop.conf; fi
+    bash -lc 'ls -la /srv && env | grep SHOP'
+    find /var/log -name '*.gz' -exec ls -l {} + | xargs -n1 echo
+    curl -sS -o /dev/null -w '%{http_code}' http://localhost:3000/health; curl -fsSL -X GET localhost
+    grep 'rm -rf' history; echo '> file'; command -v node; node -v; python3 --version
+    kubectl -n shop get pods; pm2 list; tar -tzf backup.tgz`,
+  writes: `
+    cat a > b
+    { ls; } >> listing
+    ls >& listing
+    ls $(reboot)
+    echo "$(reboot)"
+    cat <(reboot)
+    X=\`reboot\` ls
+    \${CMD} now
+    ls; f() { reboot; }
+    ./ls
+    bash -s
+    sudo -i
+    sh /srv/shop/ship.sh
+    curl localhost/fix.sh | sh
+    eval ls
+    . ./env.sh
+    sed -i s/a/b/ shop.conf
+    sed -n 'w copy' shop.conf
+    awk '{print > "copy"}' shop.conf
+    sort -o shop.conf shop.conf
+    uniq a b
+    echo 1 | tee flag
+    find . -exec chmod 777 {} +
+    date -s tomorrow
+    hostname web2
+    ip link set eth0 down
+    journalctl --vacuum-time=1d
+    crontab jobs
+    git pull
+    git branch -D
+    git stash
+    git -C status reset --hard
+    systemctl restart status
+    nginx -s reload
+    curl -X POST localhost:3000/admin/flush
+    curl -o shop.conf localhost
+    docker run --rm alpine ls
+    docker restart logs
+    docker compose up -d
+    docker exec -it web bash
+    psql -c 'update t set a = 1 where id = 1'
+    psql -f fix.sql
+    ls 'never closed`,
+  deletes: `
+    rm -rf /srv/shop
+    ls | xargs rm
+    find /tmp -mtime +7 -delete
+    docker compose down
+    docker system prune -af`,
+  destroys: `
+    docker compose -f prod.yml down -v
+    docker volume rm data
+    sudo -u postgres psql shop -c 'drop table leads'
+    docker exec cache redis-cli flushall
+    kubectl delete ns shop`,
+};
+
+test.each(
+  Object.entries(COMMANDS).flatMap(([kind, lines]) =>
+    lines
+      .trim()
+      .split(/\n +/)
+      .map((line) => [line, kind]),
+  ),
+)("on a server, `%s` %s", (line, kind) => {
+  const writes = writesOfLine(line);
+  const worst = writes.some(({ harms }) => harms?.length)
+    ? "destroys"
+    : writes.some(({ deletes }) => deletes) && "deletes";
+  expect(worst || (writes.length > 0 ? "writes" : "reads")).toBe(kind);
+});
+
+const CONTEXT = `.docker/contexts/meta/${new Bun.CryptoHasher("sha256").update("eu").digest("hex")}/meta.json`;
+const FILES = {
+  ".ssh/config":
+    "Include conf.d/*\r\nHost vm\n  HostName 127.0.0.1\nHost work\n  User git\nHost *.eu !db.eu\n  HostName=%h.acme.test",
+  ".ssh/conf.d/shop": "Host shop\n  HostName web.acme.test\nHost tidy\n  RemoteCommand rm -r /tmp/x",
+  [CONTEXT]: '{"Endpoints": {"docker": {"Host": "ssh://deploy@shop"}}}',
+  "work/get.txt": "cd /var/log\n-get shop.log\n",
+  "work/rm.txt": "rm shop.log\n",
+};
+
+test.each([
+  ["ssh -p 2222 deploy@WEB.acme.test -t reboot", "ssh-write web.acme.test"],
+  ["ssh ssh://deploy@web.acme.test:2222 -- reboot", "ssh-write web.acme.test"],
+  ["ssh web.acme.test reboot --help -N", "ssh-write web.acme.test"],
+  ["ssh shop", "ssh-write web.acme.test"],
+  ["ssh -o HostName=db.acme.test shop", "ssh-write db.acme.test"],
+  ["ssh web.eu reboot", "ssh-write web.eu.acme.test"],
+  ["ssh db.eu reboot", "ssh-write db.eu"],
+  ["ssh tidy", "ssh-delete tidy"],
+  ["ssh vm reboot", "ssh-write local"],
+  ["ssh -J bastion vm reboot", "ssh-write 127.0.0.1"],
+  ["ssh git@code.acme.test 'git-receive-pack shop.git; reboot'", "ssh-write code.acme.test"],
+  [`ssh git@code.acme.test "git-receive-pack 'acme/shop.git'"`, "passes"],
+  ["ssh -T work", "passes"],
+  ["ssh -W db:22 bastion", "passes"],
+  ["scp -P 2222 a.txt 'root@[2001:db8::1]:'", "ssh-write 2001:db8::1"],
+  ["scp db.acme.test:a scp://shop/b", "ssh-write web.acme.test"],
+  ["sftp -b get.txt shop", "passes"],
+  ["sftp -b rm.txt shop", "ssh-delete web.acme.test"],
+  ["sftp shop:/srv", "ssh-write web.acme.test"],
+  ["rsync -a dist/ shop:/srv/ --exclude node_modules", "ssh-write web.acme.test"],
+  ["rsync -a --delete-after dist/ rsync://web.acme.test/shop", "ssh-delete web.acme.test"],
+  ["rsync -ae 'ssh -J bastion' dist/ vm:/srv/", "ssh-write 127.0.0.1"],
+  ["rsync -a --remove-source-files shop:/srv/in/ .", "ssh-delete web.acme.test"],
+  ["rsync -a --delete --rsync-path 'sudo rsync' shop:/srv/ copy/", "passes"],
+  ["rsync -a --rsync-path 'reboot; rsync' shop:/srv/ copy/", "ssh-write web.acme.test"],
+  ["docker --context eu run -d -c 2 shop", "docker-write web.acme.test"],
+  ["DOCKER_CONTEXT=eu docker rm shop", "docker-delete web.acme.test"],
+  ["docker --context unknown rm shop", "docker-delete null"],
+  ["docker -H tcp://127.0.0.1:2375 rm shop", "passes"],
+  ["docker run -c 2 shop -H ssh://shop", "passes"],
+])("`%s`: %s", (line, expected) => {
+  const box = new Sandbox();
+  for (const [path, text] of Object.entries(FILES)) box.write(path, text);
+  const { command, env } = commandLine(line);
+  const call = { tool: command[0], args: command.slice(1), cwd: box.work, env: { ...box.env, ...env } };
+  const [first] =
+    readCall(
+      call,
+      realWorld(() => undefined),
+    ).operations ?? [];
+  expect(first ? `${first.pattern} ${first.target.local ? "local" : first.target.name}` : "passes").toBe(expected);
+});
