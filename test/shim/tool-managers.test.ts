@@ -31,7 +31,7 @@ describe.skipIf(!REAL.mise)("mise (skipped unless it is on PATH)", () => {
 
   function withMise(hasOtherNpm = true) {
     const box = shop("mise");
-    Object.assign(box.env, { MISE_OFFLINE: "1", MISE_TRUSTED_CONFIG_PATHS: box.root, MISE_QUIET: "1" });
+    Object.assign(box.env, { MISE_OFFLINE: "1", MISE_TRUSTED_CONFIG_PATHS: box.root });
     box.script(join(box.root, ".local/share/mise/installs/node/22.0.0/bin/node"), 'echo "node $*"');
     box.script(join(box.root, ".local/share/mise/installs/node/22.0.0/bin/npm"), NPM);
     if (hasOtherNpm) box.script("npm", 'echo "other npm $*" >> "$HOME/ran"');
@@ -62,6 +62,21 @@ describe.skipIf(!REAL.mise)("mise (skipped unless it is on PATH)", () => {
   test("a script of the npm that one of mise's shims starts is asked about", async () => {
     const box = await withMise();
     await expectQuestion(box, `mise reshim; PATH=${box.bin}:~/${SHIMS}:$PATH npm run release`);
+  });
+
+  describe.each(["bash", "zsh", "fish"])("activated in %s", (shell) => {
+    test.skipIf(!Bun.which(shell))("its function goes by the shim (skipped without that shell)", async () => {
+      const box = await withMise();
+      box.write(".local/share/fish/generated_completions/none", "");
+      Object.assign(box.env, { skip_global_compinit: "1", PATH: `${box.env.PATH}:${dirname(Bun.which(shell))}` });
+      await box.tollgate("install", "--shell");
+      const rc = shell === "fish" ? ".config/fish/config.fish" : `.${shell}rc`;
+      const activate = `~/tools/mise activate ${shell}`;
+      box.write(rc, `${box.read(rc)}${shell === "fish" ? `${activate} | source` : `eval "$(${activate})"`}\n`);
+      const line = "mise shell node@22; printenv MISE_NODE_VERSION; mise x -- ./release.sh; mise run file";
+      const { out, err } = await box.run([shell, "-ic", line]);
+      expect([out, box.read("ran"), box.decisions()], err).toEqual(["22.0.0\n", "", ["unanswered", "unanswered"]]);
+    });
   });
 
   test("the hook is silent where the shim will ask, and refuses a mise that misses it", async () => {

@@ -37,6 +37,17 @@ function __tollgate_path --on-variable PATH
     end
     # With no scope named, a function's own PATH does not leak into the global one.
     test "$PATH" = (string join : -- $wanted); or set PATH $wanted
+    # The function that mise defines starts mise by its path, so it is made to go by the shim.
+    if set -q MISE_SHELL; and test -x $__tollgate_bin/mise; and functions -q mise; and not functions -q __tollgate_mise
+        functions --copy mise __tollgate_mise
+        function mise
+            if contains -- "$argv[1]" deactivate hook-env sh shell
+                __tollgate_mise $argv
+            else
+                command mise $argv
+            end
+        end
+    end
 end
 __tollgate_path
 `,

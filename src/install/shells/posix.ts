@@ -13,9 +13,21 @@ export function load(script: string): string {
   return `if [ -r ${script} ]; then . ${script} "$(trap)"; fi`;
 }
 
-/** Defines `__tollgate_path`, which starts no process and keeps `$?`, and calls it. */
+/** `mise activate` defines a function that starts mise by its path. This puts a line in front that goes by the shim. */
+const MISE_FUNCTION = `__tollgate_mise() {
+  [ -n "\${MISE_SHELL-}" ] && [ -x "$__tollgate_bin/mise" ] && typeset -f mise >/dev/null 2>&1 || return 0
+  local text by_shim='command mise "$@"'
+  text=$(typeset -f mise)
+  case $text in *"$by_shim"*) return 0 ;; esac
+  eval "function mise {
+    case \\\${1-} in deactivate | hook-* | sh | shell) ;; *) $by_shim; return ;; esac
+    \${text#*\\{}"
+}`;
+
+/** Defines `__tollgate_path`, which keeps `$?` and starts no program, and calls it. */
 export function pathFunction(bin: string): string {
   return `__tollgate_bin=${bin}
+${MISE_FUNCTION}
 __tollgate_path() {
   local code=$? bin="\${__tollgate_bin-}" rest=":\${PATH:+$PATH:}" lead=
   [ -n "$bin" ] || return "$code"
@@ -25,6 +37,7 @@ __tollgate_path() {
     if [ -e "\${GIT_EXEC_PATH-}/.real" ]; then lead="$GIT_EXEC_PATH:" rest="\${rest#":$GIT_EXEC_PATH"}"; fi
   esac
   [ "\${PATH-}" = "$lead$bin\${rest%:}" ] || export PATH="$lead$bin\${rest%:}"
+  __tollgate_mise
   return "$code"
 }
 __tollgate_path || :`;
