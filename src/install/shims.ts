@@ -1,15 +1,18 @@
 /** The home's `bin/`: a copy of this binary, and for each watched tool a link to it or to the launcher. */
 
 import { lstatSync } from "node:fs";
+import { has } from "../os/abilities";
 import { sweepDrafts } from "../os/drafts";
 import { Fault } from "../os/errors";
-import { list, remove } from "../os/files";
+import { list, readText, remove, writeAtomically } from "../os/files";
 import { programName, searchDirectories } from "../os/paths";
 import { copyProgram, isLinkTo, linkProgram, removeProgram } from "../os/programs";
 import { isPresent, isProgram } from "../os/quick-files";
 import { execPathsDirectory, prepareExecPath } from "../shim/exec-path";
 import { removeFastLane } from "../shim/fast-lane";
-import { inHome, launcherFile, MANIFEST } from "../state/home";
+import { nodeShimText } from "../shim/node-shim";
+import { candidates, isNodeScript } from "../shim/real-tool";
+import { inHome, launcherFile, MANIFEST, nodeShimFile } from "../state/home";
 import {
   BINARY,
   inBin,
@@ -26,7 +29,8 @@ import { forgetWhereToolsAre, noteWhereToolsAre, removedTools } from "./removed-
 const ALWAYS_LINKED: readonly string[] = ["git", "gh"];
 
 function isOurLink(tool: string): boolean {
-  return tool !== BINARY && [installedBinary(), launcherFile()].some((program) => isLinkTo(program, inBin(tool)));
+  const programs = [installedBinary(), launcherFile(), ...(has("symlinks") ? [nodeShimFile()] : [])];
+  return tool !== BINARY && programs.some((program) => isLinkTo(program, inBin(tool)));
 }
 
 /** A shell skips a link to a launcher that is gone, and starts the real tool. */
@@ -69,13 +73,22 @@ function insistOnSameGit(): boolean {
   return false;
 }
 
-/** Links the tools to the launcher if this binary carries one that works here, and otherwise to the binary. */
+/**
+ * Links a tool that runs on Node to a script that Node can read. Links the others to the launcher if this binary carries
+ * one that works here, and otherwise to the binary.
+ */
 function linkTools(tools: readonly string[], areShimsProven: boolean): void {
   const isLauncherProven = areShimsProven && isLinkTo(launcherFile(), inBin("git"));
   const usesLauncher = carriesLauncher() && (isLauncherProven || launcherFault() === undefined);
   if (usesLauncher) writeLauncher(launcherFile());
-  const program = usesLauncher ? launcherFile() : installedBinary();
-  for (const tool of tools) if (!isLinkTo(program, inBin(tool))) linkProgram(program, inBin(tool));
+  const nodeShim = has("symlinks") ? nodeShimText(installedBinary()) : undefined;
+  if (nodeShim && readText(nodeShimFile()) !== nodeShim) writeAtomically(nodeShimFile(), nodeShim, 0o700);
+  const usual = usesLauncher ? launcherFile() : installedBinary();
+  for (const tool of tools) {
+    const program = nodeShim && candidates(tool).slice(0, 1).some(isNodeScript) ? nodeShimFile() : usual;
+    if (!isLinkTo(program, inBin(tool))) linkProgram(program, inBin(tool));
+  }
+  if (!nodeShim) remove(nodeShimFile());
   if (!usesLauncher) removeLauncher();
 }
 
@@ -115,6 +128,7 @@ export function removeShims(): string[] {
   const own = isPresent(inHome("bin", MANIFEST)) ? [BINARY] : [];
   for (const name of [...tools, ...own]) removeProgram(inBin(name));
   remove(inHome("bin", MANIFEST));
+  remove(nodeShimFile());
   removeLauncher();
   removeFastLane();
   forgetWhereToolsAre();

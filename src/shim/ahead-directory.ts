@@ -15,7 +15,7 @@ import { isWatchedTool } from "../policy/patterns";
 import type { Env } from "../recognise/vocabulary";
 import { tryConfig } from "../settings/config";
 import { settingsFor } from "../settings/settings";
-import { inHome, lastingBinary, MANIFEST } from "../state/home";
+import { inHome, lastingBinary, MANIFEST, nodeShimFile } from "../state/home";
 import { AHEAD, isAhead, PRELOAD_NAME, SHELLS } from "./ahead";
 import { isMiseShim, isTollgate } from "./real-tool";
 
@@ -42,12 +42,15 @@ if (env.NODE_OPTIONS && !/yarn/.test(process.argv[1] + env.npm_config_user_agent
 /** Gives the directory, or undefined if there is no place for it that a PATH and NODE_OPTIONS can name. */
 function makeShims(tools: readonly string[]): string | undefined {
   const tollgate = lastingBinary();
+  // A script may give any of the tools to `node`, but a shell and git must start as quickly as they can.
+  const forTools = isPresent(nodeShimFile()) ? nodeShimFile() : tollgate;
+  const programFor = (name: string): string => ([...SHELLS, "git"].includes(name) ? tollgate : forTools);
   const names = [...new Set(tools)].sort();
   const makeIn = (home: string): string => {
-    const directory = join(home, AHEAD, String(Bun.hash([tollgate, PRELOAD, ...names].join("\0"))));
+    const directory = join(home, AHEAD, String(Bun.hash([tollgate, forTools, PRELOAD, ...names].join("\0"))));
     const missing = (name: string): boolean => !isPresent(join(directory, name));
     for (const name of names.filter(missing))
-      replaceAtomically(join(directory, name), (draft) => symlinkSync(tollgate, draft));
+      replaceAtomically(join(directory, name), (draft) => symlinkSync(programFor(name), draft));
     if (missing(PRELOAD_NAME)) writeAtomically(join(directory, PRELOAD_NAME), PRELOAD);
     // The preload knows its directory by the real path.
     return canonical(directory);

@@ -3,9 +3,21 @@ import { exec, exitNow } from "../os/exec";
 import { programName } from "../os/paths";
 import { printable } from "../os/text";
 import type { Call } from "../recognise/vocabulary";
+import { ANSWER, AS_SHIM, FOR_NODE } from "./node-shim";
 import { noteHandOver } from "./real-tool";
 
 const CANNOT_EXECUTE = 126;
+
+function startedWith(word: string): boolean {
+  return process.argv[2] === word && programName(process.argv0).startsWith("tollgate");
+}
+
+/** The Node process that was given the shim runs the tool by itself. */
+function answerNode(answer: object): never {
+  const { writeAll } = require("../os/output") as typeof import("../os/output");
+  writeAll(ANSWER, JSON.stringify(answer));
+  return exitNow(0);
+}
 
 export function quit(code: number, message: string): never {
   const { writeAll } = require("../os/output") as typeof import("../os/output");
@@ -23,7 +35,7 @@ export function launchOf(
 ): { argv: string[]; variables?: Variables } {
   const trail = noteHandOver(real, args);
   // Called by a path, the tool gets its own path: some find their files by it.
-  const name = process.argv0.includes("/") && programName(real) === tool ? real : tool;
+  const name = process.argv0.includes("/") && !startedWith(AS_SHIM) && programName(real) === tool ? real : tool;
   return { argv: [name, ...args], variables: trail ? { ...variables, ...trail } : variables };
 }
 
@@ -35,6 +47,7 @@ export function cannotStart(real: string): never {
 }
 
 export function handOver(call: Pick<Call, "tool" | "args">, real: string, variables?: Variables): never {
+  if (startedWith(FOR_NODE)) answerNode({ real, args: call.args, variables });
   const launch = launchOf(call, real, variables);
   exec(real, launch.argv, launch.variables);
   return cannotStart(real);

@@ -80,12 +80,8 @@ export function isScript(path: string): boolean {
   return start[0] === 35 && start[1] === 33;
 }
 
-function isNodeScript(path: string): boolean {
-  return (
-    String.fromCharCode(...firstBytes(path, SHEBANG_BYTES))
-      .split("\n")[0]
-      ?.endsWith("node") ?? false
-  );
+export function isNodeScript(path: string): boolean {
+  return /^#!.*[/ ]node(\s|$)/.test(String.fromCharCode(...firstBytes(path, SHEBANG_BYTES)));
 }
 
 /** The scripts that were looked for above this process. The shims below them will look too. */

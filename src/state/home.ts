@@ -59,6 +59,11 @@ export function launcherFile(): string {
   return inHome("bin", LAUNCHER);
 }
 
+/** The file that stands in for the tools that run on Node. shim/node-shim.ts says why. */
+export function nodeShimFile(): string {
+  return inHome("bin", "tollgate.cjs");
+}
+
 /** What a shim should be a link to. */
 export function shimProgram(): string {
   return isPresent(launcherFile()) ? launcherFile() : lastingBinary();

@@ -3,7 +3,7 @@
 import { isAbsolute, programName, searchDirectories } from "../../os/paths";
 import { canonical, isProgram } from "../../os/quick-files";
 import { MARKERS } from "../../state/ancestry";
-import { inHome, launcherFile } from "../../state/home";
+import { inHome, launcherFile, nodeShimFile } from "../../state/home";
 import type { Call } from "../vocabulary";
 import { isUnknown, loginPath, type ShellCommand } from "./command";
 
@@ -62,10 +62,8 @@ function afterLogin(command: ShellCommand): ShellCommand {
 export function reachesShim(command: ShellCommand, startLogin = true): boolean {
   if (command.guessed || isSteered(command)) return false;
   const path = locate(startLogin ? afterLogin(command) : command);
-  return (
-    path !== undefined &&
-    [process.execPath, canonical(inHome("bin", "tollgate")), canonical(launcherFile())].includes(canonical(path))
-  );
+  const shims = [process.execPath, inHome("bin", "tollgate"), launcherFile(), nodeShimFile()];
+  return path !== undefined && shims.map(canonical).includes(canonical(path));
 }
 
 /**
