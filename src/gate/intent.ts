@@ -8,6 +8,8 @@ export interface Label extends Pick<Call, "tool" | "args" | "cwd"> {
   program?: string;
   /** The very file that would run. */
   real?: string;
+  /** The recogniser's masking, which also knows the commands that the gate is not asked about now. */
+  maskedArgs?(): string[];
 }
 
 export interface Intent {
@@ -16,6 +18,6 @@ export interface Intent {
 }
 
 /** The command with its secrets masked, including those that only the commands behind it are known to have. */
-export function shownAs({ label: { tool, args }, operations }: Intent): { binary: string; args: string[] } {
-  return { binary: tool, args: maskArguments(tool, args, operations) };
+export function shownAs({ label: { tool, args, maskedArgs }, operations }: Intent): { binary: string; args: string[] } {
+  return { binary: tool, args: maskedArgs?.() ?? maskArguments(tool, args, operations) };
 }

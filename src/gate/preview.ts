@@ -3,10 +3,10 @@
 import { withTilde } from "../os/paths";
 import { counted, listOf, printable } from "../os/text";
 import { remoteIdentity } from "../policy/remote";
-import { maskText } from "../recognise/mask";
 import { HEADS } from "../recognise/tools/git/refs";
 import { isPush, type Operation, type Push, type RefUpdate, type World } from "../recognise/vocabulary";
 import { type Git, gitIn, linesOf, rangeOf } from "../remote/git";
+import { maskText } from "../secrets/mask";
 import { harmOf } from "./harm";
 
 /** What git cannot tell about the commits within this time is left out. */

@@ -10,7 +10,7 @@ import { searchDirectories } from "../os/paths";
 import { canonical, isPresent } from "../os/quick-files";
 import { capture, type Output } from "../os/spawn";
 import { printable } from "../os/text";
-import { maskText } from "../recognise/mask";
+import { maskText } from "../secrets/mask";
 import { isTollgate, realExecPath } from "../shim/real-tool";
 import { inHome, LAUNCHER } from "../state/home";
 import { writeLauncher } from "./launcher";

@@ -22,6 +22,8 @@ export interface Found {
   operations: readonly Operation[];
   /** What its scripts do through a shim. That shim asks when the time comes, and the commits exist. */
   later: readonly Operation[];
+  /** Its arguments, masked as all the commands that it comes to would mask them. */
+  maskedArgs(): string[];
   startsCommands: boolean;
   /** Where it starts scripts or a project's binaries. */
   directories: readonly string[];
@@ -101,7 +103,17 @@ export function findOperations(call: Call, machine: World, watch: Watchlist, kno
   const reading = known.reading ?? readCall(call, world) ?? {};
   const search = newSearch(world, watch);
   const sorted = sort(stepOfCall(call, search, undefined, { ...known, reading }), call.cwd, search);
-  return { call, ...sorted, startsCommands: reading.startsCommands ?? false, directories: [...search.directories] };
+  const maskedArgs = (): string[] => {
+    const { maskArguments } = require("./mask") as typeof import("./mask");
+    return maskArguments(call.tool, call.args, [...sorted.operations, ...sorted.later]);
+  };
+  return {
+    call,
+    ...sorted,
+    maskedArgs,
+    startsCommands: reading.startsCommands ?? false,
+    directories: [...search.directories],
+  };
 }
 
 /** What a command of a shell line does past any shim, if it does not go through one itself. */

@@ -1,7 +1,7 @@
 /** Operations as the log, a request and `--json` keep them. */
 
 import * as v from "valibot";
-import { maskText } from "./mask";
+import { maskText } from "../secrets/mask";
 import { shortName } from "./tools/git/refs";
 import { type Findings, HARM_KINDS, isPush, type Operation } from "./vocabulary";
 

@@ -37,7 +37,7 @@ async function gateAndRun(call: Call, real: string, reading: Reading | undefined
   const loaded = tryConfig();
   const gatedPath = () => gatedExecPath(real, call)?.GIT_EXEC_PATH ?? call.env.GIT_EXEC_PATH;
   const found = findOperations(call, world, watchIn(loaded), { reading, gatedPath });
-  const label = { ...call, program, real: resolve(call.cwd, real) };
+  const label = { ...call, program, real: resolve(call.cwd, real), maskedArgs: found.maskedArgs };
   const intent = { ...intentOf(found, loaded), label };
   let allowed: Allowed | undefined;
   if (intent.operations.some((operation) => isWatched(operation, settingsFor(operation.directory, loaded)))) {

@@ -37,6 +37,7 @@ test.each([
   `npx -c 'vercel --prod -t ${SECRET}'`,
   `npx deployer@npm:vercel --prod -t ${SECRET}`,
   `npm run deploy -- -t ${SECRET}`,
+  `npm run later -- -t ${SECRET}`,
 ])("%s is masked as the command that it comes to", async (line) => {
   const box = await shop({ watch: [{ id: "later", tool: "npm", command: ["run", "later"] }] });
   const aliases = { ss: "secret set", key: "secret set KEY --body=$1", shell: '!gh secret set KEY -b "$1"' };

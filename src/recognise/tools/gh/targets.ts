@@ -22,7 +22,7 @@ export function itemIn(line: Line): Place {
 }
 
 /** An issue, a discussion or a pull request. Its URL overrides `-R`. */
-export function numberIn(line: Line): Place {
+function numberIn(line: Line): Place {
   const [selector] = line.operands;
   const repository = selector?.includes("://") ? selector : selected(line);
   const number = NUMBER.exec(selector ?? "")?.[1];
