@@ -44,7 +44,7 @@ export function describeRequests(requests: readonly Request[]): string[] {
 
 export function pendingById(id: string): Request {
   const request = findRequest(id);
-  if (!request) throw new Fault(`there is no pending request ${id}; \`tollgate pending\` lists them`);
+  if (!request) throw new Fault(`there is no pending request ${id}`, "`tollgate pending` lists them.");
   if (request.answer)
     throw new Fault(`request ${id} was already ${request.answer.choice === "deny" ? "denied" : "approved"}`);
   return request;
@@ -61,7 +61,7 @@ export function requestsToAskAbout(verb: string, requests: Request[] = pendingRe
   if (requests.length === 0) throw new Fault("there are no pending requests");
   if (canAskPerson()) return requests;
   printLines(describeRequests(requests));
-  throw new Fault(`there is no terminal to ask on: name the request, as in \`tollgate ${verb} ${requests[0]?.id}\``);
+  throw new Fault("there is no terminal to ask on", `Name the request, as in \`tollgate ${verb} ${requests[0]?.id}\`.`);
 }
 
 export function isSettled({ id }: Request): boolean {

@@ -1,7 +1,6 @@
 /** A push to a throwaway remote through the installed shim, which shows that the gate works on this machine. */
 
 import { mkdtempSync } from "node:fs";
-import { tmpdir } from "node:os";
 import { Fault } from "../os/errors";
 import { list, remove, writeAtomically } from "../os/files";
 import { capture, runAside, runInForeground } from "../os/spawn";
@@ -22,8 +21,9 @@ export type Trial = { code: number | undefined; landed: boolean } | undefined;
  */
 export async function tryPush(attended: boolean): Promise<Trial> {
   const git = findRealTool("git", []);
-  const root = mkdtempSync(`${tmpdir()}/tollgate-trial-`);
-  const [cwd, remote, home] = [`${root}/shop`, `${root}/throwaway.git`, `${root}/home`];
+  // In the home, its paths are short enough for the first question that a newcomer reads.
+  const root = mkdtempSync(inHome("test-"));
+  const [cwd, remote, home] = [`${root}/shop`, `${root}/remote.git`, `${root}/home`];
   // None of the user's hooks, signing or repositories takes part.
   const outside = Object.entries(process.env).filter(([name]) => !name.startsWith("GIT_"));
   const env = { ...Object.fromEntries(outside), GIT_CONFIG_GLOBAL: "/dev/null", GIT_CONFIG_NOSYSTEM: "1" };
@@ -39,7 +39,7 @@ export async function tryPush(attended: boolean): Promise<Trial> {
       ["-C", cwd, ...identity, "commit", "--allow-empty", "-m", "Try the gate"],
     ];
     if (!steps.every((args) => succeeds(...args)))
-      throw new Fault(`git could not make a repository in ${root}: check the disk`);
+      throw new Fault(`git could not make a repository in ${root}`, "Check that the disk is not full.");
     // It asks whatever the user's rules allow, and `a` grants nothing.
     const rules = [{ pattern: "git-push", action: "prompt", reason: "only a test, with a throwaway remote" }];
     writeAtomically(`${cwd}/${RULES_FILE}`, JSON.stringify({ rules }));

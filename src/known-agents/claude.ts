@@ -86,8 +86,8 @@ export const claude: Agent = {
   addShimsToPath(payload, shims) {
     const file = process.env.CLAUDE_ENV_FILE;
     if (payload.peek("hook_event_name") !== "SessionStart" || !file || hasPathLine(file, shims)) return;
-    const { appendFileSync } = require("node:fs") as typeof import("node:fs");
-    appendFileSync(file, `\n${pathLine(shims)}`);
+    const { appendWhole } = require("../os/files") as typeof import("../os/files");
+    appendWhole(file, `\n${pathLine(shims)}`);
   },
   read(payload) {
     const tool = toolOf(payload, ["PreToolUse"], "Bash");

@@ -50,7 +50,7 @@ test("two yeses suggest no rule, and a push that the remote rejected did not go 
   const { totals, repositories } = await box.json("summary");
   expect(totals).toEqual({ went_out: 2, harmful: 0, refused: 1, waiting: 0 });
   expect(repositories).toMatchObject([
-    { repository: box.work, targets: [{ repeated: [], refused: [{ outcome: "rejected", agent: "claude" }] }] },
+    { repository: box.work, targets: [{ repeated: [], refused: [{ outcome: "failed", agent: "claude" }] }] },
   ]);
 });
 
@@ -73,6 +73,7 @@ test("a busy night fits 80×24, shows harm that went out first, and counts the r
   expect(out).toStartWith("Last 12h: 401 went out, 21 had harm (!), 200 refused");
   expect(out).toMatch(/prod-eu: codex ran 1 kubectl-write\n +! went out: deletes the namespace \\x1b.* show bad\n/);
   expect(out).toMatch(/\nNot shown: \d+ with harm, \d+ targets, \d+ refused\n/);
+  expect((await box.tollgate("show", "bad")).out).toContain("kubectl-write  → prod-eu\n  ! deletes the namespace");
   expect((await box.tollgate("summary", "--all")).out.match(/tollgate show/g)).toHaveLength(201);
 });
 

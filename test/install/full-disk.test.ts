@@ -45,6 +45,14 @@ describe.skipIf(!CAN_MOUNT)("on a full disk (needs unshare)", () => {
     expect([box.read("after"), box.pushed()]).toEqual([box.read("before"), false]);
   });
 
+  test("Claude Code's file of variables gets no half line", async () => {
+    const box = await new Sandbox().install();
+    box.write("before", BASHRC);
+    const start = `echo '{"hook_event_name":"SessionStart"}' | CLAUDE_ENV_FILE=~/disk/env tollgate hook claude`;
+    await onTinyDisk(box, `cp ~/before ~/disk/env; fill; ${start}; cp ~/disk/env ~/after`);
+    expect(box.read("after")).toBe(BASHRC);
+  });
+
   test("a file that is mounted by itself, as in a container, is still changed", async () => {
     const box = await new Sandbox().install();
     box.write(".claude/settings.json", "");

@@ -16,11 +16,11 @@ function recordedAs(id: string): Recorded {
   if (request) return { ...request, operations: request.operations ?? [] };
   const entry = lastEntry((each) => each.id === id);
   if (entry) return { ...entry, operations: operationsOfEntry(entry) };
-  throw new Fault(`there is no request or log entry ${id}: \`tollgate pending\` and \`tollgate log\` list the ids`);
+  throw new Fault(`there is no request or log entry ${id}`, "`tollgate pending` and `tollgate log` list the ids.");
 }
 
 export default command({
-  description: "Allow a command's pattern on its target for good, as the answer `always` does",
+  description: "Stop asking about commands like this one, on this target",
   examples: ["tollgate allow c41d07"],
   args: { id: { type: "positional", required: true, description: "The id of a request or a log entry" }, ...JSON_FLAG },
   run({ id, json }) {

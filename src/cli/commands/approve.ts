@@ -37,16 +37,23 @@ function check(request: Request, choice: Choice, run: boolean): void {
   const { id, cwd } = request;
   if (!canBeGiven(choice, request)) {
     throw new Fault(
-      `request ${id} was not approved, as ${whyNotOffered(request, choice)}: approve it without that option`,
+      `request ${id} was not approved, as ${whyNotOffered(request, choice)}`,
+      "Approve it without that option.",
     );
   }
   if (hasGoneStale(request)) {
     const gone = isPresent(cwd) ? "its commits are" : `its directory ${cwd} is`;
-    throw new Fault(`request ${id} is stale, as ${gone} gone: issue the command again, or \`tollgate deny ${id}\``);
+    throw new Fault(
+      `request ${id} is stale, as ${gone} gone`,
+      `Run the command again, or drop the request with \`tollgate deny ${id}\`.`,
+    );
   }
   const obstacle = run && whyNotRunnable(request);
   if (obstacle) {
-    throw new Fault(`request ${id} cannot be run, as ${obstacle}: approve it without --run, then issue it again`);
+    throw new Fault(
+      `request ${id} cannot be run, as ${obstacle}`,
+      "Approve it without --run, then run the command again.",
+    );
   }
 }
 
@@ -87,16 +94,26 @@ async function askAboutEach(yes: Choice, run: boolean): Promise<boolean> {
 }
 
 export default command({
-  description: "Approve a request; without an id, ask about each",
+  description: "Say yes to a waiting command, or go through all of them",
   examples: ["tollgate approve", "tollgate approve c41d07 --run", "tollgate approve c41d07 --always"],
   args: {
-    id: { type: "positional", required: false, description: "The request's id" },
+    id: {
+      type: "positional",
+      required: false,
+      description: "An id from `tollgate pending`. Without one, it asks about each",
+    },
     rest: { type: "boolean", description: "Also allow the rest of the script that started it, like `r`" },
-    here: { type: "boolean", description: "Also allow its pattern on this target for its shell session, like `b`" },
+    here: {
+      type: "boolean",
+      description: "Also allow such commands on this target until its terminal closes, like `b`",
+    },
     branch: { type: "boolean", description: "The same as --here" },
-    session: { type: "boolean", description: "Also allow its pattern anywhere for its shell session, like `a`" },
-    always: { type: "boolean", description: "Also add a rule that allows its pattern on this target for good" },
-    run: { type: "boolean", description: "Run the command now if it has stopped waiting, also if already approved" },
+    session: { type: "boolean", description: "Also allow such commands anywhere until its terminal closes, like `a`" },
+    always: { type: "boolean", description: "Also add a rule that allows such commands on this target for good" },
+    run: {
+      type: "boolean",
+      description: "Run the command here and now if it has stopped waiting. This also works after an earlier approval",
+    },
   },
   async run({ id, rest, here, branch, session, always, run = false }) {
     refuseInsideAgent("approve");

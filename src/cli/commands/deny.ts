@@ -3,10 +3,14 @@ import { confirm } from "../person";
 import { describeRequests, pendingById, requestsToAskAbout, submit } from "../queue";
 
 export default command({
-  description: "Refuse a request; without an id, ask about each",
+  description: "Say no to a waiting command, with a reason if you like",
   examples: ['tollgate deny c41d07 --reason "open a pull request instead"'],
   args: {
-    id: { type: "positional", required: false, description: "The request's id" },
+    id: {
+      type: "positional",
+      required: false,
+      description: "An id from `tollgate pending`. Without one, it asks about each",
+    },
     reason: { type: "string", description: "Tells whoever ran the command what to do instead" },
   },
   async run({ id, reason }) {

@@ -13,7 +13,7 @@ import { command } from "../command";
 const NOT_FOUND = 127;
 
 export default command({
-  description: "Run a program through the gate as its shim would: for one that has none, or is called by its path",
+  description: "Check and run a program that is called by its path",
   examples: ["tollgate exec -- ./node_modules/.bin/vercel --prod"],
   rest: { usage: "-- <program> [arguments]", required: true },
   run(_, words) {

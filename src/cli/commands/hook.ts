@@ -4,7 +4,7 @@ import { command } from "../command";
 import { namedAgent } from "../install-agents";
 
 export default command({
-  description: "Check an agent's shell line, given on stdin, for what would miss the shims",
+  description: "Check a command for an agent; `setup` makes agents call this",
   examples: ["tollgate hook claude < payload.json"],
   args: { agent: { type: "positional", required: true, description: AGENTS.map(({ name }) => name).join(", ") } },
   run: ({ agent }) => replyToHook(namedAgent(agent)),

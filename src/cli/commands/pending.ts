@@ -5,7 +5,7 @@ import { printJson, printLines } from "../output";
 import { describeRequests, staleRequests } from "../queue";
 
 export default command({
-  description: "List the requests that wait for an answer, and approvals not yet used",
+  description: "List the commands that wait for your answer",
   examples: ["tollgate pending --json"],
   args: JSON_FLAG,
   run({ json }) {

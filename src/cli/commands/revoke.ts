@@ -5,7 +5,7 @@ import { command } from "../command";
 import { out } from "../output";
 
 export default command({
-  description: "Drop the grants of every session, and approvals not yet used",
+  description: "Take back every `a` and `b` answer, and every unused yes",
   examples: ["tollgate revoke"],
   run() {
     const approvals = dropApprovals().length;

@@ -77,9 +77,12 @@ function remove(typed: string, json: boolean | undefined): void {
 }
 
 export default command({
-  description: "List the rules in plain words, with how often each was used; or remove one",
+  description: "List your rules and how often each was used, or remove one",
   examples: ["tollgate rules", "tollgate rules --remove 2"],
-  args: { remove: { type: "string", description: "Remove the rule with this number from your config" }, ...JSON_FLAG },
+  args: {
+    remove: { type: "string", valueHint: "number", description: "Remove the rule with this number from your config" },
+    ...JSON_FLAG,
+  },
   run(args) {
     if (args.remove !== undefined) return remove(args.remove, args.json);
     const settings = settingsFor(workingDirectory(), tryConfig());

@@ -1,5 +1,6 @@
 import { contextLines, painted } from "../../ask/layout";
 import { findRequest, isAwaited, pendingRequests, type Request } from "../../ask/requests";
+import { harmsOf, targetOf } from "../../audit/facts";
 import { lastEntry } from "../../audit/query";
 import { type Logged, operationsOfEntry } from "../../audit/read";
 import { shortRef } from "../../gate/preview";
@@ -50,13 +51,16 @@ function commitsOf(record: OperationRecord): string[] {
 
 function describeRecord(record: OperationRecord): string[] {
   const { pattern, subject, remote, url, refs = [], lost = [], as_of: asOf } = record;
-  const place = [remote, url && withTilde(url)].filter(Boolean).join(" ");
+  const place = [remote, withTilde(url ?? targetOf(record) ?? "")].filter(Boolean).join(" ");
   return [
     "",
     [pattern, subject, place && `→ ${place}`].filter(Boolean).join("  "),
+    ...harmsOf([record]).map(({ text }) => `  ! ${text}`),
     ...refs.map(describeRef),
     ...(record.more_refs ? [`  and ${record.more_refs} more refs`] : []),
-    ...(asOf === "last-fetch" ? ["  the old tips are as of the last fetch"] : []),
+    ...(asOf === "last-fetch"
+      ? ["  the remote was not asked, so the first id of each line is from your last fetch"]
+      : []),
     ...(lost.length > 0 ? ["  discards:"] : []),
     ...lost.map(({ id, author, subject, ref }) => `    ${id.slice(0, 7)} ${author}: ${subject} (${shortRef(ref)})`),
     ...commitsOf(record),
@@ -99,7 +103,7 @@ function describeEntry(entry: Logged): string[] {
 }
 
 export default command({
-  description: "Show all that a request or a log entry does, uncut",
+  description: "Show a question or a log entry in full",
   examples: ["tollgate show", "tollgate show c41d07"],
   args: {
     id: {
@@ -115,7 +119,8 @@ export default command({
     const lines = request ? describeRequest(request) : entry && describeEntry(entry);
     if (!lines)
       throw new Fault(
-        `there is no request or log entry${id ? ` ${id}` : ""}; \`tollgate pending\` and \`tollgate log\` list the ids`,
+        `there is no request or log entry${id ? ` ${id}` : ""}`,
+        "`tollgate pending` and `tollgate log` list the ids.",
       );
     write(`${lines.join("\n")}\n`);
   },

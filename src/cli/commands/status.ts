@@ -6,8 +6,7 @@ import { linkedTools } from "../../install/shims";
 import { withTilde } from "../../os/paths";
 import { counted } from "../../os/text";
 import { activePatterns } from "../../policy/patterns";
-import { describeRule } from "../../policy/rules";
-import { describeGrant } from "../../policy/wording";
+import { describeGrant, ruleInWords } from "../../policy/wording";
 import { type GateState, gateState } from "../../settings/gate-state";
 import { identifyCaller } from "../../state/caller";
 import { inHome } from "../../state/home";
@@ -74,8 +73,8 @@ export default command({
       ...wrapped("policy: ", describePolicy(state)),
       ...wrapped("watching: ", status.shims.join(", ") || "nothing"),
       ...listed(
-        "rules",
-        rules.map((rule) => `${describeRule(rule)}  (${withTilde(rule.file)})`),
+        "rules (`tollgate rules` says where each comes from)",
+        rules.flatMap((rule) => wrapped("- ", ruleInWords(rule), 78)),
       ),
       ...projects.map((each) => `project: ${withTilde(each.directory)} (${each.trusted ? "trusted" : "untrusted"})`),
       ...(grants.length > 0 ? listed("grants (`tollgate revoke` takes them back)", grants) : ["grants: none"]),

@@ -1,10 +1,11 @@
 import { painted } from "../../ask/layout";
 import { pendingRequests } from "../../ask/requests";
 import { entriesMatching } from "../../audit/query";
-import { type Logged, operationsOfEntry } from "../../audit/read";
+import { hasRun, type Logged, operationsOfEntry } from "../../audit/read";
 import { rulesForRecorded } from "../../gate/remember";
 import { isTerminal } from "../../os/terminal";
 import { changesOf } from "../../remote/logged-push";
+import { canBeUndone, changesOfEntry } from "../../remote/undo/entry";
 import { tryConfig } from "../../settings/config";
 import { repositoryOf } from "../../state/worktrees";
 import { command, JSON_FLAG } from "../command";
@@ -18,30 +19,33 @@ import { summaryLines } from "../summary/screen";
 const DEFAULT_PERIOD = "12h";
 const [ROWS, COLUMNS, MOST_COLUMNS] = [24, 80, 120];
 
-/** The pushes that landed and are the latest on each of their refs. Undoing an earlier one would drop later work too. */
-function undoableAmong(results: ReadonlyMap<Logged, string>): Set<Logged> {
+/** The results of a push that was allowed and did not change the remote. */
+const FAILURES: readonly (string | undefined)[] = ["rejected", "failed", "stopped"];
+
+/** Only the latest push to a ref is offered, since undoing an earlier one would drop later work too. */
+function undoableAmong(entries: readonly Logged[]): Set<Logged> {
   const undoable = new Set<Logged>();
-  const touchedLater = new Set<string>();
-  for (const [entry, result] of results) {
-    if (result === "rejected") continue;
-    const refs = operationsOfEntry(entry).flatMap((record) =>
-      changesOf(record).map(({ ref }) => `${record.url} ${ref}`),
+  const changedLater = new Set<string>();
+  for (const entry of entries.filter(hasRun).toReversed()) {
+    const changed = changesOfEntry(entry).flatMap(({ record, refs = changesOf(record) }) =>
+      refs.map(({ ref }) => `${record.url} ${ref}`),
     );
-    if (result === "landed" && entry.binary !== "tollgate" && !refs.some((ref) => touchedLater.has(ref)))
-      undoable.add(entry);
-    for (const ref of refs) touchedLater.add(ref);
+    const isUndo = entry.binary === "tollgate";
+    if (!isUndo && !changed.some((ref) => changedLater.has(ref)) && canBeUndone(entry)) undoable.add(entry);
+    for (const ref of changed) changedLater.add(ref);
   }
   return undoable;
 }
 
 function factsAbout(entries: readonly Logged[]): Facts {
   const results = resultsOf(entries);
-  const undoable = undoableAmong(results);
+  const undoable = undoableAmong(entries);
   const repositories = new Map<string, string>();
   const loaded = tryConfig();
   return {
     repositoryOf: (directory) => repositories.getOrInsertComputed(directory, repositoryOf),
-    wasRejected: (entry) => results.get(entry) === "rejected",
+    hasFailed: (entry) => FAILURES.includes(results.get(entry)),
+    changedNothing: (entry) => results.get(entry) === "no-op",
     canBeUndone: (entry) => undoable.has(entry),
     rulesFor(entry) {
       const remembered = rulesForRecorded({ ...entry, operations: operationsOfEntry(entry) }, loaded);

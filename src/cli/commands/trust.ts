@@ -45,7 +45,7 @@ async function askForYes(context: readonly string[]): Promise<void> {
 }
 
 export default command({
-  description: `Let a project's ${OFF_FILE} and ${RULES_FILE} loosen the gate and add to the watchlist`,
+  description: `Let a project's ${RULES_FILE} and ${OFF_FILE} take effect`,
   examples: ["tollgate trust"],
   args: { directory: { type: "positional", required: false, description: "Default: the working directory" } },
   async run({ directory = "." }) {

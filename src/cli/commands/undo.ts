@@ -26,7 +26,7 @@ function nothingToUndo(entry: Logged): Fault {
 }
 
 export default command({
-  description: "Put the refs of a logged push back",
+  description: "Take back a push: put the remote as it was before",
   examples: ["tollgate undo", "tollgate undo b3f09a1c --dry-run"],
   args: {
     id: {

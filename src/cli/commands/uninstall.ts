@@ -4,6 +4,7 @@ import { planHookRemoval, removeHooks } from "../../install/hooks/registration";
 import { planRemoval, removeBlocks } from "../../install/shells/start-up";
 import { removeShims } from "../../install/shims";
 import { remove } from "../../os/files";
+import { withTilde } from "../../os/paths";
 import { removeShimsAhead } from "../../shim/ahead-directory";
 import { execPathsDirectory } from "../../shim/exec-path";
 import { miseShimsDirectory, realMise, repairMiseShims } from "../../shim/mise-shims";
@@ -14,7 +15,7 @@ import { describeRemoval } from "../edits";
 import { out, printLines } from "../output";
 
 export default command({
-  description: "Take it all out again; keep the config and the log",
+  description: "Remove tollgate, but keep your config and log",
   examples: ["tollgate uninstall"],
   async run() {
     await askIfInsideAgent();
@@ -23,14 +24,15 @@ export default command({
     removeBlocks(blocks);
     removeHooks(hooks);
     removeChoices();
-    printLines([...describeRemoval(blocks, "block"), ...describeRemoval(hooks, "hook")]);
+    printLines([...describeRemoval(blocks, "lines for PATH"), ...describeRemoval(hooks, "hook")]);
     const mise = realMise(candidates("mise"));
     if (mise) repairMiseShims(miseShimsDirectory(), mise);
     const tools = removeShims();
     remove(execPathsDirectory());
     removeShimsAhead();
     out.log(tools.length > 0 ? `Removed the shims for ${tools.join(", ")}.` : "There were no shims to remove.");
-    out.log(`The config and the audit log stay in ${inHome()}.`);
-    out.log("Restart editors and agents that remember git's path; in an open shell, run `hash -r`.");
+    out.log(`The config and the audit log stay in ${withTilde(inHome())}.`);
+    out.log("Restart your editors and agents, since they may remember where git was.");
+    out.log("In a shell that is still open, run `hash -r`.");
   },
 });

@@ -6,7 +6,7 @@ import { command } from "../command";
 import { printLines } from "../output";
 
 export default command({
-  description: "Withdraw the trust in a project's files",
+  description: "Stop trusting a project's files",
   examples: ["tollgate untrust"],
   args: { directory: { type: "positional", required: false, description: "Default: the working directory" } },
   async run({ directory = "." }) {

@@ -65,7 +65,7 @@ export function judgePath(settings: Settings, path: string | undefined, place: P
 
   return [...Map.groupBy(resolveTools(settings, path), stateOf)].map(([state, group]): Finding => {
     const names = group.map(({ tool }) => tool);
-    if (state === "watched") return { check, level: "ok", message: `tollgate watches ${names.join(", ")}` };
+    if (state === "watched") return { check, level: "ok", message: `tollgate watches ${listOf(names, SHOWN_TOOLS)}` };
     const problem = (why: string, fix: string): Finding => ({
       check,
       level,

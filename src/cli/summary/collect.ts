@@ -9,14 +9,16 @@ const REPEATED = 3;
 
 export interface Facts {
   repositoryOf(directory: string): string;
-  /** It was allowed, but the remote did not take it. */
-  wasRejected(entry: Logged): boolean;
+  /** It was allowed, but the remote rejected it or was not reached. */
+  hasFailed(entry: Logged): boolean;
+  /** It was a push of what the remote had already. */
+  changedNothing(entry: Logged): boolean;
   canBeUndone(entry: Logged): boolean;
   /** Names the rules that `tollgate allow` would add for it. Undefined if it would add none. */
   rulesFor(entry: Logged): string | undefined;
 }
 
-export type Outcome = "ran" | "rejected" | "refused" | "unanswered" | "waiting";
+export type Outcome = "ran" | "no-op" | "failed" | "refused" | "unanswered" | "waiting";
 
 /** A log entry or a request. Several that are alike are one item, which has the id and the time of the newest. */
 export interface Item {
@@ -73,8 +75,12 @@ function eventOf(source: Source, records: OperationRecord[], outcome: Outcome, f
 }
 
 function outcomeOf(entry: Logged, facts: Facts): Outcome {
-  if (hasRun(entry)) return facts.wasRejected(entry) ? "rejected" : "ran";
+  if (hasRun(entry)) return facts.hasFailed(entry) ? "failed" : facts.changedNothing(entry) ? "no-op" : "ran";
   return entry.decision === "unanswered" ? "unanswered" : "refused";
+}
+
+function wasStopped({ outcome }: Event): boolean {
+  return outcome === "refused" || outcome === "unanswered" || outcome === "failed";
 }
 
 /** Oldest first. A question that nobody answered is left out if it was asked again, or still waits. */
@@ -135,7 +141,7 @@ function summariseTarget(inRepository: readonly Event[], target: string | null, 
     went_out: whatWentOut(inRepository, target),
     waiting: list(({ outcome }) => outcome === "waiting", byId),
     harmful: list(({ harms }) => harms.length > 0),
-    refused: list(({ outcome }) => outcome !== "ran" && outcome !== "waiting"),
+    refused: list(wasStopped),
     undoable: list(isUndoable, byId),
     repeated: yeses.filter(({ count }) => count >= REPEATED),
   };
@@ -156,7 +162,7 @@ export function summarise(entries: readonly Logged[], requests: readonly Request
   const totals = {
     went_out: count(({ outcome }) => outcome === "ran"),
     harmful: count(({ harms }) => harms.length > 0),
-    refused: count(({ outcome }) => outcome !== "ran" && outcome !== "waiting"),
+    refused: count(wasStopped),
     waiting: count(({ outcome }) => outcome === "waiting"),
   };
   return { totals, repositories };

@@ -8,7 +8,8 @@ import { type Item, LISTS, type List, type Outcome, type Summary, type TargetSum
 
 const OUTCOMES: Readonly<Record<Outcome, string>> = {
   ran: "went out",
-  rejected: "rejected",
+  "no-op": "changed nothing",
+  failed: "failed",
   refused: "refused",
   unanswered: "no answer",
   waiting: "waiting",
