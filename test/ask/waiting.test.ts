@@ -96,7 +96,7 @@ describe("a refusal", () => {
     await terminal.answer(PUSH, "n\r");
     box.config({ default_action: "deny" });
     await terminal.run(PUSH);
-    expect(terminal.text()).toContain("was not run: you refused it.\n");
+    expect(terminal.text()).toContain("was not run.\n  Why: you refused it.\n");
     expect(terminal.text()).not.toContain("agent");
     expect((await box.sh(PUSH)).err).toContain("If you are an agent: do not retry");
   });
@@ -104,7 +104,7 @@ describe("a refusal", () => {
   test("under a program that holds the terminal names tollgate run", async () => {
     const terminal = new Terminal(await installed());
     await terminal.run(`bash -c 'stty -icanon; ${PUSH}; stty icanon'`);
-    expect(terminal.text()).toMatch(/another program holds this terminal.*`tollgate run -- /);
+    expect(terminal.text()).toMatch(/another program holds this terminal.*`tollgate run -- /s);
   });
 
   test.each([

@@ -1,11 +1,11 @@
-/** What people have from the last release goes on working. */
-import { beforeAll, describe, expect, test } from "bun:test";
+/** What people have from earlier releases goes on working. */
+import { describe, expect, test } from "bun:test";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { PAYLOADS, withoutShims } from "../support/hook";
-import { HAS_RELEASE, RELEASE, releasedBinary, releasedHome } from "../support/released";
-import { LISTENING, PUSH, QUESTION } from "../support/run";
-import { BINARY, REAL_GIT, Sandbox, SYSTEM_PATH } from "../support/sandbox";
+import { homeOfVersion020, releasedHome } from "../support/released";
+import { PUSH } from "../support/run";
+import { BINARY, REAL_GIT, type Sandbox, SYSTEM_PATH } from "../support/sandbox";
 import { Terminal } from "../support/terminal";
 
 const OLD_DECISIONS = ["denied", "allowed-session", "allowed-rule", "unanswered", "unanswered"];
@@ -29,7 +29,7 @@ function stored(box: Sandbox) {
   );
 }
 
-describe("a home that the release wrote", () => {
+describe("a home that version 0.1.0 wrote", () => {
   test("opens whole, before any install", async () => {
     const box = releasedHome();
     const status = async (script: string) => JSON.parse((await box.sh(`${script} "${BINARY}" status --json`)).out);
@@ -61,20 +61,12 @@ describe("a home that the release wrote", () => {
     ]);
   });
 
-  test("lets the approved command run, once", async () => {
-    const box = await releasedHome().install();
-    expect([(await box.sh(PUSH)).code, box.pushed()]).toEqual([0, true]);
-    box.git("push", "-qf", "origin", "main~:main");
-    expect([(await box.sh(PUSH)).code, box.pushed()]).toEqual([75, false]);
-    expect(newDecisions(box)).toEqual(["allowed-once", "unanswered"]);
-  });
-
-  test("has its pending request approved and run", async () => {
+  test("has its unused approval asked for again, and its pending request answered", async () => {
     const box = await releasedHome().install();
     const [{ id }] = await box.json("pending");
-    expect((await box.tollgate("approve", id, "--run")).code).toBe(0);
-    expect(box.git("ls-remote", box.remote, "topic")).toBe("");
+    expect((await box.tollgate("deny", id)).code).toBe(0);
     expect(await box.json("pending")).toEqual([]);
+    expect([(await box.sh(PUSH)).code, box.pushed()]).toEqual([75, false]);
   });
 
   test("shows its log lines beside new ones", async () => {
@@ -132,57 +124,46 @@ describe("a home that the release wrote", () => {
   });
 });
 
-describe.skipIf(!HAS_RELEASE)(`the release, still running after an upgrade (needs commit ${RELEASE})`, () => {
-  beforeAll(releasedBinary, 600_000);
-
-  async function startThenUpgrade(line: string, ready: string) {
-    const box = new Sandbox().withRepository();
-    expect((await box.run([await releasedBinary(), "install"])).code).toBe(0);
-    const terminal = new Terminal(box);
-    terminal.enter(line);
-    await terminal.see(ready);
+describe("a home that version 0.2.0 wrote", () => {
+  test("opens whole, and an install changes nothing in it", async () => {
+    const box = await homeOfVersion020();
+    const before = stored(box);
+    expect(await box.json("pending")).toMatchObject([{ args: ["push", "origin", ":staging"] }]);
+    expect((await box.tollgate("show", "d03c71")).out).toContain("answered (once)");
+    const { out, err } = await box.tollgate("log", "--json");
+    expect([out, err]).toEqual([box.read(".tollgate/audit.log"), ""]);
     await box.install();
-    expect(isUpgraded(box)).toBe(true);
-    return { box, terminal };
-  }
-
-  /** After y the next push is asked about again; after a it is not. */
-  function expectOnceThenSession(box: Sandbox, channel: string) {
-    expect(box.log()).toMatchObject([
-      { decision: "allowed-once", channel },
-      { decision: "allowed-session", channel },
-      { decision: "allowed-session" },
-    ]);
-    expect(box.pushed()).toBe(true);
-  }
-
-  const PUSHES = `${PUSH} && git push origin main -q && git commit --allow-empty -qm More && ${PUSH}`;
-  const SECOND_QUESTION = "allow git [push origin main -q]? [y/n/a]";
-
-  test("its run shows questions, and y and a answer them", async () => {
-    const agent = `echo waits$?; read go; ${PUSHES}; echo ended$?`;
-    const { box, terminal } = await startThenUpgrade(`tollgate run -- sh -c '${agent}'`, "waits0");
-    terminal.type("\r");
-    for (const [question, keys] of [
-      [QUESTION, "y\r"],
-      [SECOND_QUESTION, "a\r"],
-    ]) {
-      await terminal.see(question);
-      await terminal.see(LISTENING);
-      terminal.type(keys);
-    }
-    await terminal.see("ended0");
-    expectOnceThenSession(box, "run");
+    expect(stored(box)).toEqual(before);
   });
 
-  test("its watch shows questions, and y and a answer them", async () => {
-    const { box, terminal } = await startThenUpgrade("tollgate watch", "Watching");
-    const agent = box.sh(PUSHES, { env: { CLAUDE_CODE_SESSION_ID: "1" } });
-    await terminal.see(QUESTION);
-    terminal.type("y\r");
-    await terminal.see(SECOND_QUESTION);
-    terminal.type("a\r");
-    expect((await agent).code).toBe(0);
-    expectOnceThenSession(box, "watch");
+  test("keeps its grants, its pause and its trust in force", async () => {
+    const box = await homeOfVersion020();
+    box.script("make", "");
+    await box.install();
+    const logged = box.log().length;
+    await box.sh(`
+      TOLLGATE_SESSION=branch git push origin vat:develop
+      TOLLGATE_SESSION=branch git push origin vat:trunk
+      TOLLGATE_SESSION=granted git push origin vat:trunk
+      TOLLGATE_SESSION=paused git push origin vat:master
+      cd ~/site && tollgate install && make release`);
+    const decisions = ["allowed-session", "unanswered", "allowed-session", "allowed-paused", "unanswered"];
+    expect(box.decisions().slice(logged)).toEqual(decisions);
+    expect((await box.tollgate("revoke")).out).toStartWith("Revoked 2 grants");
+    expect((await box.sh("TOLLGATE_SESSION=granted git push origin vat:stable")).code).toBe(75);
+  });
+
+  test("has a force push undone from its undo store", async () => {
+    const box = await (await homeOfVersion020()).install();
+    const [{ id, operations }] = box.log();
+    expect(await new Terminal(box).answer(`tollgate undo ${id}`, "y\r")).toBe(0);
+    expect(box.git("ls-remote", box.remote, "vat")).toStartWith(operations[0].refs[0].old);
+  });
+
+  test("has one of its log entries allowed for good", async () => {
+    const box = await (await homeOfVersion020()).install();
+    const { id } = box.log().find(({ args }) => args.includes("main:develop"));
+    expect((await box.json("allow", id)).added).toMatchObject([{ pattern: "git-push", branch: "develop" }]);
+    expect((await box.sh("git push origin vat:develop")).code).toBe(0);
   });
 });

@@ -60,7 +60,7 @@ test("the same build fetched again, or a deleted download, is no reason to warn"
   expect(await box.sh("tollgate status && tollgate install")).toMatchObject({ code: 0, err: "" });
 });
 
-test("an upgrade keeps the config, the log, trust and a running tollgate run", async () => {
+test("an upgrade keeps the config, the log and trust", async () => {
   const { box, upgrade, isCurrent } = await installedFromFile();
   box.config({ wait_seconds: 40 });
   box.write("work/.tollgate.json", '{"rules":[{"pattern":"git-push","branch":"draft","action":"allow"}]}');
@@ -69,17 +69,11 @@ test("an upgrade keeps the config, the log, trust and a running tollgate run", a
   await terminal.see("Type yes");
   terminal.type("yes\r");
   expect(await trusted()).toBe(0);
-  const end = terminal.enter("tollgate run -- sh -c 'echo waits$?; read go; git push -q'");
-  await terminal.see("waits0");
   upgrade();
   await box.sh("tollgate install");
   expect(isCurrent()).toBe(true);
-  terminal.type("\r");
-  await terminal.see("then Enter");
-  terminal.type("y\r");
-  expect([await end(), box.pushed()]).toEqual([0, true]);
   await box.sh("git push origin main:draft");
-  expect(box.decisions()).toEqual(["allowed-rule", "allowed-once", "allowed-rule"]);
+  expect(box.decisions()).toEqual(["allowed-rule", "allowed-rule"]);
   expect(box.read(".tollgate/config.json")).toBe('{"wait_seconds":40}');
 });
 
