@@ -33,7 +33,13 @@ function wordsGlob({ tool, args }: NonNullable<Operation["by"]>): string {
 function shownStep(operation: Operation): Scope {
   const { by, release, destinations, harms = [] } = operation;
   const seen = harms.flatMap(({ text, details = [] }) => [text, ...details]);
-  const scope = { ...targetScope(operation), harms: seen };
+  const { targets = [], ...place } = targetScope(operation);
+  // A target that cannot be told now may be known when the step runs.
+  const scope: Scope = {
+    ...place,
+    ...(targets.length > 0 ? { targets } : { except: ["protected-target"] }),
+    harms: seen,
+  };
   if (operation.pattern.startsWith("git-push")) return { ...scope, refs: destinations?.slice(0, MOST_REFS) };
   return by && !release ? { ...scope, words: wordsGlob(by) } : scope;
 }

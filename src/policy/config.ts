@@ -39,7 +39,9 @@ export const RuleSchema = v.strictObject({
     ),
   ),
   remote: v.optional(described(text, "A glob over the remote's name or its host/owner/repo.")),
-  target: v.optional(described(text, "A glob over the place that is changed, such as a cluster or a host.")),
+  target: v.optional(
+    described(v.nullable(text), "A glob over the place that is changed, or null for a place that cannot be told."),
+  ),
   directory: v.optional(described(text, "A glob over the directory that the command acts on, or one above it.")),
   lease: v.optional(described(flag, "Whether the push is forced by --force-with-lease alone.")),
   safe: v.optional(described(flag, "true: it allows only while no harm is found. false: it allows even a secret.")),

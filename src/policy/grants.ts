@@ -17,10 +17,9 @@ function patternScope(operation: Operation): Scope {
 
 /** This pattern on this target. */
 export function targetScope(operation: Operation): Scope {
-  const targets = targetNames(operation);
   return {
     ...patternScope(operation),
-    ...(targets.length > 0 ? { targets } : { except: ["protected-target"] }),
+    targets: targetNames(operation),
     ...(dependsOnRepository(operation) && { repository: operation.repository ?? operation.directory }),
   };
 }

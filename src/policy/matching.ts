@@ -72,6 +72,7 @@ function matchesTarget(rule: Rule, operation: Operation): boolean {
   const { target: glob } = rule;
   if (glob === undefined) return true;
   const names = targetNames(operation);
+  if (glob === null) return names.length === 0;
   // A target that was looked for and not found may be any place, so a rule that asks or denies applies to it.
   if (names.length === 0) return !loosens(rule) && (operation.target ?? operation.remote) !== undefined;
   const fits = (name: string): boolean => matchesTargetGlob(glob, name);

@@ -57,6 +57,11 @@ function areAllWithin(values: readonly string[], isWithin: (value: string) => bo
   return values.length > 0 && values.every(isWithin);
 }
 
+function isAmongTargets(operation: Operation, targets: readonly string[]): boolean {
+  const names = targetNames(operation);
+  return targets.length === 0 ? names.length === 0 : areAllWithin(names, (name) => targets.includes(name));
+}
+
 export function covers(scope: Scope, candidate: Candidate): boolean {
   const { pattern, also = [], lease, targets, refs, repository, words, effect, harms, judged } = scope;
   const { operation } = candidate;
@@ -65,7 +70,7 @@ export function covers(scope: Scope, candidate: Candidate): boolean {
     matchesId(pattern, operation.pattern) &&
     (operation.also ?? []).every((id) => [pattern, ...also].some((glob) => matchesId(glob, id))) &&
     (!lease || (isPush(operation) && operation.lease)) &&
-    (!targets || areAllWithin(targetNames(operation), (name) => targets.includes(name))) &&
+    (!targets || isAmongTargets(operation, targets)) &&
     (!refs || areAllWithin(operation.destinations ?? [], (ref) => refs.some((glob) => matchesGlob(glob, ref)))) &&
     (repository === undefined || repository === operation.repository) &&
     (words === undefined || matchesGlob(words, candidate.words())) &&

@@ -23,6 +23,7 @@ const BY_LAST_WORD: Readonly<Record<string, string>> = {
   deploy: "deploys",
   push: "pushes",
   comment: "comments",
+  publish: "publishes",
 };
 
 /** What a pattern stands for, in the plural: `merges`, `kubectl writes`, `terraform-apply commands`. */
@@ -43,7 +44,7 @@ export function describeGrant(scope: Scope): string {
   const parts = [
     commandsOf(scope),
     refs && `to ${refs.map(shortName).join(", ")}`,
-    targets && `on ${targets.map(withTilde).join(", ")}`,
+    targets?.length && `on ${targets.map(withTilde).join(", ")}`,
     repository && `from ${withTilde(repository)}`,
   ];
   return parts.filter(Boolean).join(" ");
@@ -75,7 +76,7 @@ export function ruleInWords(rule: Rule): string {
     lease === false && "without a lease",
     branch && `to ${[branch].flat().map(branchInWords).join(" or ")}`,
     remote && `on the remote ${remote}`,
-    target && `on ${target}`,
+    target === null ? "on an unknown target" : target && `on ${target}`,
     directory && `from ${withTilde(directory)}`,
     agent !== undefined && (agent ? "by agents" : "outside agents"),
   ];

@@ -20,6 +20,7 @@ export const ScopeSchema = v.object({
   also: texts,
   /** It covers --force-with-lease, but not a plain --force. */
   lease: v.optional(v.boolean()),
+  /** An empty list stands for a target that cannot be told. */
   targets: texts,
   /** Globs over full ref names. */
   refs: texts,

@@ -114,7 +114,7 @@ describe("while the command waits", () => {
 test.each([
   ["gh pr merge 7", "pull request 7 → origin (code.test/acme/shop)"],
   ["gh -R other/shop release create v1", "v1 → github.com/other/shop"],
-  ["npm publish", "shop@1.2.0"],
+  ["npm publish", "shop@1.2.0 → npm/shop (tag latest)"],
   ["git push origin :old", "delete old → origin (code.test/acme/shop)"],
 ])("the request for %s says what it acts on", async (line, what) => {
   const box = await installed();

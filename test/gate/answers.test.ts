@@ -1,6 +1,6 @@
 /** The answers that are remembered, the reason that goes with a no, and the commands for rules. */
 import { describe, expect, test } from "bun:test";
-import { chmodSync } from "node:fs";
+import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { parseAnswer } from "../../src/ask/answers";
 import { arrange, exitOf, onBranch, questionOf } from "../remote/team";
@@ -79,16 +79,26 @@ describe("always", () => {
     expect([await exitOf(box, "ship now"), await exitOf(box, "cd ~; ship")]).toEqual([0, 75]);
   });
 
-  test.skipIf(process.getuid?.() === 0)(
-    "still says yes where the config is read-only (needs a user other than root)",
-    async () => {
-      const box = await onBranch();
-      chmodSync(join(box.home, "config.json"), 0o400);
-      const terminal = new Terminal(box);
-      expect(await terminal.answer("git push", "always\r")).toBe(0);
-      expect(terminal.text()).toContain("no rule was added");
-    },
-  );
+  test("for a cluster that cannot be told does not cover one that can", async () => {
+    const box = await withCluster();
+    await questionOf(box, "KUBECONFIG=~/none kubectl scale deploy web --replicas 2");
+    await box.tollgate("allow", box.log()[0].id);
+    expect(rulesIn(box)).toMatchObject([{ target: null, directory: "~/work" }]);
+    expect([await exitOf(box, "KUBECONFIG=~/none kubectl delete pod web"), await exitOf(box, scale("qa"))]).toEqual([
+      0, 75,
+    ]);
+  });
+
+  test("is still a yes where the rule cannot be written, and says so", async () => {
+    const box = await onBranch();
+    const terminal = new Terminal(box);
+    const end = terminal.enter("git push");
+    await terminal.see("[y/n/a]");
+    mkdirSync(join(box.home, "locks/config"));
+    terminal.type("always\r");
+    expect(await end()).toBe(0);
+    expect(terminal.text()).toContain("no rule was added");
+  });
 });
 
 test("b covers one cluster, and an a for staging does not cover production", async () => {

@@ -96,7 +96,7 @@ describe("a yes to a script", () => {
     box.write("work/package.json", JSON.stringify({ scripts: { ship: `${gh} pr merge 1 && sh more.sh` } }));
     box.write("work/more.sh", "gh pr merge 2");
     expect(await answerBoth(box, "[pr merge 2]")).toBe(77);
-    expect(box.read("ran")).toBe("pr merge 1\n");
+    expect(box.read("ran").match(/pr merge .*/g)).toEqual(["pr merge 1"]);
   });
 });
 

@@ -6,7 +6,6 @@ import { PAYLOADS, withoutShims } from "../support/hook";
 import { homeOfVersion020, releasedHome } from "../support/released";
 import { PUSH } from "../support/run";
 import { BINARY, REAL_GIT, type Sandbox, SYSTEM_PATH } from "../support/sandbox";
-import { Terminal } from "../support/terminal";
 
 const OLD_DECISIONS = ["denied", "allowed-session", "allowed-rule", "unanswered", "unanswered"];
 const HOOK_FILES = {
@@ -131,7 +130,8 @@ describe("a home that version 0.2.0 wrote", () => {
     expect(await box.json("pending")).toMatchObject([{ args: ["push", "origin", ":staging"] }]);
     expect((await box.tollgate("show", "d03c71")).out).toContain("answered (once)");
     const { out, err } = await box.tollgate("log", "--json");
-    expect([out, err]).toEqual([box.read(".tollgate/audit.log"), ""]);
+    const listed = out.trim().split("\n");
+    expect([listed.map((line) => JSON.parse(line)), err]).toEqual([box.log(), ""]);
     await box.install();
     expect(stored(box)).toEqual(before);
   });
@@ -156,7 +156,8 @@ describe("a home that version 0.2.0 wrote", () => {
   test("has a force push undone from its undo store", async () => {
     const box = await (await homeOfVersion020()).install();
     const [{ id, operations }] = box.log();
-    expect(await new Terminal(box).answer(`tollgate undo ${id}`, "y\r")).toBe(0);
+    box.config({ default_action: "allow" });
+    expect((await box.tollgate("undo", id)).code).toBe(0);
     expect(box.git("ls-remote", box.remote, "vat")).toStartWith(operations[0].refs[0].old);
   });
 

@@ -9,7 +9,7 @@ test("`b` covers that branch of that remote, from any checkout", async () => {
   const terminal = new Terminal(box);
   expect(await terminal.answer("git push", "b\r")).toBe(0);
   expect(terminal.text()).toMatch(/y: once +b: vat on origin, this session\s.*\s+a: all pushes, in any repository/);
-  const covered = ["git push", "git -C ~/side push origin side:vat", "git -C clone push"];
+  const covered = ["git push", "git -C ~/side push origin side:vat", "git -C clone pull -q && git -C clone push"];
   const others = ["push origin vat:main", "push origin v1", "push fork vat", "push -f", "push --all"];
   for (const line of covered) expect([line, await exitOf(box, line)]).toEqual([line, 0]);
   for (const line of others) expect([line, await exitOf(box, `git ${line}`)]).toEqual([line, 75]);

@@ -173,6 +173,7 @@ describe("the question", () => {
         "  ~/work  vat:main → origin (~/remote.git), 4 commits",
         ...["Oops", "Add .env.example", "Add .env", "Add rates"].map((subject) => `    ID ${subject}`),
         "    2 files changed, 2 insertions(+)",
+        "  why: no rule allows pushes here",
       ].join("\n"),
     );
   });
