@@ -5,7 +5,7 @@ import { patternsOf } from "../recognise/tables/engine";
 import { tableFor } from "../recognise/tools/all-tools";
 import { MARKERS } from "../state/ancestry";
 import { runsDirectory } from "../state/home";
-import { isNamedInConfig } from "./listed";
+import { isNamedInConfig, someConfigText } from "./listed";
 
 /** Errs towards yes: a marker may be left over in a person's terminal, and a `tollgate run` may have been killed. */
 export function mayBeInsideAgent(): boolean {
@@ -21,6 +21,10 @@ export function isWatchedOnlyInAgents(tool: string): boolean {
   const table = tableFor(tool);
   const patterns = table ? patternsOf(table) : [];
   if (patterns.length === 0 || !patterns.every((pattern) => pattern.agentOnly) || isNamedInConfig(tool)) return false;
+  // A rule reaches a person only with `"agent": false` or a pattern's exact id, so most configs need not be parsed.
+  // JSON may spell either with escapes.
+  const signs = ["false", "\\u", ...patterns.map(({ id }) => id)];
+  if (!someConfigText((text) => signs.some((sign) => text.toLowerCase().includes(sign)))) return true;
   const { isPatternOn } = require("../policy/patterns") as typeof import("../policy/patterns");
   const { tryConfig } = require("../settings/config") as typeof import("../settings/config");
   const { named } = tryConfig().watching;

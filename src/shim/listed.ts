@@ -3,7 +3,15 @@ import { watchFiles } from "../state/home";
 
 const USUAL_CONFIG_BYTES = 16_000;
 
-/** Whether the config may have an opinion on `tool`, without parsing it. Errs towards yes. */
+/** A look at the config and the other `watchFiles` without parsing them. A long file counts as a match. */
+export function someConfigText(matches: (text: string) => boolean): boolean {
+  return watchFiles().some((file) => {
+    const text = shortText(file, USUAL_CONFIG_BYTES);
+    return text === undefined || matches(text);
+  });
+}
+
+/** Whether the config may have an opinion on `tool`. Errs towards yes. */
 export function isNamedInConfig(tool: string): boolean {
-  return watchFiles().some((file) => shortText(file, USUAL_CONFIG_BYTES)?.includes(`"${tool}"`) ?? true);
+  return someConfigText((text) => text.includes(`"${tool}"`));
 }
