@@ -14,7 +14,9 @@ interface Foreign {
 /** Parts of the runtime that `trim` would keep only because a library might reach them. */
 const UNUSED = `jit interpreter profiler source-maps process-report native-addons shadow-realm test macros shell dialogs
   ipc serialize serve sockets dns udp cookie url-pattern fs-router html-rewriter redis s3 web-crypto
-  node-crypto brotli archive image`.split(/\s+/);
+  node-crypto brotli archive image cli lint fmt check install aot repl create upgrade run reload open-in-editor bundler
+  inspector sqlite sql webassembly webview bun-info http2 http3 websocket worker node-vm password temporal bun-jsc
+  module-graph mmap plugin cron secrets markdown xml diff color csrf`.split(/\s+/);
 
 /**
  * Machine code and a trimmed runtime start sooner than bytecode, in less memory, from a third of the size. Without code

@@ -15,6 +15,7 @@ const PLATFORMS: readonly string[] = [
   "windows-x64",
 ];
 const OUT = "dist/release";
+const MAX_LINUX_X64_MEGABYTES = 70;
 const RUNTIMES = "node_modules/.cache/runtimes";
 
 function hostPlatform(): string {
@@ -49,6 +50,8 @@ async function release(platform: string): Promise<string> {
   const bytes = await Bun.file(`${OUT}/${name}`).bytes();
   const [size, zipped] = [bytes, Bun.gzipSync(bytes)].map(({ length }) => (length / 1e6).toFixed(1));
   console.log(`${name.padEnd(26)} ${size} MB, ${zipped} MB gzipped, ${foreign ? "bytecode" : "machine code"}`);
+  if (platform === "linux-x64" && !foreign && bytes.length > MAX_LINUX_X64_MEGABYTES * 1e6)
+    throw new Fault(`the file is over ${MAX_LINUX_X64_MEGABYTES} MB: see what scripts/compile.ts can leave out`);
   return `${Bun.CryptoHasher.hash("sha256", bytes, "hex")}  ${name}\n`;
 }
 
