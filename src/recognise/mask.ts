@@ -5,8 +5,6 @@ import { secretPlaces } from "./tables/secrets";
 import { hasTable, tableFor } from "./tools/all-tools";
 import type { Operation } from "./vocabulary";
 
-export { maskText } from "../secrets/mask";
-
 /** A line that names more tools than this is no real one. */
 const MAX_NAMED_TOOLS = 16;
 

@@ -106,7 +106,7 @@ export type Source =
   | Code<string | undefined>;
 
 /** Each list is in the tool's own order of precedence. */
-export interface TargetSources {
+interface TargetSources {
   name: readonly Source[];
   /** Where the tool can be pointed at another server. The target is local if that server is. */
   address?: readonly Source[];

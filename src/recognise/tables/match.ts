@@ -82,7 +82,7 @@ function nameAndValue({ kind, text, value }: Token): [string, string | undefined
  * Whether an option that makes a command harmless is certain to be on. Its last mention decides, so `--dry-run=none` and
  * `--no-dry-run` take it back. A word counts too, as in `make release DRY_RUN=1`.
  */
-export function isCertainlyOn({ tokens, args }: Line, option: string): boolean {
+function isCertainlyOn({ tokens, args }: Line, option: string): boolean {
   const [name, wanted] = cut(option, "=");
   const spellings = [name, name.replace(/^--/, "--no-")];
   const last = tokens.findLast(

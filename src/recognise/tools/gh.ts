@@ -2,7 +2,6 @@
 import type { Code, Line, Sent, Table } from "../tables/format";
 import { listsCommand } from "../tables/match";
 import { resolveCommand } from "./gh/aliases";
-import { readApi } from "./gh/api";
 import { deletedHead, deletedTag, rebasedHead, syncedBranch } from "./gh/branches";
 import { GH_OPTIONS, isOn } from "./gh/options";
 import * as place from "./gh/targets";
@@ -30,7 +29,8 @@ export const gh: Table = {
   options: GH_OPTIONS,
   secrets: [{ only: "secret|variable", options: "-b --body" }],
   readers: {
-    api: readApi,
+    // Its lists of endpoints are long, so only `gh api` loads them.
+    api: (line, world) => (require("./gh/api") as typeof import("./gh/api")).readApi(line, world),
     "pr close": deletedHead,
     "pr update-branch": rebasedHead,
     "repo sync": syncedBranch,

@@ -28,7 +28,7 @@ export function readApi(line: Line, world: World): Reading {
 }
 
 /** A request to GitHub's API that is no GET. Without a `host` it goes to the one that gh is logged in to. */
-export interface ApiRequest {
+interface ApiRequest {
   method: string;
   url: URL;
   host?: string;
@@ -42,7 +42,7 @@ function postedSecrets(parameters: Parameters): Harm[] {
   return texts.flatMap((text) => secretsInText(text, "the request"));
 }
 
-export function readRequest({ method, url, host, parameters }: ApiRequest, call: Call, world: World): Reading {
+function readRequest({ method, url, host, parameters }: ApiRequest, call: Call, world: World): Reading {
   const path = normalPath(url);
   const effects = /^graphql$/i.test(path) ? readGraphql(parameters) : readRest(method, path, parameters);
   if (!effects) return {};
