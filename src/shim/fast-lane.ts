@@ -5,7 +5,7 @@
 
 import { attempt } from "../os/errors";
 import { list, remove, writeAtomically } from "../os/files";
-import { isAbsolute, parentOf, searchDirectories } from "../os/paths";
+import { isAbsolute, nameOf, parentOf, searchDirectories } from "../os/paths";
 import {
   aliasesIn,
   entryOf,
@@ -24,7 +24,7 @@ import { isWatchedOnlyInAgents } from "./agent-only";
 import { gatedExecPath, XCODE_CHOICE } from "./exec-path";
 import { globalAliases, safeAliases } from "./fast-lane-aliases";
 import { isNamedInConfig } from "./listed";
-import { candidates, isScript, isTollgate, realExecPath } from "./real-tool";
+import { candidates, isMiseShim, isScript, isTollgate, realExecPath } from "./real-tool";
 
 /** They choose the home, or switch tollgate off. */
 const VARIABLES: readonly string[] = ["TOLLGATE", "TOLLGATE_HOME", "HOME"];
@@ -54,7 +54,8 @@ function chooseProgram(tool: string): Choice | undefined {
     .filter(isPresent);
   const observed = onPath.map((path) => [line.nextOnPath(path), line.file(path)]);
   const [real, another] = candidates(tool);
-  if (real === undefined) return undefined;
+  // mise's stand-ins make the choice depend on the path that was called, or start a program of another name.
+  if (real === undefined || isMiseShim(process.argv0) || nameOf(real) !== tool) return undefined;
   const content = line.untouched(real);
   // A script may look the tool up again and wait for it. Only the engine can tell then that the next one is meant.
   const isLoneScript = isScript(real);
