@@ -31,6 +31,8 @@ test("a bare push is described in full, by two look-ups", () => {
     against: expect.any(Function),
     needsRemote: false,
     lease: false,
+    isRefusedByGit: false,
+    command: { cwd: box.work, settings: [], skipsHooks: false, addresses: new Map([[box.remote, box.remote]]) },
   });
   expect(lookUps).toHaveLength(2);
 });

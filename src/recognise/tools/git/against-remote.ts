@@ -5,7 +5,7 @@ import { placeOf } from "./config";
 import type { Writes } from "./destinations";
 import type { Context } from "./invocation";
 import { readAnnotatedTags, shortName } from "./refs";
-import { type Refspec, throughGlob } from "./refspecs";
+import { ANY_REF, type Refspec, throughGlob } from "./refspecs";
 
 interface Plan {
   /** `writes` has one element for each of these. */
@@ -14,6 +14,8 @@ interface Plan {
   /** A matching refspec takes every branch, as with `--all`. */
   everyBranch: boolean;
   prunes: boolean;
+  /** It deletes every ref that it does not send, whatever the refspecs say. */
+  mirror: boolean;
   followsTags: boolean;
 }
 
@@ -59,7 +61,7 @@ export function againstRemote(
   });
   const all = [
     ...named,
-    ...(plan.prunes ? pruned(globs, named, remote) : []),
+    ...(plan.prunes || plan.mirror ? pruned(plan.mirror ? [ANY_REF] : globs, named, remote) : []),
     ...(plan.followsTags ? followingTags(named, remote, context) : []),
   ];
   return {

@@ -20,11 +20,12 @@ export function configParameters({ options }: Invocation, call: Call): string[] 
   });
 }
 
-/** The last of `--verify` and `--no-verify` counts, so this one goes where the options end. */
-function withVerify({ command, args }: Invocation): readonly string[] {
+/** The last mention of an option counts, so the new ones go where the options end. */
+function withOptions({ command, args }: Invocation, added: readonly string[]): readonly string[] {
   const ends = args.flatMap((arg, index) => (arg === "--" || arg === "--end-of-options" ? [index] : []));
-  const spellings = [...ends, args.length].map((index) => args.toSpliced(index, 0, "--verify"));
-  return spellings.find((each) => parsePush({ options: [], command, args: each })?.skipsHooks === false) ?? args;
+  // A `--` can also be the value of an option. It ends them if `--dry-run` in front of it is read as an option.
+  const end = ends.find((index) => !parsePush({ options: [], command, args: args.toSpliced(index, 0, "--dry-run") }));
+  return args.toSpliced(end ?? args.length, 0, ...added);
 }
 
 /** Newer git also takes hooks from its config. With `--verify` added, those must be switched off one by one. */
@@ -38,7 +39,7 @@ function configuredHooksOff(config: Config): string[] {
 export function hookedCommand(
   { invocation, call }: Context,
   config: Config,
-  { skipsHooks, addresses }: Pick<PushCommand, "skipsHooks" | "addresses">,
+  { skipsHooks, addresses, mirror }: Pick<PushCommand, "skipsHooks" | "addresses"> & { mirror: boolean },
 ): PushCommand {
   const unchanged = { cwd: workingDirectory(invocation, call), settings: [], skipsHooks, addresses };
   const isSetting = ({ name }: { name: string }): boolean => name === "-c" || name === "--config-env";
@@ -46,13 +47,15 @@ export function hookedCommand(
   const namesHooks = invocation.options.some(
     (each) => isSetting(each) && /^(core\.hookspath|include)/i.test(each.value ?? ""),
   );
-  if (!skipsHooks && !namesHooks) return unchanged;
+  // git hides a mirror's deletions from the hook. With `--prune` it makes the same deletions and shows them.
+  const added = [...(skipsHooks ? ["--verify"] : []), ...(mirror ? ["--prune"] : [])];
+  if (added.length === 0 && !namesHooks) return unchanged;
   return {
     ...unchanged,
     args: [
       ...invocation.options.flatMap((option) => (isSetting(option) ? [] : option.words)),
       invocation.command,
-      ...(skipsHooks ? withVerify(invocation) : invocation.args),
+      ...withOptions(invocation, added),
     ],
     settings: [...configParameters(invocation, call), ...(skipsHooks ? configuredHooksOff(config) : [])],
   };

@@ -73,12 +73,14 @@ function operationOf(
   };
   const settings = context.invocation.options.flatMap(({ name, words }) => (SETS_CONFIG.includes(name) ? words : []));
   const isKnown = remote && refspecs.length > 0 && writes.every(isListed);
-  const plan = { refspecs, writes, everyBranch: !!push.all || mirror, prunes: !!push.prune || mirror, followsTags };
+  const plan = { refspecs, writes, everyBranch: !!push.all || mirror, prunes: !!push.prune, mirror, followsTags };
   const isOneBranch = ({ source }: Refspec, index: number): boolean =>
     !source.includes("*") && !!writes[index]?.updates.every(({ destination }) => destination.startsWith(HEADS));
   const updates = writes.flatMap((part) => part.updates).map(asLastFetched);
   const isForeign = remote?.name !== undefined && !isOwnRemote(remote.name, updates, config, refs);
   const { skipsHooks } = push;
+  // A mirror with refspecs of its own also deletes refs outside of them, which no hook gets to see.
+  const runsHook = skipsHooks !== undefined && !(mirror && values(config, `remote.${target}.push`).length > 0);
   const addresses = new Map(pushUrls(target, config).map((url, index) => [remote?.urls[index] ?? url, url]));
   return {
     pattern,
@@ -94,7 +96,7 @@ function operationOf(
     lease: !!push.lease && !forced,
     includes: push.wrapper ? [pattern] : undefined,
     unusual: isForeign ? `${target} is not your own remote` : undefined,
-    command: skipsHooks === undefined ? undefined : hookedCommand(context, config, { skipsHooks, addresses }),
+    command: runsHook ? hookedCommand(context, config, { skipsHooks, addresses, mirror }) : undefined,
     isRefusedByGit: !!remote && !!refs && isRefusedByGit(push, target, config, refs, context),
   };
 }
