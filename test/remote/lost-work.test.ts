@@ -56,7 +56,7 @@ describe("under a lease rule", () => {
     const looks = countLooks(box);
     expect(await box.json("explain", "--", ...LEASE.split(" "))).toMatchObject({
       action: "prompt",
-      why: expect.stringMatching(/not yours/),
+      why: expect.stringMatching(/would do harm/),
     });
     expect(await refusal(box, `/usr/bin/${LEASE}`)).toContain("Run it as");
     expect(looks()).toBe(0);
