@@ -7,7 +7,7 @@ import { logIntent } from "./log";
 import { ownCommand, ownQuestion } from "./question";
 import { printRefusal, refusedAfter } from "./refusal";
 
-/** Inside an agent, this `tollgate` command goes on only if a person allows it. Gives whether one was asked. */
+/** Inside an agent, this `tollgate` command ends here unless a person allows it. Gives whether one was asked. */
 export async function askIfInsideAgent(): Promise<boolean> {
   const caller = identifyCaller();
   if (caller.agent === undefined) return false;

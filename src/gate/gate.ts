@@ -22,7 +22,7 @@ import type { Intent } from "./intent";
 import { logAssessment, type Result } from "./log";
 import { questionFor } from "./question";
 import { type Refusal, refusedAfter, refusedByFault, refusedByRule } from "./refusal";
-import { apartFromOptions, isJudgedAbove, sameOperation, stepsOf } from "./running";
+import { apartFromOptions, isInRestOfScript, isJudgedAbove, sameOperation, stepsOf } from "./running";
 
 interface Outcome extends Result {
   /** Absent if the command may run. */
@@ -137,14 +137,17 @@ async function askPerson({ local, full }: Assessments, context: GateContext): Pr
 }
 
 /** Tells the commands below this one what has been judged already, and what a person's yes covers. */
-function permitWhileRunning({ local, full }: Assessments, context: Context, decision: Decision, entry?: string): void {
+function permitWhileRunning({ local, full }: Assessments, context: Context, outcome: Outcome, entry?: string): void {
+  const { decision, channel } = outcome;
   const [self] = context.caller.lineage;
   if (!self) return;
   // What a script's step would send is known only when its turn comes, so such a step is inspected again then.
   const settled = local.all.filter(({ operation }) => !(operation.by && operation.inspect));
   const own = settled.map((judged) => sameOperation(apartFromOptions(judged, local.label, context.world)));
   const isApproved = decision === "allowed-once" || decision === "allowed-session";
-  const steps = isApproved ? operationsIn(full).flatMap(stepsOf) : [];
+  // Nobody saw a step that `r` let through, so what it starts is judged by that `r` too and gains nothing more.
+  const seen = full.all.filter((judged) => channel !== undefined || !isInRestOfScript(judged, full.above));
+  const steps = isApproved ? seen.flatMap(({ operation }) => stepsOf(operation)) : [];
   // A permission that cannot be written only costs a second question.
   attempt(() => givePermission({ kind: "command", pid: self.pid, started: self.started, entry }, [...own, ...steps]));
 }
@@ -165,7 +168,7 @@ function conclude(assessments: Assessments, context: GateContext, outcome: Outco
   // Whoever was told that the command needs approval must also learn that it got it.
   if (channel && channel !== "terminal" && channel !== "agent") tell("the user approved it, so it runs now");
   notes.forEach(tell);
-  permitWhileRunning(assessments, context, decision, entry);
+  permitWhileRunning(assessments, context, outcome, entry);
   context.onAllowed?.({ entry, operations: operationsIn(assessments.full) });
   return undefined;
 }

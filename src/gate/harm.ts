@@ -1,4 +1,7 @@
-/** The lines of a question that tell what could go wrong. Pure. A commit's subject stands only on a deeply indented line. */
+/**
+ * The red lines of a question, which tell what could go wrong. A commit's subject stands only on a deeply indented line,
+ * so that the phone can leave it out.
+ */
 import { mayTouch } from "../policy/matching";
 import { HEADS, shortName } from "../recognise/tools/git/refs";
 import { type Harm, isPush, type Operation, type Push } from "../recognise/vocabulary";

@@ -8,7 +8,7 @@ export type Result = Pick<AuditEntry, "decision" | "channel" | "reason">;
 
 /**
  * The one way into the audit log, so that every entry is masked and none is rotated by limits that the user never set.
- * `main` is the operation that speaks for all.
+ * `main` is the operation whose pattern the entry is listed under.
  */
 export function logIntent(
   { label, operations }: Intent,

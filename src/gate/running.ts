@@ -71,18 +71,23 @@ export function isJudgedAbove(candidate: Candidate, above: readonly Permission<"
   );
 }
 
+function isRestOfScript({ except = [] }: Scope): boolean {
+  return except.includes("final-step");
+}
+
+/** Whether a yes to the rest of a script covers the operation. Such a yes counts from any distance. */
+export function isInRestOfScript(candidate: Candidate, above: readonly Permission<"command">[]): boolean {
+  return above.some(({ scopes }) => anyCovers(scopes.filter(isRestOfScript), candidate));
+}
+
 /**
  * Whether a yes further up covers the operation. Only the nearest ancestor with the same pattern counts, so a push that
- * an approved push starts is asked about. A yes to the rest of a script counts from any distance.
+ * an approved push starts is asked about.
  */
 export function isApprovedAbove(candidate: Candidate, above: readonly Permission<"command">[]): boolean {
   const isSamePattern = ({ judged, pattern }: Scope): boolean => !!judged && pattern === candidate.operation.pattern;
   const nearest = above.findIndex(({ scopes }) => scopes.some(isSamePattern));
-  const reaching = above.flatMap(({ scopes }, index) =>
-    nearest < 0 || index <= nearest ? scopes : scopes.filter(({ except }) => except?.includes("final-step")),
-  );
-  return anyCovers(
-    reaching.filter(({ judged }) => !judged),
-    candidate,
-  );
+  const reaching = nearest < 0 ? above : above.slice(0, nearest + 1);
+  const approved = reaching.flatMap(({ scopes }) => scopes.filter(({ judged }) => !judged));
+  return anyCovers(approved, candidate) || isInRestOfScript(candidate, above);
 }

@@ -44,7 +44,7 @@ export function rulesToRemember(operation: Operation, policy: Policy, watch: rea
   const branches = refs?.map(shortName);
   const limits = {
     // Without `"target": null`, a yes for an unknown target would cover production too, wherever that can be told.
-    ...(targets[0] !== undefined ? { target: asGlob(targets[0]) } : target && { target: null }),
+    target: targets[0] === undefined ? null : asGlob(targets[0]),
     ...(branches && { branch: branches.length === 1 ? branches[0] : branches }),
     ...(repository !== undefined && { directory: asGlob(repository) }),
     ...(lease && { lease }),

@@ -75,7 +75,7 @@ describe("always", () => {
     await box.install();
     await questionOf(box, "ship");
     await box.tollgate("approve", await pendingId(box), "--always");
-    expect(rulesIn(box)).toEqual([{ pattern: "ship", directory: "~/work", safe: true, action: "allow" }]);
+    expect(rulesIn(box)).toEqual([{ pattern: "ship", target: null, directory: "~/work", safe: true, action: "allow" }]);
     expect([await exitOf(box, "ship now"), await exitOf(box, "cd ~; ship")]).toEqual([0, 75]);
   });
 
@@ -99,6 +99,13 @@ describe("always", () => {
     expect(await end()).toBe(0);
     expect(terminal.text()).toContain("no rule was added");
   });
+});
+
+test("allow for a request that has stopped waiting takes it off the list", async () => {
+  const box = await onBranch();
+  await questionOf(box, "git push");
+  expect((await box.tollgate("allow", await pendingId(box))).out).toContain("Issue the command again");
+  expect([await box.json("pending"), await exitOf(box, "git push")]).toEqual([[], 0]);
 });
 
 test("b covers one cluster, and an a for staging does not cover production", async () => {
@@ -126,6 +133,21 @@ describe("r", () => {
     expect(await end()).toBe(2);
     expect(box.decisions()).toEqual(["allowed-once", "allowed-once", "allowed-once", "denied"]);
     expect(await exitOf(box, scale("qa"))).toBe(75);
+  });
+
+  test("does not cover a publish that a later step includes", async () => {
+    const box = await withCluster({ ...PRESET, watch: [{ id: "ship", tool: "ship", includes: ["npm-publish"] }] });
+    box.script("ship", "npm publish");
+    box.script("npm", "");
+    await box.install();
+    box.write("work/Makefile", `deploy:\n\t@${scale("qa")}\n\t@ship\n`);
+    const terminal = new Terminal(box);
+    const end = terminal.enter("make deploy");
+    await terminal.see("[y/n/a]");
+    terminal.type("r\r");
+    await terminal.see("allow npm [publish]? [y/n/a]");
+    terminal.type("n\r");
+    expect(await end()).toBe(2);
   });
 
   test("is no answer outside a script", async () => {

@@ -1,4 +1,6 @@
+import { isAwaited } from "../../ask/requests";
 import { command } from "../command";
+import { out } from "../output";
 import { confirm } from "../person";
 import { describeRequests, pendingById, requestsToAskAbout, submit } from "../queue";
 
@@ -16,7 +18,9 @@ export default command({
   async run({ id, reason }) {
     for (const request of id ? [pendingById(id)] : requestsToAskAbout("deny")) {
       if (id || (await confirm(describeRequests([request]), "Deny it?"))) {
+        const isLate = !isAwaited(request.id);
         submit(request, { choice: "deny", channel: "cli", reason: reason || undefined });
+        if (reason && isLate) out.log("The command had stopped waiting, so your reason is only in the log.");
       }
     }
   },

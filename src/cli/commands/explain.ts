@@ -1,6 +1,7 @@
 import { commandText } from "../../ask/question";
 import { type Assessment, assess, intentOf, operationsIn } from "../../gate/assess";
 import { shownAs } from "../../gate/intent";
+import { whyAsked } from "../../gate/why";
 import { linkedTools } from "../../install/shims";
 import { programName, workingDirectory } from "../../os/paths";
 import { peekAtInput } from "../../os/standard-input";
@@ -21,17 +22,21 @@ import { isOffByVariable } from "../../state/switch";
 import { command, JSON_FLAG } from "../command";
 import { columns, out, printJson, printLines } from "../output";
 
-function why({ operation, verdict, ruling, state, approval }: Assessment): string {
+function why(assessment: Assessment): string {
+  const { operation, verdict, ruling, state, approval } = assessment;
   if (verdict === "error") return state.fault ?? "";
   if (verdict === "allowed-off" || verdict === "allowed-paused") return state.switches[0]?.cause ?? "";
   if (verdict === "allowed-session") return "it was allowed for this shell session";
-  if (verdict === "allowed-once")
-    return approval ? `request ${approval} was approved` : "an approved command includes it";
+  if (verdict === "allowed-once") {
+    return approval ? `request ${approval} was approved` : "a yes to the command that started it covers it";
+  }
   if (ruling?.withheld) {
     const harm = operation.harms?.length ? "it would do harm" : "it may lose work that is not yours";
     return `${harm}, which is not covered by ${locateRule(ruling.withheld)}`;
   }
-  return ruling?.rule ? locateRule(ruling.rule) : `default_action (${configFile()})`;
+  if (ruling?.rule) return locateRule(ruling.rule);
+  const fallback = `default_action (${configFile()})`;
+  return verdict === "ask" ? `${whyAsked(assessment)}, so ${fallback} decides` : fallback;
 }
 
 function missingShim(tool: string): string | undefined {
