@@ -4,7 +4,9 @@ import { type Choice, type Gives, KEYS, NO, type Offer, YES } from "../ask/answe
 import { withTilde } from "../os/paths";
 import { listOf, printable } from "../os/text";
 import { anywhereScope, exactScope, placeScope, restScope } from "../policy/grants";
+import { protectedTargets } from "../policy/permissions";
 import { allowingRule, rulesToRemember } from "../policy/remember";
+import { isRepositoryPattern } from "../policy/targets";
 import { commandsOf } from "../policy/wording";
 import { shortName } from "../recognise/tools/git/refs";
 import type { Operation } from "../recognise/vocabulary";
@@ -29,9 +31,9 @@ function distinctList(items: readonly string[]): string {
 
 /** `vat on origin`, `merges on origin`, `kubectl writes on staging` */
 function placeInWords(operation: Operation, scope: Scope): string {
-  const { refs, targets, repository } = scope;
+  const { refs, targets = [], repository } = scope;
   const what = refs ? listOf(refs.map(shortName)) : commandsOf(scope);
-  const target = targets && (operation.remote?.name ?? listOf(targets.map(withTilde)));
+  const target = targets.length > 0 && (operation.remote?.name ?? listOf(targets.map(withTilde)));
   return [what, target && `on ${target}`, repository && "in this repository"].filter(Boolean).join(" ");
 }
 
@@ -57,6 +59,24 @@ function givesFor({ all }: Assessment, asked: readonly Judged[], { session }: Ca
   };
 }
 
+/** Whether the person has given all these scopes before, so that giving them again would change nothing. */
+function areHeld(scopes: readonly Scope[], { all, above }: Assessment): boolean {
+  const held = [...all.flatMap(({ state }) => state.grants), ...above.flatMap((permission) => permission.scopes)];
+  return scopes.every(({ shown = [], ...scope }) =>
+    held.some(
+      ({ shown: seen = [], ...old }) => Bun.deepEquals(old, scope) && shown.every((place) => seen.includes(place)),
+    ),
+  );
+}
+
+/** Where an `a` would hold. */
+function reachInWords(asked: readonly Judged[]): string {
+  if (asked.every(({ operation }) => isRepositoryPattern(operation.pattern))) return "in any repository";
+  if (asked.every(({ operation }) => !operation.target?.name)) return "anywhere";
+  const shown = distinctList(asked.flatMap(protectedTargets).map(withTilde));
+  return `on ${shown ? `${shown} and ` : ""}any unprotected target`;
+}
+
 export function offersFor(
   assessment: Assessment,
   caller: Caller,
@@ -64,6 +84,7 @@ export function offersFor(
 ): { offers: Offer[]; gives: Gives } {
   const asked = assessment.all.filter(({ verdict }) => verdict === "ask");
   const gives = givesFor(assessment, asked, caller, script);
+  const isNew = (scopes: readonly Scope[] | undefined): boolean => scopes !== undefined && !areHeld(scopes, assessment);
   // What is asked only because of its harm is allowed here already, so there is no place left to remember.
   const isNewPlace = asked.some(({ operation, state }) => !allowingRule(operation, state.policy));
   const place = distinctList(
@@ -72,12 +93,12 @@ export function offersFor(
       return scope ? [placeInWords(operation, scope)] : [];
     }),
   );
-  const anywhere = asked.some(({ operation }) => operation.remote) ? "in any repository" : "anywhere";
+  const commands = distinctList(gives.session?.map(commandsOf) ?? []);
   const phrases: [Choice, string | false | undefined][] = [
-    ["rest", script && `the rest of ${script.name}`],
-    ["here", gives.here && isNewPlace && `${place}, this session`],
+    ["rest", isNew(gives.rest?.scopes) && `the rest of ${script?.name}`],
+    ["here", isNew(gives.here) && isNewPlace && `${place}, this session`],
     ["always", gives.always && isNewPlace && `${place}, for good`],
-    ["session", gives.session && `all ${distinctList(gives.session.map(commandsOf))}, ${anywhere}, this session`],
+    ["session", isNew(gives.session) && `all ${commands}, ${reachInWords(asked)}, this session`],
   ];
   const further = phrases.flatMap(([choice, covers]) =>
     covers ? [{ choice, key: KEYS[choice], covers: printable(maskText(covers)) }] : [],

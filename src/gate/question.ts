@@ -14,6 +14,7 @@ import { hash } from "./effect";
 import { type Intent, type Label, shownAs } from "./intent";
 import { offersFor, scriptOf } from "./offers";
 import { preview } from "./preview";
+import { isRestOfScript } from "./running";
 import { whyAsked } from "./why";
 
 /** The same for a retry, whatever has been committed since. */
@@ -50,7 +51,7 @@ function question(intent: Intent, caller: Caller, details: Details, script?: Run
   };
 }
 
-function notesOn({ all }: Assessment): string[] {
+function notesOn({ all, above }: Assessment): string[] {
   const patterns = new Set(all.map(({ operation }) => operation.pattern));
   const included = all.flatMap(({ operation }) => (operation.release ? [] : (operation.includes ?? [])));
   const further = [...new Set(included)].filter((pattern) => !patterns.has(pattern));
@@ -62,10 +63,12 @@ function notesOn({ all }: Assessment): string[] {
     ...state.ignoredFiles.map((file) => `${withTilde(file)} is not trusted, so what it allows is ignored`),
   ]);
   const reasons = all.filter(({ verdict }) => verdict === "ask").map(whyAsked);
+  const hasRest = above.some(({ scopes }) => scopes.some(isRestOfScript));
   return [
     ...(patterns.size > 1 ? [`patterns: ${[...patterns].join(", ")}`] : []),
     ...further.map((pattern) => `a yes also allows the ${commandsOf({ pattern })} that it starts`),
     ...new Set([...reasons.map((reason) => `why: ${reason}`), ...notes]),
+    ...(hasRest ? ["your yes to the rest of the script does not cover this step"] : []),
   ];
 }
 

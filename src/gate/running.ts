@@ -71,7 +71,7 @@ export function isJudgedAbove(candidate: Candidate, above: readonly Permission<"
   );
 }
 
-function isRestOfScript({ except = [] }: Scope): boolean {
+export function isRestOfScript({ except = [] }: Scope): boolean {
   return except.includes("final-step");
 }
 

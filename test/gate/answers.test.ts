@@ -146,6 +146,8 @@ describe("r", () => {
     await terminal.see("[y/n/a]");
     terminal.type("r\r");
     await terminal.see("allow npm [publish]? [y/n/a]");
+    expect(terminal.text()).toContain("your yes to the rest of the script does not cover this step");
+    expect(terminal.text().match(/r: the rest of/g)).toHaveLength(1);
     terminal.type("n\r");
     expect(await end()).toBe(2);
   });

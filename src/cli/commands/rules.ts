@@ -61,7 +61,7 @@ function printRules(rules: readonly ListedRule[], { config, ignoredFiles }: Sett
     printLines([`${withTilde(file)}:`, ...own.flatMap(linesOf)]);
   }
   printLines(ignoredFiles.map((file) => `${withTilde(file)} is not trusted, so what it allows is ignored.`));
-  if (config.preset) out.log("Where no rule matches, the preset allows feature work and what stays on this machine.");
+  if (config.preset) out.log("Where no rule matches, the preset allows feature work and local changes.");
   if (rules.some(({ file }) => file === configFile()))
     out.log("To remove one of yours, run `tollgate rules --remove <number>`.");
 }
