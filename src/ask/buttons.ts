@@ -13,6 +13,6 @@ export function offersThatFit({ offers }: Pick<Request, "offers">, buttons: numb
 
 export function buttonLabel(choice: Choice, { gives }: Offered): string {
   if (choice === "here") return gives.here?.every(({ refs }) => refs) ? "Allow for branch" : "Allow for target";
-  if (choice === "rest") return "Allow the rest";
+  if (choice === "rest") return "Allow script";
   return choice === "always" ? "Always allow" : "Allow for session";
 }

@@ -51,7 +51,7 @@ function localTime(time: string | undefined, whole: boolean): string {
 }
 
 /** `vat 9f2c1ab → 41d07e3` for a push, and else the command. */
-export function whatOf(entry: Logged, width: number): string {
+function whatOf(entry: Logged, width: number): string {
   const changes = shownChanges(entry);
   const [only, ...others] = changes;
   if (!only) return fitted([entry.binary, ...entry.args], " ", width);

@@ -113,16 +113,20 @@ function showSteps(ntfy: Ntfy): void {
       ? [`An iPhone rings only if your server's config has \`upstream-base-url: ${PUBLIC_SERVER}\`.`]
       : []),
   ];
-  printLines(["", ...wrapped("", onIphone.join(" ")), ""]);
+  printLines([
+    "",
+    ...wrapped("", onIphone.join(" ")),
+    "",
+    "Install the ntfy app on your phone and subscribe there, not in a browser.",
+    ...(token ? ["Log in there too. Your token travels in the buttons of each question."] : []),
+    ...(link ? [`The code below opens ${link}`] : []),
+  ]);
+  // The code and the lines below it must fit into 24 rows together.
   if (link) showQrCode(link);
   printLines([
-    "Install the ntfy app on your phone and subscribe there, not in a browser.",
-    ...(link ? [`Android: scan this code, which opens ${link}`] : []),
-    `${link ? "iPhone" : "Android and iPhone"}: tap + in the app, and enter`,
-    `  the topic   ${topic}`,
-    ...(isOwnServer ? [`  the server  ${server}  (under "Use another server")`] : []),
-    ...(token ? ["Log in there too. Your token travels in the buttons of each question."] : []),
-    `A test question is waiting there. Tap Allow within ${WAIT_MINUTES} minutes, or press Ctrl-C.`,
+    `${link ? "iPhone: tap" : "Tap"} + and enter the topic ${topic}`,
+    ...(isOwnServer ? [`Under "Use another server", enter ${server}`] : []),
+    `${link ? "Android: scan the code. " : ""}Then tap Allow on the test question, within ${WAIT_MINUTES} minutes.`,
   ]);
 }
 

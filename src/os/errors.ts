@@ -18,7 +18,7 @@ const FIXES: Readonly<Record<string, string>> = {
   EROFS: "it is read-only here, as in a sandbox, so run the command outside",
   EACCES: "check its owner and permissions",
   EPERM: "check its owner and permissions, or run the command outside the sandbox",
-  ENOSPC: "free some disk space",
+  ENOSPC: "the disk is full, so free some disk space",
   EFBIG: "raise the limit on the size of files (`ulimit -f`)",
   EDQUOT: "free some disk space within your quota",
   EEXIST: "a file stands where a directory belongs, so move it away",

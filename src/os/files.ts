@@ -66,7 +66,8 @@ export function replaceAtomically(path: string, make: (draft: string) => void): 
     attempt(() => remove(draft));
     // A failed write names no file, and the draft's name would mean nothing to the user.
     const { path: named = draft } = error as NodeJS.ErrnoException;
-    throw errorCode(error) && named === draft ? Object.assign(error as Error, { path }) : error;
+    const isAboutDraft = named === draft || errorCode(error) === "ENOSPC";
+    throw errorCode(error) && isAboutDraft ? Object.assign(error as Error, { path }) : error;
   }
 }
 

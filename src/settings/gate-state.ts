@@ -11,7 +11,7 @@ import { isOffByVariable, offFile } from "../state/switch";
 import { tryConfig } from "./config";
 import { type Settings, settingsFor } from "./settings";
 
-export interface Switch {
+interface Switch {
   /** "tollgate is off in every session" */
   cause: string;
   fix: string;
@@ -54,8 +54,4 @@ export function gateState(
   const switches = [...off, ...when(paused, "paused in this shell session", "run `tollgate resume`")];
   const policy = policyOf(settings, caller.agent !== undefined);
   return { ...settings, fault: settings.fault ?? fault, paused, grants, off: off.length > 0, switches, policy };
-}
-
-export function describeSwitch({ cause, fix }: Switch): string {
-  return `${cause}, so nothing will be asked; to end that, ${fix}`;
 }

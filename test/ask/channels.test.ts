@@ -197,11 +197,14 @@ describe.skipIf(!TMUX)("inside tmux (needs tmux)", () => {
   });
 });
 
-test.skipIf(!LAZYGIT)("lazygit, with no other channel, shows how to answer (needs lazygit)", async () => {
+test.skipIf(!LAZYGIT)("lazygit, with no other channel, shows how to answer even at 80×24 (needs lazygit)", async () => {
   const box = await installed();
   box.write(".config/lazygit/config.yml", LAZYGIT_CONFIG);
   const terminal = new Terminal(box, [LAZYGIT as string], { env: { XDG_CONFIG_HOME: `${box.root}/.config` } });
-  await terminal.see("Fix the VAT");
+  terminal.screen.resize(80, 24);
+  terminal.pty.resize(80, 24);
+  await terminal.see("Command log");
+  await terminal.see("↑1");
   terminal.type("P");
   const id = await pendingId(box);
   await terminal.see(`tollgate approve ${id}`);

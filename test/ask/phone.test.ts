@@ -338,7 +338,7 @@ describe("pairing", () => {
     terminal.type("n\r");
     await terminal.see("Paste an access token");
     terminal.type(`${TOKEN}\r`);
-    await terminal.see("Tap Allow");
+    await terminal.see("tap Allow");
     expect(terminal.text()).toMatch(/([█▀▄ ]{33,}\n){17}/);
     expect(ntfyIn(box)).toBeUndefined();
 
