@@ -3,8 +3,6 @@ import { values } from "../tools/options";
 import type { Call, Harm, Operation } from "../vocabulary";
 import type { Line, Sent } from "./format";
 
-const leaks = (): typeof import("../leaks") => require("../leaks");
-
 function filesOf({ files = "", filesFrom = Infinity }: Sent, line: Line): string[] {
   // A file may be followed by its label, as in `shop.zip#Shop`.
   const named = line.operands.slice(filesFrom).flatMap((word) => [word, word.replace(/#.*/s, "")]);
@@ -12,9 +10,10 @@ function filesOf({ files = "", filesFrom = Infinity }: Sent, line: Line): string
 }
 
 export function sentSecrets(sent: Sent, line: Line): Harm[] {
-  const inTexts = values(line, sent.texts ?? "").flatMap((text) => leaks().secretsInText(text, "the text"));
-  const files = filesOf(sent, line);
-  return [...inTexts, ...(files.length > 0 ? leaks().secretsInFiles(files, line.cwd) : [])];
+  const [texts, files] = [values(line, sent.texts ?? ""), filesOf(sent, line)];
+  if (texts.length + files.length === 0) return [];
+  const { secretsInFiles, secretsInText } = require("../leaks") as typeof import("../leaks");
+  return [...texts.flatMap((text) => secretsInText(text, "the text")), ...secretsInFiles(files, line.cwd)];
 }
 
 export function sendsInput(sent: Sent, line: Line): boolean {
@@ -24,5 +23,11 @@ export function sendsInput(sent: Sent, line: Line): boolean {
 
 /** Standard input is read only once the command is known to be watched. */
 export function sentInput(call: Call): Pick<Operation, "inspect" | "needsInput"> {
-  return { needsInput: true, inspect: () => leaks().inspectInput(call) };
+  return {
+    needsInput: true,
+    inspect() {
+      const { inspectInput } = require("../leaks") as typeof import("../leaks");
+      return inspectInput(call);
+    },
+  };
 }
