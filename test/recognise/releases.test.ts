@@ -97,7 +97,7 @@ test("what is known of a release is named", () => {
     { subject: "shop" },
     { remote: { name: "origin" }, destinations: ["refs/heads/main", "refs/tags/*"] },
   ]);
-  expect(operations("gh-pages -d dist -b site")).toMatchObject([{ destinations: ["refs/heads/site"] }]);
+  expect(operations("gh-pages -d dist -b site")).toMatchObject([{ destinations: ["refs/heads/site", "refs/tags/*"] }]);
 });
 
 describe("a release, with a stand-in for the tool", () => {

@@ -23,7 +23,6 @@ interface Push {
   /** By default the current one. */
   branch?: string;
   tagsOnly?: boolean;
-  tags?: string[];
   more?: string[];
   force?: boolean;
 }
@@ -46,14 +45,14 @@ export function packagesStep(
 
 /** Where the push will go. Its commits do not exist yet. */
 export function pushStep(push: Push, call: Call, world: World): Operation[] {
-  const { remote, branch, tagsOnly, tags = ["refs/tags/*"], more = [], force } = push;
+  const { remote, branch, tagsOnly, more = [], force } = push;
   const args = remote ? ["push", "--", remote, branch ? `HEAD:refs/heads/${branch}` : "HEAD"] : ["push"];
   const found = git.read({ ...call, tool: "git", args }, world).operations ?? [];
   return found.map(({ directory, remote, destinations = [] }) => ({
     pattern: force ? "git-push-force" : "git-push",
     directory,
     remote,
-    destinations: [...(tagsOnly ? [] : branch ? [`refs/heads/${branch}`] : destinations), ...tags, ...more],
+    destinations: [...(tagsOnly ? [] : branch ? [`refs/heads/${branch}`] : destinations), "refs/tags/*", ...more],
   }));
 }
 

@@ -196,13 +196,14 @@ function ghPages(call: Call, world: World): Reading {
     call.args,
     "d dist s src b branch e dest m message g tag git cname r repo p depth o remote u user v remove before-add",
   );
-  const [dist, tag] = [last(line, "d dist"), last(line, "g tag")];
+  const dist = last(line, "d dist");
   const staysHere = isOn(line, "n") || last(line, "push") === "false" || isOn(line, "h help V version");
   if (dist === undefined || staysHere) return {};
   const branch = last(line, "b branch") ?? "gh-pages";
   const force = isOn(line, "f") || last(line, "history") === "false";
   const remote = last(line, "r repo") ?? last(line, "o remote") ?? "origin";
-  const steps = pushStep({ remote, branch, force, tags: tag ? [`refs/tags/${tag}`] : [] }, call, world);
+  // It always pushes with --tags.
+  const steps = pushStep({ remote, branch, force }, call, world);
   return releaseOf(
     force ? `replaces ${branch} and all its history with ${dist}` : `commits ${dist} to ${branch}`,
     steps,
