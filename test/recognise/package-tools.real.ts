@@ -70,6 +70,23 @@ describe("Yarn 4, with Plug'n'Play", () => {
   });
 });
 
+test.each([
+  ["Yarn 1", "yarn/bin/yarn.js", "yarn publish --non-interactive"],
+  ["Yarn 4", "@yarnpkg/cli-dist/bin/yarn.js", "yarn npm publish"],
+])("a publish by the wrapper that %s gives its scripts is asked about when its turn comes", async (_, path, line) => {
+  const box = new Sandbox();
+  const { sent, href } = withNode(box);
+  const scripts = { go: `echo built > built && ${line}` };
+  box.write("work/package.json", JSON.stringify({ name: "shop", version: "1.0.0", scripts }));
+  box.write(".yarnrc", `disable-self-update-check true\nregistry "${href}"\n`);
+  box.write("work/.yarnrc.yml", "enableTelemetry: false\nenableNetwork: false\n");
+  symlinkSync(join(MODULES, path), join(box.tools, "yarn"));
+  expect(await box.sh(line.includes("npm") ? "yarn install" : "yarn install --offline")).toMatchObject({ code: 0 });
+  await box.install();
+  expect((await box.sh("yarn go")).code).not.toBe(0);
+  expect([box.read("work/built"), sent, box.decisions()]).toEqual(["built\n", [], ["unanswered"]]);
+});
+
 /** A project on a clean main, with the release tools as its own, and the npm that semantic-release brings. */
 async function shop(files: (registry: string, box: Sandbox) => Record<string, object | string>) {
   const box = new Sandbox().withRepository();

@@ -21,9 +21,8 @@ const TABLES: Readonly<Record<string, () => Table>> = {
   gem: () => require("./gem").gem,
 
   // Tool managers
-  "mise asdf direnv fnm pipx poetry rustup uvx volta": () => require("./tool-managers").toolManagers,
-  "bundle conda corepack nodenv nvm pdm pipenv pixi pyenv rbenv": () =>
-    require("./tool-managers").toolManagersWithoutShims,
+  "mise asdf direnv fnm pdm pipenv pipx pixi poetry rustup uvx volta": () => require("./tool-managers").toolManagers,
+  "bundle conda corepack nodenv nvm pyenv rbenv": () => require("./tool-managers").toolManagersWithoutShims,
 
   // Containers and infrastructure
   docker: () => require("./docker").docker,

@@ -152,7 +152,7 @@ export function readToolManager(call: Call, world: World): Reading {
 }
 
 export const toolManagers: Table = {
-  names: ["mise", "asdf", "direnv", "fnm", "pipx", "poetry", "rustup", "uvx", "volta"],
+  names: ["mise", "asdf", "direnv", "fnm", "pdm", "pipenv", "pipx", "pixi", "poetry", "rustup", "uvx", "volta"],
   patterns: [],
   read: readToolManager,
 };
@@ -162,7 +162,7 @@ export const toolManagers: Table = {
  * does, or remember it in their own scripts, as rbenv does.
  */
 export const toolManagersWithoutShims: Table = {
-  names: ["bundle", "conda", "corepack", "nodenv", "nvm", "pdm", "pipenv", "pixi", "pyenv", "rbenv"],
+  names: ["bundle", "conda", "corepack", "nodenv", "nvm", "pyenv", "rbenv"],
   withoutShim: true,
   patterns: [],
   read: readToolManager,
