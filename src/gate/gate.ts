@@ -143,13 +143,16 @@ function permitWhileRunning({ local, full }: Assessments, context: Context, outc
   if (!self) return;
   // What a script's step would send is known only when its turn comes, so such a step is inspected again then.
   const settled = local.all.filter(({ operation }) => !(operation.by && operation.inspect));
-  const own = settled.map((judged) => sameOperation(apartFromOptions(judged, local.label, context.world)));
+  const same = settled.map((judged) => sameOperation(apartFromOptions(judged, local.label, context.world)));
   const isApproved = decision === "allowed-once" || decision === "allowed-session";
   // Nobody saw a step that `r` let through, so what it starts is judged by that `r` too and gains nothing more.
   const seen = full.all.filter((judged) => channel !== undefined || !isInRestOfScript(judged, full.above));
   const steps = isApproved ? seen.flatMap(({ operation }) => stepsOf(operation)) : [];
+  const own = local.all.flatMap(({ operation }) => (operation.by ? [] : [operation.pattern]));
   // A permission that cannot be written only costs a second question.
-  attempt(() => givePermission({ kind: "command", pid: self.pid, started: self.started, entry }, [...own, ...steps]));
+  attempt(() =>
+    givePermission({ kind: "command", pid: self.pid, started: self.started, own, entry }, [...same, ...steps]),
+  );
 }
 
 function conclude(assessments: Assessments, context: GateContext, outcome: Outcome): Refusal | undefined {

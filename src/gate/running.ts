@@ -61,14 +61,17 @@ export function permitTransports(globs: readonly string[]): void {
   if (self) attempt(() => givePermission({ kind: "command", pid: self.pid, started: self.started }, scopes));
 }
 
+function doesTheSame({ lifetime }: Permission<"command">, { operation }: Candidate): boolean {
+  return lifetime.own?.includes(operation.pattern) ?? false;
+}
+
 /** Whether the operation belongs to a command further up that has been judged and logged already. */
 export function isJudgedAbove(candidate: Candidate, above: readonly Permission<"command">[]): boolean {
-  const judged = (permission: Permission): Scope[] => permission.scopes.filter((scope) => scope.judged);
   // A wrapper that execs keeps the process, whatever it does to the arguments.
-  const own = above.filter(({ lifetime }) => lifetime.pid === process.pid).flatMap(judged);
-  return (
-    own.some(({ pattern }) => pattern === candidate.operation.pattern) || anyCovers(above.flatMap(judged), candidate)
-  );
+  if (above.some((permission) => permission.lifetime.pid === process.pid && doesTheSame(permission, candidate)))
+    return true;
+  const judged = above.flatMap(({ scopes }) => scopes.filter((scope) => scope.judged));
+  return anyCovers(judged, candidate);
 }
 
 export function isRestOfScript({ except = [] }: Scope): boolean {
@@ -85,8 +88,7 @@ export function isInRestOfScript(candidate: Candidate, above: readonly Permissio
  * an approved push starts is asked about.
  */
 export function isApprovedAbove(candidate: Candidate, above: readonly Permission<"command">[]): boolean {
-  const isSamePattern = ({ judged, pattern }: Scope): boolean => !!judged && pattern === candidate.operation.pattern;
-  const nearest = above.findIndex(({ scopes }) => scopes.some(isSamePattern));
+  const nearest = above.findIndex((permission) => doesTheSame(permission, candidate));
   const reaching = nearest < 0 ? above : above.slice(0, nearest + 1);
   const approved = reaching.flatMap(({ scopes }) => scopes.filter(({ judged }) => !judged));
   return anyCovers(approved, candidate) || isInRestOfScript(candidate, above);

@@ -1,6 +1,6 @@
 /** Whether a person's yes covers an operation. Every kind of yes is judged here. */
 
-import { isPush, type Operation, UNKNOWN_PATTERN } from "../recognise/vocabulary";
+import { isPush, type Operation } from "../recognise/vocabulary";
 import type { Scope } from "../state/permissions";
 import { matchesGlob, matchesId } from "./glob";
 import { mayLoseWork } from "./harm";
@@ -19,12 +19,9 @@ export interface Candidate {
   protectedRefs(): readonly string[];
 }
 
-/** Merging and publishing a package cannot be taken back, so a yes to the rest of a script does not include them. */
-const FINAL_STEP = /(^|-)(merge|publish|unpublish|yank)$|^(twine-upload|(gem|nuget|dotnet)-push|(mvn|maven)-deploy)$/;
-
-export function isFinalStep(pattern: string): boolean {
-  return FINAL_STEP.test(pattern) || pattern === UNKNOWN_PATTERN;
-}
+/** A merge or a publication cannot be taken back, and an unknown command may be either. `r` covers none of them. */
+const FINAL_STEP =
+  /(^|-)(merge|publish|unpublish|yank|unknown)$|^(twine-upload|(gem|nuget|dotnet)-push|(mvn|maven)-deploy)$/;
 
 /** The harm that a person must have seen for their yes to cover the operation. */
 export function harmsToShow(operation: Operation): string[] {
@@ -46,7 +43,7 @@ function isLeftOut({ except = [], shown = [] }: Scope, candidate: Candidate): bo
   const isUnseen = (place: string): boolean => !shown.includes(place);
   return (
     (except.includes("prompt-rule") && (ruling?.insists === true || ruling?.action === "deny")) ||
-    (except.includes("final-step") && isFinalStep(operation.pattern)) ||
+    (except.includes("final-step") && FINAL_STEP.test(operation.pattern)) ||
     (except.includes("protected-target") && protectedTargets(candidate).some(isUnseen)) ||
     (except.includes("protected-branch") && protectedBranches(candidate).some(isUnseen))
   );

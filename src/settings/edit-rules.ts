@@ -63,7 +63,7 @@ export function addRules(rules: readonly Rule[]): NumberedRule[] {
 export function additionInWords(rule: NumberedRule): string[] {
   return [
     `Added rule ${rule.number}: ${ruleInWords(rule)}.`,
-    `To take it back, run \`tollgate rules --remove ${rule.number}\`.`,
+    `It can be removed with \`tollgate rules --remove ${rule.number}\`.`,
   ];
 }
 

@@ -52,7 +52,15 @@ const LifetimeSchema = v.variant("kind", [
     proof: v.optional(v.string()),
   }),
   // The commands below this process find the permission by their ancestry, so no variable can forge it.
-  v.object({ kind: v.literal("command"), pid: v.number(), started: v.string(), entry: v.optional(v.string()) }),
+  v.object({
+    kind: v.literal("command"),
+    pid: v.number(),
+    started: v.string(),
+    /** The patterns of what the command does itself, and not through a script or another program. */
+    own: texts,
+    /** The id of its log entry. */
+    entry: v.optional(v.string()),
+  }),
   v.object({ kind: v.literal("session"), session: SessionSchema }),
 ]);
 

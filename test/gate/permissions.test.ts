@@ -111,3 +111,27 @@ test.each(["npm_config_registry=http://127.0.0.1:1/staging", "npm_config_tag=bet
     expect([(await box.sh("npm publish")).code, (await box.sh(`${variable} npm publish`)).code]).toEqual([75, 0]);
   },
 );
+
+test("a yes to a runner does not cover another push that ends up in the same process", async () => {
+  const box = await onBranch({}, "change more");
+  box.script("npm", "exec git push origin vat:main");
+  box.write("work/package.json", JSON.stringify({ scripts: { ship: `${REAL_GIT} push origin vat && sh sync.sh` } }));
+  await box.sh("npm run ship");
+  await box.tollgate("approve", await pendingId(box));
+  expect((await box.sh("npm run ship")).code).toBe(75);
+  expect(box.decisions()).toEqual(["unanswered", "allowed-once", "unanswered"]);
+});
+
+test("pending asks git no more often for many requests than for one", async () => {
+  const box = await installed();
+  await box.sh("git push");
+  const id = await pendingId(box);
+  box.script("git", `echo >> ~/calls; exec ${REAL_GIT} "$@"`);
+  await box.json("pending");
+  const callsForOne = box.read("calls").length;
+  const request = box.read(`.tollgate/requests/${id}.json`);
+  for (let index = 0; index < 50; index++)
+    box.write(`.tollgate/requests/a${index}.json`, request.replace(id, `a${index}`));
+  expect(await box.json("pending")).toHaveLength(51);
+  expect([callsForOne, box.read("calls").length]).toEqual([2, 4]);
+});

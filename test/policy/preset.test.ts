@@ -31,3 +31,19 @@ test("it speaks after the user's rules and before default_action", async () => {
   await box.sh("git push");
   expect(box.log()).toMatchObject([{ decision: "allowed-rule", rule: expect.stringMatching(/recommended preset/) }]);
 });
+
+test("a pattern for agents leaves a person's own command alone, also while the config is broken", async () => {
+  const box = await onBranch({ preset: "recommended" });
+  box.script("ssh", "");
+  await box.install();
+  const codes = async () => [
+    (await box.sh("ssh web.acme.test reboot")).code,
+    (await box.sh("GEMINI_CLI=1 ssh web.acme.test reboot")).code,
+  ];
+  expect(await codes()).toEqual([0, 75]);
+  expect((await box.json("explain", "--", "ssh", "web.acme.test", "reboot")).hint).toContain("only inside an agent");
+  box.write(".tollgate/config.json", "{");
+  expect(await codes()).toEqual([0, 78]);
+  box.config({ preset: "recommended", rules: [{ pattern: "ssh-*", agent: false, action: "deny" }] });
+  expect(await codes()).toEqual([77, 75]);
+});

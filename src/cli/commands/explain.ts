@@ -1,5 +1,5 @@
 import { commandText } from "../../ask/question";
-import { type Assessment, assess, intentOf, operationsIn } from "../../gate/assess";
+import { type Assessment, assess, intentOf, isWatched, operationsIn } from "../../gate/assess";
 import { shownAs } from "../../gate/intent";
 import { whyAsked } from "../../gate/why";
 import { linkedTools } from "../../install/shims";
@@ -10,11 +10,11 @@ import { remoteIdentity } from "../../policy/remote";
 import { locateRule } from "../../policy/rules";
 import { findOperations } from "../../recognise/operations";
 import { recordsOf } from "../../recognise/record";
-import type { Operation } from "../../recognise/vocabulary";
+import { isPush, type Operation } from "../../recognise/vocabulary";
 import { examineAsLastFetched } from "../../remote/examine";
 import { maskText } from "../../secrets/mask";
-import { tryConfig } from "../../settings/config";
-import { watchIn } from "../../settings/settings";
+import { type LoadedConfig, tryConfig } from "../../settings/config";
+import { settingsFor, watchIn } from "../../settings/settings";
 import { world } from "../../shim/real-tool";
 import { identifyCaller } from "../../state/caller";
 import { configFile } from "../../state/home";
@@ -44,9 +44,14 @@ function missingShim(tool: string): string | undefined {
   return `${tool} has no shim, so it would run unasked: run \`tollgate install\` where it is on PATH`;
 }
 
-function patternsOff(operations: readonly Operation[]): string | undefined {
+/** Says why a command that tollgate recognises is not watched. */
+function patternsOff(operations: readonly Operation[], loaded: LoadedConfig): string | undefined {
   const [first] = operations.filter(({ onlyByRule }) => !onlyByRule);
-  return first && `${first.pattern} is off: name it in a rule, or run \`tollgate install --preset recommended\``;
+  if (!first || (isPush(first) && first.isRefusedByGit)) return undefined;
+  if (isWatched(first, settingsFor(first.directory, loaded), "inside")) {
+    return `${first.pattern} applies only inside an agent: a rule with "agent": false extends it to your own commands`;
+  }
+  return `${first.pattern} is off: name it in a rule, or run \`tollgate install --preset recommended\``;
 }
 
 /** Nobody gives `explain` an empty input on purpose, so that stands for one which is not known. */
@@ -85,7 +90,7 @@ export default command({
       destinations: operation?.destinations,
       untrusted: state?.ignoredFiles,
       warning: assessment && !switchedOff ? missingShim(call.tool) : undefined,
-      hint: assessment || switchedOff ? undefined : patternsOff(found.operations),
+      hint: assessment || switchedOff ? undefined : patternsOff(found.operations, loaded),
     };
     const harms = records.flatMap((record) => record.harms ?? []);
     for (const warning of (state ?? loaded).warnings) out.warn(warning);
