@@ -2,7 +2,7 @@
 import { attempt } from "../os/errors";
 import { processInfo } from "../os/processes";
 import { MOST_REFS, targetScope } from "../policy/grants";
-import { anyCovers, type Candidate } from "../policy/permissions";
+import { anyCovers, type Candidate, harmLines } from "../policy/permissions";
 import { maskArguments } from "../recognise/mask";
 import { isUnknown } from "../recognise/shell/command";
 import { isPush, type Operation, type World } from "../recognise/vocabulary";
@@ -31,14 +31,13 @@ function wordsGlob({ tool, args }: NonNullable<Operation["by"]>): string {
 
 /** A step of a script or a release, as the question showed it. Its commits may not exist yet, so they are no limit. */
 function shownStep(operation: Operation): Scope {
-  const { by, release, destinations, harms = [] } = operation;
-  const seen = harms.flatMap(({ text, details = [] }) => [text, ...details]);
+  const { by, release, destinations } = operation;
   const { targets = [], ...place } = targetScope(operation);
   // A target that cannot be told now may be known when the step runs.
   const scope: Scope = {
     ...place,
     ...(targets.length > 0 ? { targets } : { except: ["protected-target"] }),
-    harms: seen,
+    harms: harmLines(operation),
   };
   if (operation.pattern.startsWith("git-push")) return { ...scope, refs: destinations?.slice(0, MOST_REFS) };
   return by && !release ? { ...scope, words: wordsGlob(by) } : scope;

@@ -1,6 +1,7 @@
 /** Whether a person's yes covers an operation. Every kind of yes is judged here. */
 
 import { isPush, type Operation } from "../recognise/vocabulary";
+import { maskText } from "../secrets/mask";
 import type { Scope } from "../state/permissions";
 import { matchesGlob, matchesId } from "./glob";
 import { mayLoseWork } from "./harm";
@@ -23,10 +24,14 @@ export interface Candidate {
 const FINAL_STEP =
   /(^|-)(merge|publish|unpublish|yank|unknown)$|^(twine-upload|(gem|nuget|dotnet)-push|(mvn|maven)-deploy)$/;
 
+/** The lines that tell of an operation's harms. They are stored, so they are masked. */
+export function harmLines({ harms = [] }: Operation): string[] {
+  return harms.flatMap(({ text, details = [] }) => [text, ...details]).map((line) => maskText(line));
+}
+
 /** The harm that a person must have seen for their yes to cover the operation. */
 export function harmsToShow(operation: Operation): string[] {
-  const found = (operation.harms ?? []).flatMap(({ text, details = [] }) => [text, ...details]);
-  return mayLoseWork(operation) ? [...found, "may lose work"] : found;
+  return [...harmLines(operation), ...(mayLoseWork(operation) ? ["may lose work"] : [])];
 }
 
 /** The protected places that an operation changes, as `Scope.shown` lists them. */

@@ -28,6 +28,13 @@ describe("the scope of", () => {
     expect(coverage(scope, others)).toEqual([true, true, false, false]);
   });
 
+  test("y holds no secret that stood in the harm", () => {
+    const key = ["ghp", "Zq8Lm3Xv7Rt1Yb5Nc9Kd2Wf6Hs4Jp0Ug8Ea3"].join("_");
+    const operation = on("dev", harm(`overwrites every token with ${key}`));
+    expect(JSON.stringify(exactScope(operation))).not.toContain(key);
+    expect(covers(exactScope(operation), operation)).toBe(true);
+  });
+
   test("b is one pattern on one target, from any repository, and without harm", () => {
     const others = [
       on("dev", { repository: "/other" }),
