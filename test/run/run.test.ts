@@ -227,7 +227,7 @@ describe("the start", () => {
   test.each([
     ["missing", 127, "missing was not found"],
     ["/dev/null", 126, "/dev/null could not be started"],
-    ["", 2, "usage: tollgate run"],
+    ["", 2, "Usage: tollgate run"],
   ])("the program `%s` gives %d", async (name, code, message) => {
     const terminal = new Terminal(new Sandbox());
     expect(await terminal.run(`${RUN} ${name}`)).toBe(code);
