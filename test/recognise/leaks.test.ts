@@ -132,5 +132,6 @@ test("the question about a publish starts with its secret, and no script has run
     "  ! sends a Stripe key in a.js, line 2 (inside a.tgz)",
     "  ! sends a Stripe key in b.js, line 2 (inside a.zip)",
   ]);
+  expect((await box.json("explain", "--", "npm", "publish")).harms).toHaveLength(3);
   expect(readdirSync(join(box.root, "work"))).not.toContain("ran");
 });

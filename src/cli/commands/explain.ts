@@ -1,5 +1,6 @@
 import { commandText } from "../../ask/question";
 import { type Assessment, assess, intentOf, isWatched, operationsIn } from "../../gate/assess";
+import { inspected } from "../../gate/inspect";
 import { shownAs } from "../../gate/intent";
 import { whyAsked } from "../../gate/why";
 import { linkedTools } from "../../install/shims";
@@ -60,19 +61,22 @@ function givenInput(): ReturnType<typeof peekAtInput> {
   return input.text ? input : { text: "", problem: "is not known" };
 }
 
+/** Other inspections run a program. These only read the package's files, which `explain` may do. */
+const PACKAGE_PUBLISH = /^(npm|pnpm|yarn|bun|cargo)-publish$/;
+
 export default command({
   description: "Say what would happen to a command and why, without running it",
   examples: ["tollgate explain -- git push origin main", "tollgate explain --json -- gh pr merge 7"],
   args: JSON_FLAG,
   rest: { usage: "-- <tool> [arguments]", required: true },
-  run({ json }, [program = "", ...args]) {
+  async run({ json }, [program = "", ...args]) {
     const call = { tool: programName(program), args, cwd: workingDirectory(), env: process.env, stdin: givenInput };
     const loaded = tryConfig();
     const { operations, later } = findOperations(call, world, watchIn(loaded));
-    const found = intentOf(
-      { call, operations: [...operations, ...later].map((each) => examineAsLastFetched(each, world)) },
-      loaded,
+    const examined = [...operations, ...later].map(async (each) =>
+      PACKAGE_PUBLISH.test(each.pattern) ? inspected(each, world) : examineAsLastFetched(each, world),
     );
+    const found = intentOf({ call, operations: await Promise.all(examined) }, loaded);
     const assessment = assess(found, { world, loaded, caller: identifyCaller() });
     const switchedOff = isOffByVariable();
     const { operation, ruling, state } = assessment ?? {};
