@@ -14,7 +14,13 @@ const NAMES: Readonly<Record<string, string>> = {
   "gh-pr-create": "new pull requests",
   "gh-pr-edit": "edits of pull requests",
   "gh-pr-merge": "merges",
+  "gh-pr-review": "reviews",
+  "gh-comment": "comments",
   "gh-release-create": "new releases",
+  "gh-workflow-run": "workflow runs",
+  "db-write": "database writes",
+  "db-delete": "deletions in a database",
+  "db-migrate": "migrations",
 };
 
 const BY_LAST_WORD: Readonly<Record<string, string>> = {
