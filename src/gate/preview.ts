@@ -3,6 +3,7 @@
 import { withTilde } from "../os/paths";
 import { counted, listOf, printable } from "../os/text";
 import { remoteIdentity } from "../policy/remote";
+import { findPattern } from "../recognise/tools/all-tools";
 import { HEADS } from "../recognise/tools/git/refs";
 import { isPush, type Operation, type Push, type RefUpdate, type World } from "../recognise/vocabulary";
 import { type Git, gitIn, linesOf, rangeOf } from "../remote/git";
@@ -96,6 +97,13 @@ function staleness({ findings }: Partial<Push>): string[] {
   return findings?.source === "off" ? ["  check_remote is off, so all this is as of the last fetch"] : [];
 }
 
+/** A number or a name alone says little, so an operation with no details of its own gets its pattern's summary. */
+function summaryOf(operation: Operation): string[] {
+  const summary =
+    operation.pattern.startsWith("git-push") || operation.release ? undefined : findPattern(operation.pattern)?.summary;
+  return summary ? [summary] : [];
+}
+
 function describe(operation: Operation, world: World, online: boolean, ms: number): Preview {
   const commits = isPush(operation) ? describeCommits(operation, gitIn(operation.git, world, ms)) : undefined;
   const own = operation.describe?.(world, online);
@@ -107,7 +115,7 @@ function describe(operation: Operation, world: World, online: boolean, ms: numbe
       headline,
       ...staleness(operation),
       ...(commits?.lines ?? []),
-      ...(own?.lines ?? []).map((line) => `    ${line}`),
+      ...(own?.lines.length ? own.lines : summaryOf(operation)).map((line) => `    ${line}`),
     ],
   };
 }

@@ -50,7 +50,9 @@ export function anywhereScope(candidate: Candidate): Scope {
 
 /** `r` covers the ordinary steps that are left of a script. */
 export function restScope(candidates: readonly Candidate[]): Scope {
-  const shown = candidates.flatMap((candidate) => [...protectedTargets(candidate), ...protectedBranches(candidate)]);
+  const places = candidates.flatMap((candidate) => [...protectedTargets(candidate), ...protectedBranches(candidate)]);
+  // A ref with `*` stands for branches that the question could not name.
+  const shown = places.filter((place) => !place.includes("*"));
   return {
     pattern: "*",
     except: ["prompt-rule", "protected-target", "protected-branch", "final-step"],

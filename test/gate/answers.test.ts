@@ -108,6 +108,12 @@ test("allow for a request that has stopped waiting takes it off the list", async
   expect([await box.json("pending"), await exitOf(box, "git push")]).toEqual([[], 0]);
 });
 
+test("a question without details says what kind of command it is about", async () => {
+  const box = await onBranch(PRESET);
+  box.script("gh", "");
+  expect(await questionOf(box, "gh run rerun 42")).toContain("starting a workflow, or running one again");
+});
+
 test("b covers one cluster, and an a for staging does not cover production", async () => {
   const box = await withCluster();
   const terminal = new Terminal(box);

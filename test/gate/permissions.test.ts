@@ -73,6 +73,7 @@ describe("the scope of", () => {
       ...["gh-pr-merge", "npm-publish", "twine-upload", "gem-push", "unknown"].map((pattern) => candidate({ pattern })),
     ];
     expect(coverage(scope, stopped)).toEqual(stopped.map(() => false));
+    expect(covers(restScope([push("*")]), push("*"))).toBe(false);
   });
 });
 
