@@ -65,15 +65,19 @@ addShim("Bun floor", "dist/floor", ["git"]);
 function variant(name: string, directory: string, line: string, variables = {}): Variant | undefined {
   const [tool = "", ...args] = line.split(" ");
   const program = Bun.which(tool, { PATH: directory });
+  if (!program && name.startsWith("tollgate")) console.log(`\nNot measured: ${name} has no shim for ${tool}.`);
   const env = { ...box.env, PATH: `${directory}:${box.tools}:${SYSTEM_PATH}`, ...variables };
   return program ? { name, command: [program, ...args], env, cwd: box.work } : undefined;
 }
 
 for (const line of COMMANDS) {
   const direct = variant("direct", SYSTEM_PATH, line);
+  if (!direct) {
+    console.log(`\nNo ${line}: the program is not installed.`);
+    continue;
+  }
   const shims = [...directories].flatMap(([name, directory]) => variant(name, directory, line) ?? []);
-  if (direct) report(line, measure([direct, ...shims], ROUNDS), 0);
-  else console.log(`\nNo ${line}: the program is not installed.`);
+  report(line, measure([direct, ...shims], ROUNDS), 0);
 }
 
 const INSIDE_AGENT = { CLAUDE_CODE_SESSION_ID: "bench" };
