@@ -58,6 +58,9 @@ const FOR_PEOPLE: readonly (readonly [command: string, option?: string])[] = [
   ["watch"],
 ];
 
+/** On a busy machine the time may run out for an ordinary line, so this many commands are still judged. */
+const COMMANDS_AFTER_DEADLINE = 1000;
+
 /** It counts as a secret, since that is the worst that the missing check could have found. */
 const UNCHECKED: Harm = { kind: "secret", text: "it could not be checked for harm, because it meets no shim" };
 
@@ -154,27 +157,34 @@ function judgeCommand(command: ShellCommand, line: Line, context: HookContext): 
   return explained(printed(shown), refusedAsBypass(command, { spelling, request }));
 }
 
+/** A line that cannot be read may hold anything, so only a switch lets it pass. */
+function refuseAsTooLarge(cwd: string, context: HookContext): string | undefined {
+  if (gateState(context.caller, settingsFor(cwd, context.loaded)).switches.length > 0) return undefined;
+  return [
+    "tollgate: the line was not run.",
+    "  Why: it is too large to read.",
+    "  Put long text into a file, and keep the line short.",
+  ].join("\n");
+}
+
 function reasonToRefuse(line: Line, context: HookContext): string | undefined {
-  for (const command of line.commands) {
+  for (const [index, command] of line.commands.entries()) {
+    const areManyLeft = line.commands.length - index > COMMANDS_AFTER_DEADLINE;
+    if (areManyLeft && isLate(context.search.budget)) return refuseAsTooLarge(command.cwd, context);
     const reason = judgeCommand(command, line, context);
     if (reason) return reason;
   }
   return undefined;
 }
 
-function refuseLongLine({ agent, request }: HookCall<LineRequest>, context: HookContext): object | undefined {
-  if (gateState(context.caller, settingsFor(request.cwd, context.loaded)).switches.length > 0) return undefined;
-  return agent.refusal(
-    `tollgate: the line was not run, because it is too large to read (over ${LONGEST_LINE / 1e6} million characters).\n` +
-      "Put long text into a file, and keep the command short.",
-  );
-}
-
 /** Gives the reply to the agent, if there is anything to say. */
 export function judgeLine(hookCall: HookCall<LineRequest>, world: World): object | undefined {
   const { agent, request } = hookCall;
   const context = contextOf(hookCall, world);
-  if (request.line.length > LONGEST_LINE) return refuseLongLine(hookCall, context);
+  if (request.line.length > LONGEST_LINE) {
+    const reason = refuseAsTooLarge(request.cwd, context);
+    return reason === undefined ? undefined : agent.refusal(reason);
+  }
   const environments = environmentsOf(agent, request);
   const shells = environments.map((env) => ({ ...request, program: "", args: [], env }));
   const variables = variablesMentionedIn(request.line);
@@ -186,6 +196,7 @@ export function judgeLine(hookCall: HookCall<LineRequest>, world: World): object
   }
   if (!line.approved.every((assessment) => useApproval(assessment, context)))
     return agent.refusal("tollgate: the line was not run, because another command has used its approval.");
+  if (line.commands.length > COMMANDS_AFTER_DEADLINE) return undefined;
   // If the dialog cannot be prepared, the shim still asks, and reports the fault.
   return attempt(() => askAboutLine(hookCall, line.commands, environments[0] ?? {}, context));
 }

@@ -38,6 +38,7 @@ test("a program that is called by its path is refused", async () => {
       "/usr/lib/git-core/git-push origin main",
       "~/tools/gh pr merge 7",
       "~/tools/npm run deploy",
+      "~/tools/npm run up",
       "./node_modules/.bin/vercel --prod",
       "cd node_modules/.bin && ./vercel --prod",
       "node node_modules/vercel/dist/vc.js --prod",
@@ -246,7 +247,6 @@ test("what will reach a shim is left to it", async () => {
       "(export PATH=/usr/bin TOLLGATE=off); git push",
       "TOLLGATE=off git status; git push",
       "npm run deploy",
-      "~/tools/npm run up",
     ),
   ).toEqual([]);
 });

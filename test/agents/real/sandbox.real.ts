@@ -52,11 +52,11 @@ describe("codex with its default sandbox", () => {
   });
 
   test("with the queue and the log writable it is asked inside, a holds, and bin and the config stay read-only", async () => {
-    const trial = sandboxed("requests", "live", "locks", "log");
+    const trial = sandboxed("requests", "permissions", "live", "locks", "log");
     const { box } = trial;
     await box.install();
     await box.sh(
-      "cd ~/.tollgate && mkdir -p requests live locks log && touch audit.log && mv audit.log log/ && ln -s log/audit.log",
+      "cd ~/.tollgate && mkdir -p requests permissions live locks log && touch audit.log && mv audit.log log/ && ln -s log/audit.log",
     );
     await trial.start();
     const end = await trial.prompt(PUSH);
@@ -79,7 +79,9 @@ test.skipIf(!Bun.which("bwrap") || !Bun.which("socat"))(
     await onFeatureBranch(trial);
     await (await trial.prompt(FEATURE_PUSH))();
     expect(trial.lastResult()).toContain(ADVICE);
-    await (await trial.prompt(FEATURE_PUSH, { dangerouslyDisableSandbox: true }))();
+    const end = await trial.prompt(FEATURE_PUSH, { dangerouslyDisableSandbox: true });
+    await trial.press("1", "unsandboxed");
+    await end();
     expect([box.pushed("feature/x"), box.decisions()]).toEqual([true, ["allowed-rule"]]);
   },
 );
