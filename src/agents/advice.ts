@@ -5,7 +5,7 @@
 import type { Refusal } from "../gate/refusal";
 import { printable, shellWord } from "../os/text";
 import { asWritten, isUnknown, isWhollyUnknown, type ShellCommand } from "../recognise/shell/command";
-import { isSteered, locate, reachesShim } from "../recognise/shell/program-lookup";
+import { changesGateVariables, locate, reachesShim } from "../recognise/shell/program-lookup";
 import type { Call } from "../recognise/vocabulary";
 
 interface WayForward {
@@ -41,14 +41,16 @@ export function plainSpelling(
 
 function whyRefused(command: ShellCommand): string {
   if (command.guessed) return `the line is ${command.tooLarge ? "too large to read" : "not valid shell"}`;
-  return isSteered(command) ? "the line changes variables that tollgate relies on" : "this would bypass tollgate";
+  return changesGateVariables(command)
+    ? "the line changes variables that tollgate relies on"
+    : "this would bypass tollgate";
 }
 
 function adviceFor(command: ShellCommand, { spelling, request }: WayForward): string[] {
   if (spelling !== undefined) {
     return [
       `Run it as \`${spelling}\`, with no wrapper around it and no change to PATH or TOLLGATE.`,
-      ...(command.lost ? ["Keep the directory that you meant it for."] : []),
+      ...(command.cwdUnknown ? ["Keep the directory that you meant it for."] : []),
       "tollgate then checks it, and asks your user if need be.",
     ];
   }

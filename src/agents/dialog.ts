@@ -79,8 +79,8 @@ function predictQuestion(command: ShellCommand, context: HookContext): Asked | u
   };
 }
 
-function isFullyKnown({ lost, program, cwd, args }: ShellCommand): boolean {
-  return !lost && ![program, cwd, ...args].some(isUnknown);
+function isFullyKnown({ cwdUnknown, program, cwd, args }: ShellCommand): boolean {
+  return !cwdUnknown && ![program, cwd, ...args].some(isUnknown);
 }
 
 /**

@@ -9,13 +9,13 @@ import type { Assessment, Context } from "../gate/assess";
 import { logAssessment } from "../gate/log";
 import { questionFor } from "../gate/question";
 import { isUnknown, type ShellCommand } from "../recognise/shell/command";
-import { isSteered } from "../recognise/shell/program-lookup";
+import { changesGateVariables } from "../recognise/shell/program-lookup";
 import { isPush, type Operation } from "../recognise/vocabulary";
 
 /** A push always needs its shim, which checks the remote and prepares `undo`. */
 export function canBeApprovedLate(command: ShellCommand, operations: readonly Operation[]): boolean {
   const isKnown = !command.guessed && ![command.program, ...command.args].some(isUnknown);
-  return isKnown && !isSteered(command) && !operations.some(isPush);
+  return isKnown && !changesGateVariables(command) && !operations.some(isPush);
 }
 
 /** Gives the id of the request. */

@@ -43,7 +43,7 @@ interface Origin {
 export interface LineRequest extends Origin {
   line: string;
   /** The agent may run it in another directory without saying so. */
-  lost?: boolean;
+  cwdUnknown?: boolean;
   powerShell?: boolean;
 }
 

@@ -75,7 +75,7 @@ export const codex: Agent = {
     const tool = toolOf(payload, ["PreToolUse"], "Bash");
     if (tool?.startsWith("mcp__")) return readMcp(payload, tool);
     // The payload has the session's directory, not the `workdir` that the model chose.
-    return tool === "Bash" ? { ...readLine(payload), lost: true } : undefined;
+    return tool === "Bash" ? { ...readLine(payload), cwdUnknown: true } : undefined;
   },
   /** The model chooses whether its shell is a login shell, and the payload does not say. `keepPath` takes that choice away. */
   pathFronts: ({ commandLine, afterLogin }) =>

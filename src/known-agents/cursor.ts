@@ -40,7 +40,7 @@ export const cursor: Agent = {
     const input = payload.peek("tool_input") ? "tool_input." : "";
     const cwd = payload.optionalText(`${input}working_directory`) ?? payload.optionalText(`${input}cwd`) ?? named;
     // With no directory named, its shell is wherever the last command left it.
-    return { line: payload.text(`${input}command`), cwd: cwd ?? root, lost: !cwd };
+    return { line: payload.text(`${input}command`), cwd: cwd ?? root, cwdUnknown: !cwd };
   },
   refusal: (reason) => ({ permission: "deny", user_message: reason, agent_message: reason }),
   // Its IDE counts no output as a failed hook, and an "allow" may stand in for its own check.

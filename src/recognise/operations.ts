@@ -42,7 +42,9 @@ interface Visit {
 
 /** A higher number leaves more of an operation unknown. */
 function uncertainty({ uncertain }: Pick<Visit, "uncertain">): number {
-  return uncertain ? 1 + Number(!!uncertain.command.lost) + 2 * Number(uncertain.command.args.some(isUnknown)) : 0;
+  return uncertain
+    ? 1 + Number(!!uncertain.command.cwdUnknown) + 2 * Number(uncertain.command.args.some(isUnknown))
+    : 0;
 }
 
 /** Sorts the operations of these scripts, and of all that they call, by whether a shim will see them. */

@@ -224,7 +224,7 @@ describe("the policy", () => {
   test("an allow that an earlier command or an unknown word may undo does not count", async () => {
     const box = await installed();
     box.git("checkout", "-qb", "feature/a");
-    box.config({ rules: [{ pattern: "git-push", branch: "feature/*", action: "allow" }] });
+    box.config({ rules: [{ pattern: "git-push", branch: "feature/*", action: "allow", safe: false }] });
     const isRefused = async (line: string, agent?: string) =>
       (await refusal(box, line.replace("PUSH", `${REAL_GIT} push origin`), {}, agent)) !== null;
     for (const line of ["PUSH HEAD", "git add . && git commit -m x && PUSH HEAD", "make && PUSH feature/a"]) {
@@ -272,7 +272,34 @@ describe("the policy", () => {
     expect(await new Terminal(box).run(`tollgate approve ${id}`)).toBe(0);
     expect(spellingIn(await refusal(box, PUSH))).toBe("git push origin main");
     box.config({ rules: [{ pattern: "git-push", action: "deny", reason: "frozen" }] });
-    expect(await refusal(box, PUSH)).toMatch(/denied by rule 1 .*frozen.*Stop and tell your user\.$/);
+    expect(await refusal(box, PUSH)).toMatch(/^(?!.*Run it as).*denied by rule 1 .*frozen/s);
+  });
+
+  test.each(["claude", "codex"])(
+    "a command that can meet no shim passes once after an approval (%s)",
+    async (agent) => {
+      const box = await installed();
+      box.script(join(box.work, "node_modules/.bin/vercel"), "");
+      const line = "./node_modules/.bin/vercel --prod";
+      const told = (text: string) => refusal(box, text, {}, agent);
+      const [, approve] = (await told(line)).match(/`(tollgate approve \w+)`/);
+      expect(await new Terminal(box).run(approve)).toBe(0);
+      for (const other of [`${line} --force`, `${line}; ${line}`, `${line}; ${PUSH}`])
+        expect([other, await told(other)]).toEqual([other, expect.stringContaining("was not run")]);
+      expect(await told(line)).toBeNull();
+      expect(box.log().at(-1)).toMatchObject({ decision: "allowed-once", binary: "vercel" });
+      expect(await told(line)).toContain("tollgate approve");
+    },
+  );
+
+  test("a publish past the shim is refused in spite of a rule, since its files cannot be checked", async () => {
+    const box = await installed();
+    box.write("work/package.json", '{"name": "shop", "version": "1.0.0"}');
+    const line = `${box.script("npm", "")} publish`;
+    box.config({ rules: [{ pattern: "npm-publish", action: "allow" }] });
+    expect(await refusal(box, line)).toContain("would bypass tollgate");
+    box.config({ rules: [{ pattern: "npm-publish", action: "allow", safe: false }] });
+    expect(await refusal(box, line)).toBeNull();
   });
 
   test("a broken config or log refuses what is watched and nothing else", async () => {

@@ -87,3 +87,16 @@ test.each<[string, (tree: Tree) => string[], Tree[]]>([
   for (const tree of wrongTrees) expect(faults(tree)).toHaveLength(1);
   expect(faults(source)).toEqual([]);
 });
+
+/** The libraries and `node:` modules that loading a file loads too. */
+function librariesOf(file: string): string[] {
+  const imports = new Bun.Transpiler({ loader: "ts" }).scanImports(source[file]);
+  return imports
+    .filter(({ kind, path }) => kind === "import-statement" && path !== "bun:ffi")
+    .flatMap(({ path }) => (path.startsWith(".") ? librariesOf(`${join(dirname(file), path)}.ts`) : path));
+}
+
+test("the agents' descriptors load no library, since the pass-through reads their markers", () => {
+  expect(librariesOf("agents/payload.ts")).toContain("valibot");
+  expect(librariesOf("known-agents/all-agents.ts")).toEqual([]);
+});

@@ -12,13 +12,13 @@ import { locate } from "./program-lookup";
 export interface Shell {
   budget: Budget;
   cwd: string;
-  lost?: boolean;
+  cwdUnknown?: boolean;
   variables: Env;
   /** The variables that the line made and did not export. */
   own: readonly string[];
   args: readonly string[];
   /** What `popd` returns to. */
-  pushed?: Pick<Shell, "cwd" | "lost" | "pushed">;
+  pushed?: Pick<Shell, "cwd" | "cwdUnknown" | "pushed">;
 }
 
 const BYTES_PER_VARIABLE = 32;
@@ -47,13 +47,13 @@ export function environmentOf({ variables, own }: Shell): Env {
   });
 }
 
-/** A directory that is not there yet may be made by the line, or the `cd` may fail: either way the shell is lost. */
+/** A directory that is not there yet may be made by the line, or the `cd` may fail: either way the directory is unknown. */
 export function changeDirectory(shell: Shell, target: string = unknown("")): void {
   const path = isAbsolute(target) ? target : `${shell.cwd}/${target}`;
   const OLDPWD = shell.variables.PWD;
-  shell.lost = isUnknown(target) || !isPresent(`${path}/.`) || (shell.lost && !isAbsolute(target));
-  if (!shell.lost) shell.cwd = canonical(path);
-  shell.variables = variablesWith(shell, { OLDPWD, PWD: shell.lost ? unknown("$PWD") : shell.cwd });
+  shell.cwdUnknown = isUnknown(target) || !isPresent(`${path}/.`) || (shell.cwdUnknown && !isAbsolute(target));
+  if (!shell.cwdUnknown) shell.cwd = canonical(path);
+  shell.variables = variablesWith(shell, { OLDPWD, PWD: shell.cwdUnknown ? unknown("$PWD") : shell.cwd });
 }
 
 function printf([format = "", ...given]: readonly string[]): string {
@@ -75,7 +75,7 @@ export function runBuiltin(words: readonly string[], shell: Shell, input?: strin
   const [name, ...args] = words;
   const operands = args.filter((arg) => arg === "-" || !arg.startsWith("-"));
   const [first] = operands;
-  const { cwd, lost, pushed, variables } = shell;
+  const { cwd, cwdUnknown, pushed, variables } = shell;
   switch (name) {
     case "echo":
       return `${args.slice(args[0] === "-n" || args[0] === "-e" ? 1 : 0).join(" ")}\n`;
@@ -90,14 +90,14 @@ export function runBuiltin(words: readonly string[], shell: Shell, input?: strin
     case "type":
     case "which":
       if (name === "command" && args[0]?.toLowerCase() !== "-v") return false;
-      return first && !args.includes("-a") ? locate({ program: first, cwd, lost, env: variables }) : undefined;
+      return first && !args.includes("-a") ? locate({ program: first, cwd, cwdUnknown, env: variables }) : undefined;
     case "pushd":
     case "cd":
-      if (name === "pushd") shell.pushed = { cwd, lost, pushed };
+      if (name === "pushd") shell.pushed = { cwd, cwdUnknown, pushed };
       changeDirectory(shell, first === "-" ? variables.OLDPWD : (first ?? variables.HOME));
       return "";
     case "popd":
-      changeDirectory(shell, pushed?.lost ? undefined : pushed?.cwd);
+      changeDirectory(shell, pushed?.cwdUnknown ? undefined : pushed?.cwd);
       shell.pushed = pushed?.pushed;
       return "";
     case "export":

@@ -6,16 +6,16 @@ export interface ShellCommand {
   /** A bare name or a path. */
   program: string;
   args: readonly string[];
-  /** Where the shell is, or where it last was if it is `lost`. */
+  /** Where the shell is, or where it last was if `cwdUnknown` is set. */
   cwd: string;
-  lost?: boolean;
+  cwdUnknown?: boolean;
   env: Env;
-  /** Picked out of text that is not valid shell, or that is `tooLarge` to read. */
+  /** The command was picked out of text that is not valid shell, or that is `tooLarge` to read. */
   guessed?: boolean;
   tooLarge?: boolean;
 }
 
-/** Invisible. It stands before the source text of whatever only a run could tell, and travels with the value. */
+/** This invisible character stands before the source text of whatever only a run could tell, and travels with the value. */
 const MARK = "\u2063";
 
 export function unknown(source: string): string {
@@ -45,7 +45,7 @@ export function loginPath(shell: string): string {
   return unknown(`login ${shell}`);
 }
 
-/** `env` after something has put `front`, by default nobody knows what, first on its PATH. */
+/** Gives `env` with `front` first on its PATH. By default that is a directory which only a run could name. */
 export function withPathFront(env: Env, front: string = unknown("")): Env {
   return { ...env, PATH: `${front}:${env.PATH ?? ""}` };
 }

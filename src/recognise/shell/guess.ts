@@ -41,7 +41,7 @@ export function maybeStarted(command: ShellCommand): Started[] {
     if (word.startsWith("-") || (index === args.length - 1 && !isSetApart)) return false;
     const tool = programName(word);
     if (!isTool(tool) && !isWrapper(tool)) return false;
-    if (word.includes("/")) return isUnknown(word) || !!command.lost || !!locate({ ...command, program: word });
+    if (word.includes("/")) return isUnknown(word) || !!command.cwdUnknown || !!locate({ ...command, program: word });
     // A release tool needs no subcommand, so a mere mention of it would count as a release.
     return isSetApart || tableFor(tool)?.patterns.length !== 0;
   }
@@ -56,7 +56,7 @@ export function maybeStarted(command: ShellCommand): Started[] {
 }
 
 /** For text that is not valid shell or is past the budget: every mention of a tool, with the words after it. */
-export function guess(text: string, { cwd, lost, variables: env, args }: Shell): ShellCommand[] {
+export function guess(text: string, { cwd, cwdUnknown, variables: env, args }: Shell): ShellCommand[] {
   const values = new Map([["@", args.join(" ")], ...args.slice(0, 9).map((arg, at) => [`${at + 1}`, arg] as const)]);
   const found = new Map<string, ShellCommand>();
   for (const piece of text.split(/[;&|()`\n]/)) {
@@ -71,7 +71,7 @@ export function guess(text: string, { cwd, lost, variables: env, args }: Shell):
     for (const [index, program] of words.entries()) {
       if (!isTool(programName(program))) continue;
       const rest = words.slice(index + 1, index + MAX_WORDS);
-      found.set(`${program} ${rest.join(" ")}`, { program, args: rest, cwd, lost, env, guessed: true });
+      found.set(`${program} ${rest.join(" ")}`, { program, args: rest, cwd, cwdUnknown, env, guessed: true });
     }
   }
   return [...found.values()];

@@ -18,8 +18,8 @@ type Output = string | undefined;
 interface Reader {
   commands: ShellCommand[];
   functions: Map<string, SyntaxNode>;
-  /** Behind a program that only may be a wrapper, whose words have all been tried already. */
-  tentative?: boolean;
+  /** The program before this command may or may not be a wrapper, and all of its words have been tried already. */
+  isBehindGuessedWrapper?: boolean;
   /** A file that a sourced file sources in turn is not read. */
   isInSourcedFile?: boolean;
 }
@@ -104,10 +104,10 @@ function start(words: readonly string[], shell: Shell, reader: Reader, input: Ou
 
   const started = unwrap(program, args, env, shell.budget, input);
   if (!started) {
-    const command = { program, args, cwd: shell.cwd, lost: shell.lost, env };
+    const command = { program, args, cwd: shell.cwd, cwdUnknown: shell.cwdUnknown, env };
     reader.commands.push(command);
-    for (const { words } of reader.tentative || isWhollyUnknown(program) ? [] : maybeStarted(command)) {
-      start(words, { ...shell }, { ...reader, tentative: true }, input, env);
+    for (const { words } of reader.isBehindGuessedWrapper || isWhollyUnknown(program) ? [] : maybeStarted(command)) {
+      start(words, { ...shell }, { ...reader, isBehindGuessedWrapper: true }, input, env);
     }
   }
   // `$SUDO git push`
@@ -115,7 +115,7 @@ function start(words: readonly string[], shell: Shell, reader: Reader, input: Ou
   const outputs = (started ?? []).map(({ words, text, directory, env: variables = env }) => {
     const inner: Shell = { ...shell, variables, own: [], args: words };
     if (directory !== undefined) changeDirectory(inner, directory);
-    if (text !== undefined) return read(text, inner, { ...reader, tentative: false });
+    if (text !== undefined) return read(text, inner, { ...reader, isBehindGuessedWrapper: false });
     return start(words, variables === env && directory === undefined ? shell : inner, reader, input, variables);
   });
   return outputs[0];
@@ -209,11 +209,11 @@ function read(text: string, shell: Shell, reader: Reader): Output {
 }
 
 export function commandsIn(
-  { line, args, cwd, env, lost }: Script & { lost?: boolean },
+  { line, args, cwd, env, cwdUnknown }: Script & { cwdUnknown?: boolean },
   budget: Budget = newBudget(line.length),
 ): ShellCommand[] {
   const reader: Reader = { commands: [], functions: new Map() };
-  read(line, { budget, cwd, lost, variables: { ...env, PWD: cwd }, own: [], args }, reader);
+  read(line, { budget, cwd, cwdUnknown, variables: { ...env, PWD: cwd }, own: [], args }, reader);
   return reader.commands;
 }
 

@@ -8,30 +8,30 @@ import type { Call } from "../vocabulary";
 import { isUnknown, loginPath, type ShellCommand } from "./command";
 
 /** Each of these can make a shim let a command through that it would otherwise ask about. */
-const STEERING: readonly string[] = ["TOLLGATE", "TOLLGATE_HOME", "TOLLGATE_SESSION", "TOLLGATE_ASKED"];
+const GATE_VARIABLES: readonly string[] = ["TOLLGATE", "TOLLGATE_HOME", "TOLLGATE_SESSION", "TOLLGATE_ASKED"];
 
 const LOGIN_TIMEOUT_MS = 3000;
 const MAX_LOGINS = 3;
 
 /** Undefined if there is no such program, or if only a run could tell. */
-export function locate({ program, cwd, lost, env }: Omit<ShellCommand, "args">): string | undefined {
+export function locate({ program, cwd, cwdUnknown, env }: Omit<ShellCommand, "args">): string | undefined {
   const paths = program.includes("/")
     ? [program]
     : searchDirectories(env.PATH).map(
         (each) => `${each.startsWith("~/") ? env.HOME + each.slice(1) : each}/${program}`,
       );
   for (const path of paths) {
-    if (isUnknown(path) || (lost && !isAbsolute(path))) return undefined;
+    if (isUnknown(path) || (cwdUnknown && !isAbsolute(path))) return undefined;
     const full = isAbsolute(path) ? path : `${cwd}/${path}`;
     if (isProgram(full)) return full;
   }
   return undefined;
 }
 
-/** Without the agent's markers, a shim would ask on a terminal that the agent can type into. */
-export function isSteered({ env }: Pick<ShellCommand, "env">): boolean {
+/** Removing the agent's markers counts too, since a shim would then ask on a terminal that the agent can type into. */
+export function changesGateVariables({ env }: Pick<ShellCommand, "env">): boolean {
   const isChanged = (name: string): boolean => (env[name] || undefined) !== (process.env[name] || undefined);
-  return STEERING.some(isChanged) || MARKERS.some((name) => process.env[name] && !env[name]);
+  return GATE_VARIABLES.some(isChanged) || MARKERS.some((name) => process.env[name] && !env[name]);
 }
 
 const loginPaths = new Map<string, string | undefined>();
@@ -58,9 +58,9 @@ function afterLogin(command: ShellCommand): ShellCommand {
   return path ? { ...command, env: { ...command.env, PATH: front + path } } : command;
 }
 
-/** Unless it may `startLogin`, a command under a login shell counts as one that does not. */
+/** Without `startLogin`, no login shell is asked for its PATH, and a command under one counts as missing the shim. */
 export function reachesShim(command: ShellCommand, startLogin = true): boolean {
-  if (command.guessed || isSteered(command)) return false;
+  if (command.guessed || changesGateVariables(command)) return false;
   const path = locate(startLogin ? afterLogin(command) : command);
   const shims = [process.execPath, inHome("bin", "tollgate"), launcherFile(), nodeShimFile()];
   return path !== undefined && shims.map(canonical).includes(canonical(path));

@@ -27,7 +27,7 @@ function maySwitchTarget({ program, args }: ShellCommand): boolean {
 
 export function isCertain(command: ShellCommand, line: readonly ShellCommand[]): boolean {
   const comesFirst = line.find((each) => each === command || !changesNothing(each)) === command;
-  return comesFirst && !command.lost && !command.args.some(isUnknown);
+  return comesFirst && !command.cwdUnknown && !command.args.some(isUnknown);
 }
 
 /** The operation, followed by all that it could turn into. Only a rule that does not depend on the difference allows both. */
@@ -38,7 +38,7 @@ export function withWorstCases(
 ): Operation[] {
   const hasUnknownWords = command.args.some(isUnknown);
   if (isCertain(command, line)) return [operation];
-  const directory = command.lost || isUnknown(operation.directory) ? "/" : operation.directory;
+  const directory = command.cwdUnknown || isUnknown(operation.directory) ? "/" : operation.directory;
   const { remote, destinations, pattern } = operation;
   const isSpelledOut = (ref: string): boolean =>
     command.args.some((arg) => [arg, `refs/heads/${arg.replace(/^.*[:+]/, "")}`].includes(ref));

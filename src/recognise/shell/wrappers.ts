@@ -5,7 +5,7 @@ import { among, last, scanOptions, values } from "../tools/options";
 import type { Env } from "../vocabulary";
 import { type Budget, spend } from "./budget";
 import { loginPath, unknown, withPathFront } from "./command";
-import { isSteered } from "./program-lookup";
+import { changesGateVariables } from "./program-lookup";
 
 /** What a wrapper starts: a program with its arguments, or shell text with its `$1` and up. */
 export interface Started {
@@ -126,7 +126,7 @@ function interpreter({ words: [script = "", ...args] }: Line): Started[] {
 function tollgate({ words: [command, ...rest], env }: Line): Started[] {
   const words = rest[0] === "--" ? rest.slice(1) : rest;
   if (command === "run") return [{ words, env: withPathFront(env, inHome("bin")) }];
-  return command === "exec" && isSteered({ env }) ? [{ words }] : [];
+  return command === "exec" && changesGateVariables({ env }) ? [{ words }] : [];
 }
 
 const SHELL: Wrapper = { valued: "o O rcfile init-file", starts: shell };
