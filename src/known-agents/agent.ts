@@ -3,7 +3,7 @@
  * import no library. What needs one, such as reading a payload or a settings file, is handed to them.
  */
 
-export type Variable = (name: string) => string | undefined;
+type Variable = (name: string) => string | undefined;
 
 /** How an agent's processes are recognised. */
 export interface Identity {
@@ -113,7 +113,7 @@ export interface Obstacle {
 }
 
 /** What a hook can find out about the shell that will run a line. */
-export interface ShellFacts {
+interface ShellFacts {
   request: LineRequest;
   /** The directory of the shims. */
   shims: string;
