@@ -49,9 +49,10 @@ export type Code<Result> = (line: Line, world: World) => Result;
 export interface Syntax {
   /**
    * `getopt`, the default, reads `-abc` as three letters and `-ofile` as a letter with its value. `go` reads `-name` and
-   * `--name` as the same option, which the table spells with one dash.
+   * `--name` as the same option, which the table spells with one dash. `argparse` is like `getopt`, but never takes an
+   * argument that starts with a dash for the value of an unlisted option.
    */
-  style?: "getopt" | "go";
+  style?: "getopt" | "go" | "argparse";
   /** Options that take a value, attached or as the next argument. */
   valued?: string;
   /** Further options that take a value, by the commands in which they do: `{ "pr create|edit": "-t --title" }`. */
@@ -167,10 +168,15 @@ export interface Reads {
   deleteVerbs?: string;
   /** Further verbs that write, and those that only look like a read, such as `get-or-create`. */
   writeVerbs?: string;
-  /** Groups of commands whose name looks like a verb, as in gcloud's `run services list`. */
+  /** Groups of commands whose name looks like a verb, as in gcloud's `compute os-config patch-jobs list`. */
   nouns?: string;
-  /** The position of the verb, counting from 0. By default it is the first word that is a known verb. */
-  verbAt?: number;
+  /**
+   * The position of the verb, counting from 0, or `last` for the last word before the command's options. By default it
+   * is the first word that is a known verb.
+   */
+  verbAt?: number | "last";
+  /** The words before this position are never the verb, as `run` is not in `gcloud run services list`. */
+  verbFrom?: number;
 }
 
 /** What a call comes to once its aliases are expanded, such as the `calls` or `scripts` that they stand for. */

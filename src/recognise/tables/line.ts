@@ -70,7 +70,7 @@ function tokensOf(args: readonly string[], given: Syntax): { tokens: Token[]; en
   let mayBeValue = false;
   for (let index = 0; index < args.length; index++) {
     const arg = args[index] as string;
-    const doubtful: boolean = mayBeValue;
+    const doubtful: boolean = mayBeValue && !(given.style === "argparse" && isOption(arg));
     mayBeValue = false;
     if (index < end && (arg === "--" || (!isOption(arg) && wordCount++ === syntax.endAt))) {
       end = arg === "--" ? index + 1 : index;

@@ -38,13 +38,22 @@ function accessOf(word: string, reads: Reads): Access | "read, or a group" | und
   return among(parts[0], WRITE_VERBS) || among(parts.at(-1), WRITE_VERBS) ? "write" : undefined;
 }
 
+/** The position of the last word before the command's options. An operand such as a path is no verb. */
+function lastWordOfCommand({ tokens }: Line): number {
+  const fromCommand = tokens.slice(tokens.findIndex(({ kind }) => kind === "word"));
+  const end = fromCommand.findIndex(({ kind, text }) => kind !== "word" || !/^[a-z][a-z\d-]*$/.test(text));
+  return Math.max(end < 0 ? fromCommand.length : end, 1) - 1;
+}
+
 /** The words in which to look for the verb. The first word may hold a whole command, as in `pg:backups:delete`. */
-function candidates(line: Line, { verbAt }: Reads): Pick<Token, "text" | "doubtful">[] {
+function candidates(line: Line, { verbAt, verbFrom = 0 }: Reads): Pick<Token, "text" | "doubtful">[] {
   const words = line.tokens.filter(({ kind, late }) => kind === "word" && !late);
+  const start = verbAt === "last" ? lastWordOfCommand(line) : (verbAt ?? verbFrom);
   // A word in doubt before the verb's position leaves that position open.
-  const isPlaced = verbAt !== undefined && !words.slice(0, verbAt + 1).some(({ doubtful }) => doubtful);
+  const isPlaced = !words.slice(0, start + 1).some(({ doubtful }) => doubtful);
+  const placed = words.slice(start, verbAt === undefined ? undefined : start + 1);
   const first = words.find(({ doubtful }) => !doubtful);
-  return (isPlaced ? words.slice(verbAt, verbAt + 1) : words).flatMap((word) =>
+  return (isPlaced ? placed : words).flatMap((word) =>
     word === first && /^[\w-]+(:[\w-]+)+$/.test(word.text) ? word.text.split(":").map((text) => ({ text })) : word,
   );
 }
