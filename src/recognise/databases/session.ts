@@ -37,7 +37,7 @@ function oneLine(text: string): string {
   return text.slice(0, 2000).replace(/\s+/g, " ");
 }
 
-function harmsOf(changes: readonly Change[]): Harm[] {
+export function harmsOf(changes: readonly Change[]): Harm[] {
   const destroying = changes.filter(({ destroys }) => destroys);
   const texts = destroying.slice(0, SHOWN_STATEMENTS).map(({ text, destroys }) => {
     // Only the start is stored, and without its values, which may be anybody's data.

@@ -31,6 +31,19 @@ const TABLES: Readonly<Record<string, () => Table>> = {
   helm: () => require("./helm").helm,
   terraform: () => require("./terraform").terraform,
   tofu: () => require("./terraform").tofu,
+  terragrunt: () => require("./terragrunt").terragrunt,
+  pulumi: () => require("./pulumi").pulumi,
+  "ansible ansible-playbook": () => require("./ansible").ansible,
+
+  // Clouds
+  aws: () => require("./aws").aws,
+  gcloud: () => require("./gcloud").gcloud,
+  gsutil: () => require("./gcloud").gsutil,
+  az: () => require("./az").az,
+  cdk: () => require("./aws-frameworks").cdk,
+  sam: () => require("./aws-frameworks").sam,
+  "serverless sls": () => require("./aws-frameworks").serverless,
+  sst: () => require("./aws-frameworks").sst,
 
   // Servers
   ssh: () => require("./ssh").ssh,

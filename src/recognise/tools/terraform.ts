@@ -29,7 +29,7 @@ function unreviewedChanges(line: Line): Harm[] {
   return [{ kind: "destroys", text: "applies a plan that nobody has seen, which may delete or replace resources" }];
 }
 
-function tableOf(tool: string): Table {
+export function tableOf(tool: string): Table {
   const destroys = "destroys the resources that this configuration manages";
   return {
     names: [tool],
@@ -58,8 +58,25 @@ function tableOf(tool: string): Table {
         commands: [{ match: "apply", harms: unreviewedChanges }],
         examples: [`${tool} apply`, `${tool} -chdir=prod apply`],
       },
+      {
+        id: `${tool}-state-delete`,
+        summary: "removing a resource from the state, or deleting a workspace",
+        agentOnly: true,
+        commands: [{ match: "state rm|remove, workspace|env delete", unless: "-dry-run" }],
+        examples: [`${tool} state rm aws_db_instance.main`, `${tool} workspace delete staging`],
+      },
+      {
+        id: `${tool}-state-write`,
+        summary: "any other change to the state",
+        agentOnly: true,
+        commands: [
+          { match: "state mv|move|push|replace-provider", unless: "-dry-run" },
+          "import, taint, untaint, refresh, force-unlock, init -migrate-state|-force-copy",
+        ],
+        examples: [`${tool} import aws_s3_bucket.assets shop-assets`, `${tool} force-unlock 1`],
+      },
     ],
-    passes: [`${tool} plan -destroy`, `${tool} apply -help`],
+    passes: [`${tool} plan -destroy`, `${tool} apply -help`, `${tool} state list`],
   };
 }
 

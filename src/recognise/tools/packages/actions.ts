@@ -22,8 +22,10 @@ const WRAPPERS = "sh bash dash zsh env cross-env dotenv concurrently npm-run-all
 const PROGRAMS: Readonly<Record<string, string>> = {
   "@changesets/cli": "changeset",
   "@lerna-lite/cli": "lerna",
+  "aws-cdk": "cdk",
   "firebase-tools": "firebase",
   "netlify-cli": "netlify ntl",
+  serverless: "serverless sls",
   vercel: "vercel vc",
 };
 

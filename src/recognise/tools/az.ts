@@ -1,0 +1,80 @@
+/** Checked against the Azure CLI's own list of commands. scripts/test-clouds repeats that. */
+import type { Line, Table } from "../tables/format";
+import type { Reading } from "../vocabulary";
+import { among, last, values } from "./options";
+
+const accounts = (): typeof import("../clouds/accounts") => require("../clouds/accounts");
+const payloads = (): typeof import("../clouds/payloads") => require("../clouds/payloads");
+
+function readRequest(line: Line): Reading {
+  const method = last(line, "-m --method --http-method")?.toLowerCase() ?? "get";
+  if (among(method, "get head options")) return {};
+  return { operations: [{ pattern: method === "delete" ? "az-delete" : "az-write", directory: line.cwd }] };
+}
+
+function readRemoteCommand(line: Line): Reading {
+  return payloads().readShellLines(values(line, "--scripts --command --exec-command"), line);
+}
+
+export const az: Table = {
+  names: ["az"],
+  agentOnly: true,
+  options: {
+    style: "argparse",
+    abbreviations: true,
+    valued: `--subscription -o --output --query -g --resource-group --ids --scope --account-name --connection-string
+      --method --http-method --url --uri --command --exec-command`,
+    valuedIn: { rest: "-m" },
+    lists: "--scripts",
+    switches: "--only-show-errors",
+    help: "-h",
+  },
+  secrets: [
+    { only: "login, ad, acr, sql, mysql, mariadb, postgres, container", options: "-p" },
+    { only: "webapp|functionapp config container", options: "-p -w" },
+    { options: "--sas-token --custom-data --shared-key" },
+  ],
+  target: (line, world) => accounts().azTarget(line, world),
+  unless: "--dryrun --dry-run --what-if",
+  readers: {
+    "rest, devops invoke": readRequest,
+    "vm|vmss run-command invoke, aks command invoke, container|containerapp exec": readRemoteCommand,
+  },
+  reads: {
+    verbAt: "last",
+    verbs: "query exists check check-* download download-* what-if login logout browse url",
+    commands: `login, logout, configure, config, init, version, upgrade, find, feedback, survey, interactive, self-test,
+      extension, cloud, cache, account set|clear, bicep build*|decompile*|format|generate-params|install|restore,
+      bicep uninstall|upgrade, devops configure, aks install-cli, network bastion tunnel, webapp create-remote-connection`,
+  },
+  patterns: [
+    {
+      id: "az-delete",
+      summary: "deleting anything",
+      deletes: true,
+      commands: [
+        "storage blob sync, deployment group create --mode=Complete, acr manifest delete",
+        { match: "group delete", destroys: "deletes a resource group and everything in it" },
+        {
+          match: "disk delete, storage account delete, netappfiles volume delete",
+          destroys: "deletes a volume or a storage account, with its data",
+        },
+        {
+          match: `sql|mysql|mariadb|postgres db|server|flexible-server|mi|midb delete, mysql|postgres flexible-server db delete,
+            cosmosdb delete, cosmosdb * database|container|collection delete`,
+          destroys: "deletes a database and its data",
+        },
+      ],
+      examples: ["az group delete -n shop --yes", "az rest --method delete --url /subscriptions/1/resourceGroups/shop"],
+    },
+    {
+      id: "az-write",
+      summary: "any other command that is not a known read",
+      writes: true,
+      // The first two end in a directory, which may have any name.
+      commands: ["acr build|run, acr pack build, storage blob sync"],
+      examples: ["az webapp up -n shop", "az vm deallocate -g shop -n web"],
+    },
+  ],
+  passes: ["az vm list -o table", "az webapp log tail -n shop", "az login", "az account set --subscription shop"],
+};
