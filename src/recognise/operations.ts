@@ -86,6 +86,14 @@ function mayHideMore({ cutShort, nodes }: Search): boolean {
   return nodes.values().some(({ source, steps }) => source.args.some((arg) => steps.some((step) => takes(step, arg))));
 }
 
+/** The tags that follow a release's push do not exist yet, so the question names tags in general. */
+function withNewTags(operation: Operation): Operation {
+  const { pattern, directory, remote, destinations = [], by } = operation;
+  if (pattern !== "git-push" || !by?.args.includes("--follow-tags")) return operation;
+  const refs = [...new Set([...destinations, "refs/tags/*"])];
+  return { pattern, directory, remote, destinations: refs, by, release: true };
+}
+
 function sort({ operations, next }: Step, cwd: string, search: Search): Sorted {
   readPendingScripts(search);
   if (next.length === 0) return { operations, later: [] };
@@ -95,7 +103,7 @@ function sort({ operations, next }: Step, cwd: string, search: Search): Sorted {
     : [];
   // A release is one question, so even its steps that would meet a shim are asked about before it starts.
   const isRelease = [...operations, ...inner.operations, ...inner.later].some(({ release }) => release);
-  const [now, later] = isRelease ? [inner.later, []] : [[], inner.later];
+  const [now, later] = isRelease ? [inner.later.map(withNewTags), []] : [[], inner.later];
   return { operations: [...operations, ...inner.operations, ...now, ...unread], later };
 }
 

@@ -125,6 +125,15 @@ describe("a release, with a stand-in for the tool", () => {
     expect([await end(), box.pushed()]).toEqual([0, true]);
   });
 
+  test("covers the tags that it makes, where the push after it lets them follow", async () => {
+    const box = await shop("git tag -am Release v1.0.1");
+    const release = "release-it --no-git.push && git push --follow-tags";
+    box.write("work/package.json", JSON.stringify({ name: "shop", version: "1.0.0", scripts: { release } }));
+    box.write("scripts/release", release);
+    expect(await new Terminal(box).answer("npm run release", "y\r")).toBe(0);
+    expect(box.git("ls-remote", "origin")).toContain("refs/tags/v1.0.1");
+  });
+
   test("says first that it pushes to the default branch", async () => {
     const box = await shop("git push");
     expect((await box.sh("tollgate exec -- node_modules/.bin/release-it")).code).toBe(75);
