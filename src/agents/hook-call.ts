@@ -45,10 +45,11 @@ export function contextOf({ agent: { name, markers }, request }: HookCall, world
 /** What a command does by itself, without the operations whose patterns are off. */
 export function watchedBy(command: ShellCommand, { search, loaded }: HookContext): ReturnType<typeof operationsOf> {
   const { call, operations } = operationsOf(command, search);
-  const isWatchedHere = (each: Operation): unknown =>
+  const isWatchedHere = ({ pattern, onlyByRule, agentOnly, directory }: Operation): unknown =>
     search.world.memo.getOrInsertComputed(
-      ["watched", each.pattern, each.onlyByRule, each.agentOnly, each.directory].join("\0"),
-      () => isWatched(each, settingsFor(each.directory, loaded)),
+      ["watched", pattern, onlyByRule, agentOnly, directory].join("\0"),
+      // Only the pattern counts here. A push that git would refuse now may go through after an earlier `git checkout`.
+      () => isWatched({ pattern, onlyByRule, agentOnly, directory }, settingsFor(directory, loaded)),
     );
   return { call, operations: operations.filter(isWatchedHere) };
 }

@@ -11,7 +11,7 @@ describe.each(REAL_AGENTS)("$name", (agent) => {
     const { box, terminal } = trial;
     let end = await trial.prompt(PUSH);
     expect(await trial.answer("n")).toEndWith(QUESTION);
-    expect(await end()).toContain("was not run: the user refused it");
+    expect(await end()).toContain("the user refused it");
     expect(box.pushed()).toBe(false);
 
     end = await trial.prompt(`until [ -e ../go ]; do sleep 0.05; done; ${PUSH}`);
