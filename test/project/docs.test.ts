@@ -123,7 +123,9 @@ test.skipIf(!Bun.which("jq") || !Bun.which("curl"))(
       blocks("docs/asking.md", "json")[0].replace("https://ntfy.example/", server.url.href),
     );
     const push = box.sh("git push");
-    expect(await until(() => sent)).toContain("Fix the VAT table\ntollgate: allow git [push]? [y/n/a]\n");
+    expect(await until(() => sent)).toContain(
+      "Fix the VAT table\n  why: no rule allows pushes here\ntollgate: allow git [push]? [y/n/a]\n",
+    );
     await box.sh(sent.trim().split("\n").at(-1) as string);
     expect((await push).code).toBe(0);
   },
