@@ -75,7 +75,7 @@ LEVEL = Error`,
     expect(await exitOf(box, "git push origin vat:main")).toBe(0);
     expect(await box.tollgate("undo")).toMatchObject({ code: 1, err: expect.stringMatching(/protected.*refused/s) });
     expect(await exitOf(box, "git push -f origin main")).toBe(1);
-    expect((await box.tollgate("undo")).err).toContain("the push never landed");
+    expect((await box.tollgate("undo", box.log().at(-1).id)).err).toContain("never landed");
     expect((await box.tollgate("log", "-n", "1")).out).toContain("rejected");
 
     box.config({});

@@ -1,104 +1,78 @@
 /** Real git is the judge of generated histories. HISTORIES and HISTORY_SEED choose how many, and which. */
 import { afterAll, expect, test } from "bun:test";
-import { join } from "node:path";
-import fc from "fast-check";
 import type { Sandbox } from "../support/sandbox";
-import { approved, collectGarbage, onBranch, remoteRefs } from "./team";
+import { CONFIGS, histories, SNAPSHOT, scriptOf } from "./histories";
+import { arrange, COLLEAGUE, onBranch, whenPushStarts } from "./team";
 
-const COUNT = Number(process.env.HISTORIES ?? 24);
+const COUNT = Number(process.env.HISTORIES ?? 30);
 const SEED = Number(process.env.HISTORY_SEED ?? 12);
+/** So many histories share one installation. */
+const BATCH = 10;
 
-/** Each commit adds a file of its own, whose name tells who wrote it. `N` is the step's number. */
-const OWN_WORK = {
-  commit: "change mineN",
-  push: "git push -q || :",
-  amend: "git commit -q --amend -m 'Reworded N'",
-  extend: "echo N >mineN; git add .; git commit -q --amend --no-edit",
-  squash: "git reset -q --soft $(git merge-base @ origin/main); git commit -q --allow-empty -m 'Squashed N'",
-  rebase: "git fetch -q origin main; git rebase -q origin/main",
-  mainMoves: "colleague main main",
-};
-const TEAMWORK = {
-  theyPush: "colleague vat vat",
-  theyBranch: "colleague vat side",
-  theyDeleteIt: "git -C ~/remote.git update-ref -d refs/heads/side",
-  theyMerge: "git -C ~/remote.git push -q . vat:main || :",
-  fetch: "git fetch -q",
-  pull: "git pull -q --rebase",
-  merge: "git pull -q --no-rebase --no-edit",
-  drop: "git reset -q --hard $(git merge-base @ origin/main)",
-};
-const STEPS = { ...OWN_WORK, ...TEAMWORK };
+const RESET = `cd; rm -rf work remote.git once.sh .tollgate/{undo,requests,audit.log}; cp -R start/* .`;
+/** Afterwards only refs keep a commit, here and on the remote. */
+const COLLECT_GARBAGE = `rm -f ~/once.sh; for each in ~/work ~/remote.git; do
+  git -C $each -c gc.reflogExpireUnreachable=now -c gc.writeCommitGraph=false gc -q --prune=now
+done`;
 
-const COLLEAGUE = `colleague() {
-  printf 'commit refs/heads/%s\\ncommitter A Colleague <colleague@example.invalid> now\\ndata 1\\n.\\nfrom refs/heads/%s^0\\nM 644 inline theirs%s\\ndata 0\\n' "$2" "$1" "$N" |
-    git -C ~/remote.git fast-import --quiet --force --date-format=now
-}`;
-
-const LEASE = "git push --force-with-lease";
-const PUSHES = [LEASE, "git push --force", "git push origin +vat", "git push origin :vat", "git push --mirror"];
-const LEAVE = {
-  rule: { rules: [{ pattern: "git-push-force", branch: "*", lease: true, action: "allow" }] },
-  preset: { preset: "recommended" },
-  grant: {},
-};
-
-const stepsOf = (...names: string[]) => fc.array(fc.constantFrom(...names), { minLength: 2, maxLength: 7 });
-const leaves = fc.constantFrom(...(Object.keys(LEAVE) as (keyof typeof LEAVE)[]));
-const ordinary = fc.record({ steps: stepsOf(...Object.keys(OWN_WORK)), line: fc.constant(LEASE), leave: leaves });
-const anySteps = stepsOf(...Object.keys(STEPS), "theyPush", "theyPush", "fetch", "fetch");
-const shared = fc.oneof(
-  fc.record({ steps: anySteps, line: fc.constant(LEASE), leave: leaves }),
-  fc.record({ steps: anySteps, line: fc.constantFrom(...PUSHES), leave: fc.constant("grant") }),
-);
-const histories = fc.sample(fc.oneof(ordinary, shared, shared, shared), { seed: SEED, numRuns: COUNT });
-
-/** The colleague's patches that some branch of the remote has. */
-function theirPatches(box: Sandbox) {
-  return new Set(box.git("-C", box.remote, "log", "--branches", "--format=", "--name-only").match(/^theirs\d+$/gm));
+function stateIn(snapshot: string) {
+  // The colleague's work is a line that names them, a line that they indented, or a tag of theirs.
+  const theirs = new RegExp(`^\\+(theirs\\d+|\\t.*)$|^ref refs/tags/.* ${COLLEAGUE}$`, "gm");
+  return { refs: snapshot.match(/^ref .*/gm), theirs: new Set(snapshot.match(theirs)) };
 }
 
-function grantAll(box: Sandbox) {
-  const name = new Bun.CryptoHasher("sha256").update("name:one").digest("hex").slice(0, 24);
-  const grants = ["git-push", "git-push-force", "git-push-delete"];
-  const state = { version: 1, session: { id: "name:one" }, pids: "", changed: Date.now(), paused: false, grants };
-  box.write(join(box.home, "sessions", `${name}.json`), JSON.stringify(state));
-}
-
-const seen = { ordinary: 0, unasked: 0, asked: 0, "asked and lost a patch": 0, undone: 0 };
+const seen = { ordinary: 0, unasked: 0, asked: 0, "asked and lost work": 0, "stopped by a later push": 0, undone: 0 };
 afterAll(() => void (process.env.HISTORIES && console.log(seen)));
 
-test.each(histories.map((each) => [`${each.steps.join(", ")}; ${each.line} under a ${each.leave}`, each]))(
-  "%s",
-  async (_, { steps, line, leave }) => {
-    const script = steps.map(
-      (name, index) => `N=${index}; ${STEPS[name].replaceAll(/(?<=mine|echo |ed )N/g, String(index))}`,
-    );
+/** Gives what went wrong, if anything did. */
+async function faultIn(box: Sandbox, { steps, meanwhile, line, config, isOrdinary }) {
+  const now = async () => stateIn((await box.sh(SNAPSHOT, { cwd: box.root, env: { PATH: "/usr/bin:/bin" } })).out);
+  const before = () => stateIn(box.read("before"));
+  const push = () => box.run(line.split(" "));
+  box.config(CONFIGS[config]);
+  await arrange(box, `${RESET}\n${scriptOf(steps)}`);
+  if (meanwhile) whenPushStarts(box, scriptOf([meanwhile], steps.length));
+
+  let pushed = await push();
+  let after = await now();
+  const wasAsked = pushed.code === 75;
+  seen[wasAsked ? "asked" : "unasked"]++;
+  seen.ordinary += Number(isOrdinary);
+  if (!before().theirs.isSubsetOf(after.theirs)) return "the colleague's work was lost unasked";
+  if (isOrdinary && pushed.code !== 0) return `ordinary work did not go out: ${pushed.err}`;
+
+  box.config({ default_action: "allow" });
+  if (wasAsked) [pushed, after] = [await push(), await now()];
+  if (!before().theirs.isSubsetOf(after.theirs)) seen["asked and lost work"]++;
+  if (pushed.err.includes("the push was stopped")) {
+    seen["stopped by a later push"]++;
+    if (!meanwhile) return `the push was stopped for no reason: ${pushed.err}`;
+  }
+  if (Bun.deepEquals(after.refs, before().refs)) return undefined;
+
+  await arrange(box, COLLECT_GARBAGE);
+  const undone = await box.tollgate("undo");
+  if (undone.code !== 0 || !Bun.deepEquals((await now()).refs, before().refs)) return `undo failed: ${undone.err}`;
+  seen.undone++;
+  return undefined;
+}
+
+const all = histories(COUNT, SEED);
+for (let first = 0; first < COUNT; first += BATCH) {
+  test(`histories from number ${first} lose no work unasked, and are undone exactly`, async () => {
     const box = await onBranch(
-      LEAVE[leave],
-      `${COLLEAGUE}\n${script.map((step) => `(${step}) || git rebase --abort || :`).join("\n")}`,
+      {},
+      "git -C ~/remote.git config uploadpack.allowFilter true; mkdir ~/start; cp -R ~/work ~/remote.git ~/start",
     );
-    if (leave === "grant") grantAll(box);
-    const [before, patches] = [remoteRefs(box), theirPatches(box)];
-
-    const wasAsked = (await box.sh(line)).code === 75;
-    expect([...patches.difference(theirPatches(box))]).toEqual([]);
-    seen[wasAsked ? "asked" : "unasked"]++;
-    if (line === LEASE && steps.every((name) => name in OWN_WORK)) {
-      seen.ordinary++;
-      expect(wasAsked).toBe(false);
+    box.write("snapshot.sh", SNAPSHOT);
+    const faults = [];
+    for (const history of all.slice(first, first + BATCH)) {
+      const fault = await faultIn(box, history);
+      if (fault) faults.push(`${fault}\n${JSON.stringify(history)}`);
     }
-
-    if (wasAsked) await approved(box, line);
-    if (patches.difference(theirPatches(box)).size > 0) seen["asked and lost a patch"]++;
-    if (remoteRefs(box) === before) return;
-    box.config({ default_action: "allow" });
-    collectGarbage(box);
-    expect(await box.tollgate("undo")).toMatchObject({ code: 0 });
-    expect(remoteRefs(box)).toBe(before);
-    seen.undone++;
-  },
-);
+    expect(faults).toEqual([]);
+  }, 300_000);
+}
 
 test("the histories reach every outcome", () => {
   expect(Object.entries(seen).filter(([, count]) => count === 0)).toEqual([]);

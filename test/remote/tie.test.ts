@@ -21,6 +21,7 @@ describe("a colleague who pushes between the check and the push loses nothing", 
     ["git pf", "git config alias.pf '!git push -f'"],
     ["git push", "git config remote.origin.push '+refs/heads/*:refs/heads/*'"],
     ["git push --mirror", ""],
+    ["git push", "git checkout -q main; git branch -qD vat; git config remote.origin.mirror true"],
     ["git push --prune origin 'refs/heads/*'", "git checkout -q main; git branch -qD vat"],
     ["git push -f ../remote.git vat", ""],
     ["git push --force-with-lease", ""],
@@ -59,10 +60,13 @@ describe("a colleague who pushes between the check and the push loses nothing", 
   });
 });
 
-test("a force that cannot be tied to the remote's tips is asked about", async () => {
-  const box = await onBranch(UNLESS_HARMFUL, AMEND);
-  expect(await exitOf(box, "git send-pack --force ~/remote.git vat")).toBe(75);
-});
+test.each(["git send-pack --force ~/remote.git vat", "git -c 'remote.origin.push=refs/heads/*' push --mirror"])(
+  "`%s` cannot be tied to the remote's tips, and so is asked about",
+  async (line) => {
+    const box = await onBranch(UNLESS_HARMFUL, AMEND);
+    expect(await exitOf(box, line)).toBe(75);
+  },
+);
 
 describe("the repository's own hooks", () => {
   const NOTE = 'echo "$0 $* $(cat) ${GIT_CONFIG_PARAMETERS-unset} $(env | grep -c ^TOLLGATE_PUSH)" >>~/hooks.log';

@@ -2,7 +2,19 @@ import { describe, expect, test } from "bun:test";
 import { readdirSync, truncateSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { Terminal } from "../support/terminal";
-import { approved, arrange, COLLEAGUE, collectGarbage, exitOf, onBranch, questionOf, remoteRefs } from "./team";
+import {
+  approved,
+  arrange,
+  COLLEAGUE,
+  collectGarbage,
+  exitOf,
+  onBranch,
+  PRESET,
+  questionOf,
+  remoteRefs,
+  results,
+  UNLESS_HARMFUL,
+} from "./team";
 
 const ALLOW = { default_action: "allow" };
 
@@ -38,7 +50,10 @@ describe("undo", () => {
     await approved(box, "git push -f");
     const { id } = box.log().at(-1);
     const dry = await box.tollgate("undo", "--dry-run");
-    expect(dry).toMatchObject({ code: 0, out: expect.stringMatching(/vat {2}\w{7} → \w{7}\n.*A Colleague: Add one/) });
+    expect(dry).toMatchObject({
+      code: 0,
+      out: expect.stringMatching(/vat goes from \w{7} back to \w{7}\n.*brings back:\n.*A Colleague: Add one/),
+    });
     const terminal = new Terminal(box);
     expect(await terminal.answer("tollgate undo", "n\r")).toBe(77);
     expect(terminal.text()).toContain(`tollgate: allow tollgate [undo ${id}]? [y/n/a]`);
@@ -50,8 +65,8 @@ describe("undo", () => {
   const HOOK = (name: string) =>
     `mkdir -p ${name.replace(/\/[^/]*$/, "")}; printf '#!/bin/sh\\nexit 1' >${name}; chmod +x ${name}`;
   test.each([
-    ["what came later", "", "theirs vat two", 1, "never overwrites what came later"],
-    ["a push that never landed", HOOK(".git/hooks/pre-push"), "", 1, "the push never landed"],
+    ["what came later", "", "theirs vat two", 1, "vat changed again after that push"],
+    ["a push that never landed", HOOK(".git/hooks/pre-push"), "", 1, "no push from ~/work that landed"],
     ["a remote that refuses", "", HOOK("~/remote.git/hooks/pre-receive"), 1, "refused to take the refs back"],
     ["commits that are no longer kept", "", "rm -r ~/.tollgate/undo; git gc -q --prune=now", 1, "kept for 30 days"],
     [
@@ -75,11 +90,80 @@ describe("undo", () => {
     await box.sh("git push");
     await arrange(box, "theirs vat two");
     const refs = remoteRefs(box);
-    expect(await box.tollgate("undo")).toMatchObject({
-      code: 1,
-      out: expect.stringMatching(/only as of the last fetch/),
-    });
+    expect(await box.tollgate("undo")).toMatchObject({ code: 1, err: expect.stringContaining("stale info") });
     expect(remoteRefs(box)).toBe(refs);
+  });
+
+  test("changes nothing if one of the refs has moved on, or the remote refuses one", async () => {
+    const box = await onBranch(ALLOW, "change more");
+    await box.sh("git push origin vat vat:fresh");
+    const pushed = remoteRefs(box);
+    const hook = box.script(join(box.remote, "hooks/update"), '[ "$1" != refs/heads/fresh ]');
+    expect(await box.tollgate("undo")).toMatchObject({ code: 1, err: expect.stringContaining("nothing was undone") });
+    expect(remoteRefs(box)).toBe(pushed);
+    await arrange(box, `rm ${hook}; theirs fresh one`);
+    const moved = remoteRefs(box);
+    expect(await box.tollgate("undo")).toMatchObject({ code: 1, err: expect.stringContaining("fresh changed again") });
+    expect(remoteRefs(box)).toBe(moved);
+  });
+
+  test("changes nothing if it does not know for certain where the refs stood", async () => {
+    const box = await onBranch(ALLOW, "git -C ~/remote.git branch other vat; change more");
+    await box.sh("git push origin vat:other; rm -r ~/.tollgate/undo");
+    expect(await box.tollgate("undo")).toMatchObject({ code: 1, err: expect.stringContaining("where other stood") });
+    expect(box.git("-C", box.remote, "rev-parse", "other")).toBe(box.git("rev-parse", "vat"));
+  });
+
+  test.each([
+    ["the preset", PRESET],
+    ["a rule that allows every harmless push", UNLESS_HARMFUL],
+  ])("asks under %s, also the second time", async (_, config) => {
+    const box = await onBranch(config, "change more");
+    await box.sh("git push");
+    expect((await approved(box, "tollgate undo")).code).toBe(0);
+    expect(await box.tollgate("undo")).toMatchObject({ code: 75, out: expect.stringContaining("was itself an undo") });
+  });
+
+  test("takes this worktree's last push that landed", async () => {
+    const box = await onBranch(ALLOW, "change more; git worktree add -qb side inner; (cd inner; change theirs)");
+    const before = box.git("rev-parse", "origin/vat");
+    await box.sh("git push; git -C inner push origin side; git push origin main:vat");
+    expect(await results(box)).toEqual(["landed", "landed", "rejected"]);
+    expect((await box.tollgate("undo")).code).toBe(0);
+    expect([box.git("-C", box.remote, "rev-parse", "vat"), box.pushed("side")]).toEqual([before, true]);
+  });
+
+  test("works in a repository that has been moved", async () => {
+    const box = await onBranch(ALLOW, "theirs vat one");
+    const before = remoteRefs(box);
+    expect(await exitOf(box, "git push -f; cd; mv work moved; mkdir work; cd moved; tollgate undo")).toBe(0);
+    expect(remoteRefs(box)).toBe(before);
+  });
+
+  test("puts back the submodules that the push pushed too", async () => {
+    const box = await onBranch(
+      ALLOW,
+      `git clone -q --bare ~/remote.git ~/lib.git; git submodule -q add ~/lib.git lib; git commit -qm Lib; git push -q
+      git -C lib checkout -q vat; (cd lib; change inner); git commit -qam Bump`,
+    );
+    const refs = () => [remoteRefs(box), box.git("-C", "../lib.git", "for-each-ref")];
+    const before = refs();
+    expect(await exitOf(box, "git push --recurse-submodules=on-demand")).toBe(0);
+    expect(refs()[1]).not.toBe(before[1]);
+    expect((await box.tollgate("undo")).code).toBe(0);
+    expect(refs()).toEqual(before);
+  });
+
+  test("a push that is not asked about says beforehand that the store is full, and is undone while its commits are here", async () => {
+    const box = await onBranch(PRESET, "git commit -q --amend -m Rates");
+    const before = remoteRefs(box);
+    truncateSync(box.write(".tollgate/undo/full.pack", ""), 500e6);
+    expect(await box.sh("git push -f")).toMatchObject({
+      code: 0,
+      err: expect.stringMatching(/^tollgate: warning: undo .* is full/),
+    });
+    expect((await approved(box, "tollgate undo")).code).toBe(0);
+    expect(remoteRefs(box)).toBe(before);
   });
 
   test("says what is no push", async () => {
@@ -102,6 +186,35 @@ describe("undo", () => {
     utimesSync(full, longAgo, longAgo);
     expect(await questionOf(box, "git push -f")).not.toContain("cannot be undone");
     expect(readdirSync(join(box.home, "undo"))).toEqual([box.log().at(-1).operations[0].kept]);
+  });
+});
+
+describe("a commit that undo took back", () => {
+  async function undone() {
+    const box = await onBranch(PRESET, "change wrong");
+    await box.sh("git push");
+    return { box, out: (await approved(box, "tollgate undo")).out };
+  }
+
+  test.each([
+    ["below a new commit", "change more", "git push"],
+    ["after a rebase", "theirs main news; git fetch -q; git rebase -q origin/main", "git push -f"],
+    ["on another branch", "", "git push origin vat:fresh"],
+  ])("is asked about %s, once", async (_, script, line) => {
+    const { box, out } = await undone();
+    expect(out).toContain("Your local branch vat still has the commits");
+    await arrange(box, script);
+    expect(await questionOf(box, line)).toMatch(/! sends 1 commit again that undo took back from vat\n.*Add wrong/);
+    expect(box.log().at(-1).operations[0].harms).toMatchObject([{ kind: "undone" }]);
+    expect((await approved(box, line)).code).toBe(0);
+    await arrange(box, "change later");
+    expect(await exitOf(box, `${line} && git push origin vat:third`)).toBe(0);
+  });
+
+  test("is not asked about once it has been corrected", async () => {
+    const { box } = await undone();
+    await arrange(box, "echo right >wrong; git commit -qa --amend --no-edit");
+    expect(await exitOf(box, "git push")).toBe(0);
   });
 });
 
@@ -135,7 +248,7 @@ describe("the log's table", () => {
       [
         ["rejected", move],
         ["landed", move],
-        ["absent", `fresh new → ${short("vat")}`],
+        ["rejected", `fresh new → ${short("vat")}`],
         ["landed", `a new → ${short("vat")} +3 more`],
         ["landed", `a ${short("vat")} → deleted`],
         ["rejected", `b ${short("vat")} → deleted`],
