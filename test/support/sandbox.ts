@@ -4,8 +4,14 @@ import { onCleanUp } from "./cleanup";
 import { makeScratch, removeScratch, template } from "./scratch";
 
 export const BINARY = process.env.TOLLGATE_TEST_BINARY ?? resolve(import.meta.dir, "../../dist/tollgate");
-export const SYSTEM_PATH = "/usr/bin:/bin:/usr/sbin:/sbin";
+/** TOLLGATE_TEST_GIT names a directory with another git, such as the oldest one that is supported. */
+export const SYSTEM_PATH = [process.env.TOLLGATE_TEST_GIT, "/usr/bin:/bin:/usr/sbin:/sbin"].filter(Boolean).join(":");
 export const REAL_GIT = Bun.which("git", { PATH: SYSTEM_PATH }) as string;
+
+export function hasGit(version: string) {
+  const [installed] = /\d+\.\d+\.\d+/.exec(Bun.spawnSync([REAL_GIT, "--version"]).stdout.toString());
+  return Bun.semver.satisfies(installed, `>=${version}`);
+}
 
 /** Set by scripts/test-like-mac. */
 const IS_LIKE_MAC = !!process.env.TOLLGATE_TEST_LIKE_MAC;

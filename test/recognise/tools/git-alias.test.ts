@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { git } from "../../../src/recognise/tools/git";
 import { correctsTypos } from "../../../src/recognise/tools/git/autocorrect";
-import { REAL_GIT } from "../../support/sandbox";
+import { hasGit, REAL_GIT } from "../../support/sandbox";
 import { shop } from "./git-shop";
 
 const alone = (line: string) => git.read({ tool: "git", args: line.split(" "), cwd: "/", env: {} }, undefined);
@@ -75,15 +75,18 @@ test("a name that newer git has built in may start commands, whatever its alias 
   expect(shop().read("-c alias.history=log history")).toMatchObject({ startsCommands: true });
 });
 
-test("a shell alias is handed on with the arguments and the settings that git gives it", async () => {
-  const { box, read } = shop();
-  box.git("config", "alias.ship", "!git push");
-  const { scripts, startsCommands } = read(["-c", "a.b=it's", "--config-env=a.c=TERM", "ship", "origin"]);
-  expect(startsCommands).toBe(true);
-  expect(scripts).toMatchObject([{ line: 'git push "$@"', args: ["origin"], cwd: box.work }]);
-  const { out } = await box.run([REAL_GIT, "config", "--get-regexp", "^a\\."], { env: scripts[0].env });
-  expect(out).toBe("a.b it's\na.c xterm-256color\n");
-});
+test.skipIf(!hasGit("2.31"))(
+  "a shell alias is handed on with the arguments and the settings that git gives it (needs git 2.31)",
+  async () => {
+    const { box, read } = shop();
+    box.git("config", "alias.ship", "!git push");
+    const { scripts, startsCommands } = read(["-c", "a.b=it's", "--config-env=a.c=TERM", "ship", "origin"]);
+    expect(startsCommands).toBe(true);
+    expect(scripts).toMatchObject([{ line: 'git push "$@"', args: ["origin"], cwd: box.work }]);
+    const { out } = await box.run([REAL_GIT, "config", "--get-regexp", "^a\\."], { env: scripts[0].env });
+    expect(out).toBe("a.b it's\na.c xterm-256color\n");
+  },
+);
 
 test("a typo counts only where git would correct it to a push", () => {
   const { box, push } = shop();
