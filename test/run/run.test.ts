@@ -201,7 +201,7 @@ describe("the start", () => {
 
   test("in the background it leaves the terminal to the shell", async () => {
     const terminal = new Terminal(new Sandbox());
-    expect(await terminal.run(`${RUN} sh -c 'exit 5' & wait $!`)).toBe(5);
+    expect(await terminal.run(`${RUN} sh -c 'exit 5' & wait %1`)).toBe(5);
   });
 
   test("current shims are left alone, and a missing one is put back", async () => {

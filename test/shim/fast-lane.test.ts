@@ -34,7 +34,7 @@ const CALLED = `--version
 describe.skipIf(!HAS_LANE)("the fast lane (needs Linux, and a build that has it)", () => {
   test("takes what tools really call straight after install, and leaves the rest to the engine", async () => {
     const { box } = await withProbe();
-    box.config({ default_action: "allow" });
+    box.config({ default_action: "deny" });
     await box.install();
     const lanes = async (lines: string[]) => {
       const results = await Promise.all(lines.map((line) => box.run(["git", ...line.split(" ")])));

@@ -4,6 +4,8 @@ import { join } from "node:path";
 import { BINARY, HAS_PROC, installed, REAL_GIT, Sandbox, SYSTEM_PATH } from "../support/sandbox";
 import { Terminal } from "../support/terminal";
 
+const PUSH_VARIABLES = / (GIT_CONFIG_PARAMETERS|TOLLGATE_HANDED|TOLLGATE_PUSH\w*)=\S*/g;
+
 async function withProbe() {
   const box = await new Sandbox().install();
   copyFileSync(join(import.meta.dir, "../support/probe.pl"), join(box.tools, "git"));
@@ -50,11 +52,6 @@ describe("a probe cannot tell the shim from a direct call", () => {
     ["a deleted directory", `mkdir $$; cd $$; rmdir ../$$; env -u PWD "$1" status`, "arguments: 1"],
     ["an alias look-up in a deleted directory", `mkdir $$; cd $$; rmdir ../$$; env -u PWD "$1" st`, "arguments: 1"],
     ["an alias look-up", `trap '' INT CHLD; echo in | "$1" st 5</dev/null`, "stdin: in%0a"],
-    [
-      "a watched command that is allowed",
-      `echo '{"default_action":"allow"}' > ../.tollgate/config.json; trap '' HUP; echo in | "$1" push 5</dev/null`,
-      "stdin: in%0a",
-    ],
   ])("%s", (_, script, shows) => expectSame(script, shows));
 
   test.each([
@@ -73,6 +70,15 @@ describe("a probe cannot tell the shim from a direct call", () => {
     expectSame(`"$1" status $'\\xff\\xfe' '' $'caf\\xe9' é $'\\xed\\xa0\\x80' ''`, "%ff%fe  caf%e9"),
   );
 
+  test("a push that is allowed, but for the variables that tie it to what was judged", async () => {
+    const box = await withProbe();
+    box.config({ default_action: "allow" });
+    const push = (directory: string) => box.sh(`trap '' HUP; echo in | ${directory}/git push 5</dev/null`);
+    const [direct, shimmed] = [await push(box.tools), await push(box.bin)];
+    expect(direct.out).toContain("stdin: in%0a");
+    expect({ ...shimmed, out: shimmed.out.replace(PUSH_VARIABLES, "") }).toEqual(direct);
+  });
+
   test("on a terminal, also after a question", async () => {
     const box = await withProbe();
     const terminal = new Terminal(box);
@@ -81,7 +87,7 @@ describe("a probe cannot tell the shim from a direct call", () => {
     await terminal.run("(trap '' INT QUIT HUP; TOLLGATE=off git push | sed 's/ TOLLGATE=off//' > ../off)");
     const withoutLevel = (name: string) => box.read(name).replace(/SHLVL=\d/, "");
     expect(box.read("direct")).toContain("stdin: terminal");
-    expect(withoutLevel("asked")).toBe(withoutLevel("direct"));
+    expect(withoutLevel("asked").replace(PUSH_VARIABLES, "")).toBe(withoutLevel("direct"));
     expect(withoutLevel("off")).toBe(withoutLevel("direct"));
   });
 

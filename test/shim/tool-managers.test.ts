@@ -8,8 +8,8 @@ import { Terminal } from "../support/terminal";
 
 const REAL = Object.fromEntries(["mise", "uv", "fnm", "python3"].map((name) => [name, Bun.which(name)]));
 const RECORD = 'echo "managed $(basename "$0") $*" >> "$HOME/ran"';
-/** It runs a script as npm does. */
-const NPM = `[ "$1" = run ] && exec sh -c "npm publish"; ${RECORD}`;
+/** It runs a script as npm does, in a child. */
+const NPM = `[ "$1" = run ] && { sh -c "npm publish"; exit; }; ${RECORD}`;
 
 function shop(manager?: string) {
   const box = new Sandbox();
