@@ -122,9 +122,9 @@ export class Trial {
       () => isOpen() && terminal.text().includes(text),
       () => `a dialog with ${text} on this screen:\n${terminal.text()}`,
     );
-    const screen = terminal.text();
-    // Keys that come as a dialog opens are dropped.
+    // Keys that come as a dialog opens are dropped, and it is drawn in several steps.
     await Bun.sleep(700);
+    const screen = terminal.text();
     terminal.type(key);
     await until(() => !isOpen());
     return screen;
