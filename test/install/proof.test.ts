@@ -2,7 +2,7 @@ import { expect, test } from "bun:test";
 import { existsSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { relocatableGit } from "../support/relocatable-git";
-import { BINARY, REAL_GIT, Sandbox } from "../support/sandbox";
+import { BINARY, hasGit, REAL_GIT, Sandbox } from "../support/sandbox";
 
 /** A git that does `body` only under tollgate's exec path. */
 function touchyGit(box: Sandbox, body: string) {
@@ -15,7 +15,7 @@ async function findingOnGit(box: Sandbox) {
 }
 
 test.each([
-  ["loses a setting", "export GIT_CONFIG_GLOBAL=/dev/null", "loses http.extraheader, url.https://***@x/.insteadof in"],
+  ["loses a setting", "export HOME=/nowhere", "loses http.extraheader, url.https://***@x/.insteadof in"],
   ["gains one", 'set -- -c core.editor=ed "$@"', "gains core.editor in its hooks and helpers"],
   ["fails", "echo 'fatal: no prefix' >&2; exit 128", "exits with 128 in its hooks and helpers (fatal: no prefix)"],
   ["crashes", "kill -KILL $$", "does not start, crashes or hangs"],
@@ -39,16 +39,19 @@ test("run makes the same proof before it installs", async () => {
   expect(existsSync(box.home)).toBe(false);
 });
 
-test("a relocatable git passes, unless only its helpers would miss their prefix", async () => {
-  for (const [place, code] of [
-    ["libexec/git-core", 0],
-    ["lib/three/deep", 1],
-  ] as const) {
-    const box = new Sandbox();
-    const result = await box.run([BINARY, "install"], relocatableGit(box, place));
-    expect([result.code, result.err.includes("loses credential.helper")]).toEqual([code, code === 1]);
-  }
-});
+test.skipIf(!hasGit("2.32"))(
+  "a relocatable git passes, unless only its helpers would miss their prefix (needs git 2.32)",
+  async () => {
+    for (const [place, code] of [
+      ["libexec/git-core", 0],
+      ["lib/three/deep", 1],
+    ] as const) {
+      const box = new Sandbox();
+      const result = await box.run([BINARY, "install"], relocatableGit(box, place));
+      expect([result.code, result.err.includes("loses credential.helper")]).toEqual([code, code === 1]);
+    }
+  },
+);
 
 test("with no git, or one that only offers to install itself, install goes on", async () => {
   const box = new Sandbox();

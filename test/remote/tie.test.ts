@@ -1,6 +1,6 @@
 import { describe, expect, test } from "bun:test";
 import { join } from "node:path";
-import { REAL_GIT, until } from "../support/sandbox";
+import { hasGit, REAL_GIT, until } from "../support/sandbox";
 import { arrange, exitOf, onBranch, PRESET, remoteRefs, results, UNLESS_HARMFUL, whenPushStarts } from "./team";
 
 const AMEND = "git commit -q --amend -m Rates";
@@ -94,6 +94,15 @@ describe("the repository's own hooks", () => {
     await arrange(box, "cd; rm -rf work remote.git hooks.log; mv work.saved work; mv remote.saved remote.git");
     expect(gated).toEqual(await run(line.replace("git", REAL_GIT)));
     expect([gated.code, gated.log]).toEqual([0, expect.stringMatching(/pre-push|reference-transaction/)]);
+  });
+
+  test.skipIf(!hasGit("2.54"))("from the config run, unless --no-verify is given (needs git 2.54)", async () => {
+    const box = await onBranch(
+      PRESET,
+      "change more; git config hook.no.event pre-push; git config hook.no.command false",
+    );
+    expect([await exitOf(box, "git push"), await exitOf(box, "git push --no-verify")]).toEqual([1, 0]);
+    expect(await results(box)).toEqual(["rejected", "landed"]);
   });
 
   test("can still refuse a push", async () => {

@@ -2,16 +2,16 @@ import { expect, test } from "bun:test";
 import { mkdirSync, readdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { relocatableGit } from "../support/relocatable-git";
-import { installed, REAL_GIT, Sandbox, SYSTEM_PATH } from "../support/sandbox";
+import { hasGit, installed, REAL_GIT, Sandbox, SYSTEM_PATH } from "../support/sandbox";
 
 const FROM_PREFIX = ["share/git-core/gitconfig", "etc/gitattributes", "lib/perl5/Git.pm"];
 
-test.each([
+test.skipIf(!hasGit("2.32")).each([
   ["a program of the exec path", "git-find"],
   ["the git of the exec path", "git find"],
   ["that git, after a hook has added to PATH", "PATH=/nowhere:$PATH; git find"],
   ["a program two gits down", "git -c 'alias.inner=!git-find' inner"],
-])("a git that finds its files from its own path finds them as %s", async (_, line) => {
+])("a git that finds its files from its own path finds them as %s (needs git 2.32)", async (_, line) => {
   const box = await new Sandbox().install();
   const { prefix, env } = relocatableGit(box);
   for (const file of FROM_PREFIX) box.write(join(prefix, file), `# ${file}\n`);
@@ -23,7 +23,7 @@ test.each([
   });
 });
 
-test("a system config that is written later is found", async () => {
+test.skipIf(!hasGit("2.32"))("a system config that is written later is found (needs git 2.32)", async () => {
   const box = await new Sandbox().install();
   const { prefix, env } = relocatableGit(box);
   const find = () => box.sh("git -c 'alias.f=!git-find etc/gitconfig' f", { env });
@@ -58,9 +58,9 @@ test("a gated exec path of the first release still gates, and gives way to a new
 });
 
 test
-  .skipIf(process.platform === "darwin")
+  .skipIf(process.platform === "darwin" || !hasGit("2.34"))
   .each(["git maintenance start --scheduler=crontab", "git -c 'alias.m=!git maintenance start --scheduler=crontab' m"])(
-  "the job that `%s` schedules names the real git (needs cron as git's scheduler)",
+  "the job that `%s` schedules names the real git (needs git 2.34, and cron as git's scheduler)",
   async (line) => {
     const box = await installed();
     box.script("crontab", '[ "$1" = -l ] || cp "$1" ~/crontab');
