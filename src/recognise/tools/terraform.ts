@@ -1,8 +1,9 @@
 /** Terraform and OpenTofu have the same commands. */
 import { resolve } from "node:path";
 import { withTilde } from "../../os/paths";
-import type { Line, Table } from "../tables/format";
-import type { Harm, Target, World } from "../vocabulary";
+import { sha256 } from "../../os/text";
+import type { Code, Line, Table } from "../tables/format";
+import type { Harm, Operation, Target, World } from "../vocabulary";
 import { last } from "./options";
 import { readData } from "./project";
 import { splitWords } from "./words";
@@ -22,14 +23,30 @@ function hasSwitch(line: Line, name: string): boolean {
   return added.some((word) => new RegExp(`^-?${name}(=(1|t|true))?$`, "i").test(word));
 }
 
+function savedPlan({ tokens }: Line): string | undefined {
+  const words = tokens.filter(({ kind, doubtful }) => kind === "word" && !doubtful).map(({ text }) => text);
+  return words[words.indexOf("apply") + 1];
+}
+
+/** An approval holds for the plan that was shown, and not for another one in the same file. */
+function previewOfPlan(line: Line, world: World): Partial<Operation> {
+  const file = savedPlan(line);
+  const content = file && readData(resolve(line.cwd, file), sha256, world);
+  if (!file || !content)
+    return { describe: () => ({ lines: ["No saved plan was seen, so the changes are not known."] }) };
+  return {
+    ...(typeof content === "string" && { covers: content }),
+    inspect: () => (require("./terraform-plan") as typeof import("./terraform-plan")).inspectPlan(file, line),
+  };
+}
+
 function unreviewedChanges(line: Line): Harm[] {
-  const hasSavedPlan = line.tokens.some(({ kind, text, doubtful }) => kind === "word" && !doubtful && text !== "apply");
-  if (hasSavedPlan || !hasSwitch(line, "-auto-approve")) return [];
+  if (savedPlan(line) || !hasSwitch(line, "-auto-approve")) return [];
   if (hasSwitch(line, "-refresh-only") || hasSwitch(line, "-destroy")) return [];
   return [{ kind: "destroys", text: "applies a plan that nobody has seen, which may delete or replace resources" }];
 }
 
-export function tableOf(tool: string): Table {
+export function tableOf(tool: string, detailsOfApply: Code<Partial<Operation>> = previewOfPlan): Table {
   const destroys = "destroys the resources that this configuration manages";
   return {
     names: [tool],
@@ -55,7 +72,7 @@ export function tableOf(tool: string): Table {
       {
         id: `${tool}-apply`,
         summary: "applying a plan",
-        commands: [{ match: "apply", harms: unreviewedChanges }],
+        commands: [{ match: "apply", harms: unreviewedChanges, details: detailsOfApply }],
         examples: [`${tool} apply`, `${tool} -chdir=prod apply`],
       },
       {

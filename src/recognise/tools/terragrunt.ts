@@ -5,15 +5,18 @@ import type { Reading } from "../vocabulary";
 import { among } from "./options";
 import { tableOf } from "./terraform";
 
-const base = tableOf("terragrunt");
+const RUNNERS = "run run-all stack graph";
+const WRITES = `apply $, destroy, import, taint, untaint, refresh, force-unlock, workspace delete,
+  state rm|mv|push|replace-provider, init -migrate-state|-force-copy`;
+
+/** A saved plan is looked at by the Terraform that applies it, which asks again only if the plan destroys something. */
+const base = tableOf("terragrunt", () => ({ includes: ["terraform-apply", "tofu-apply"] }));
 
 /** Gives the command as Terraform gets it. Across several units, Terragrunt approves every apply by itself. */
 function asTerraform(line: Line): Resolved {
   const words = line.tokens.filter(({ kind }) => kind === "word");
-  const command = words.find(({ text, doubtful }) => !doubtful && !among(text, "run run-all stack graph"));
-  const runners = words.filter(
-    ({ text, index }) => among(text, "run run-all stack graph") && index < (command?.index ?? Infinity),
-  );
+  const command = words.find(({ text, doubtful }) => !doubtful && !among(text, RUNNERS));
+  const runners = words.filter(({ text, index }) => among(text, RUNNERS) && index < (command?.index ?? Infinity));
   const args = line.args
     .filter((arg, index) => arg !== "--" && !runners.some((runner) => runner.index === index))
     .map((arg) => arg.replace(/^(apply|destroy)-all$/, "$1"));
@@ -24,11 +27,7 @@ function asTerraform(line: Line): Resolved {
 
 /** The Terraform that it starts does what was asked about here. */
 function carriedByTerraform(line: Line): Reading {
-  const isWatched = mayBe(
-    line,
-    "apply, destroy, state, workspace, import, taint, untaint, refresh, force-unlock, init",
-  );
-  return isWatched ? { transports: ["terraform-*", "tofu-*"] } : {};
+  return mayBe(line, WRITES) ? { transports: ["terraform-*", "tofu-*"] } : {};
 }
 
 const OWN_COMMANDS: Readonly<Record<string, string>> = {
