@@ -7,9 +7,12 @@ function mayBeBucket(word: string): boolean {
 }
 
 /** The destination is the last operand. A word that may be an option's value does not count as one. */
-export function copiesToThisMachine({ operands, tokens }: Line): boolean {
+export function copiesToThisMachine({ args, operands, tokens }: Line): boolean {
   const words = tokens.filter(({ kind }) => kind === "word").slice(-operands.length);
-  const destination = words.findLast(({ text, doubtful }) => mayBeBucket(text) || !doubtful);
+  const destination = words.findLast(({ text, doubtful, index }) => {
+    const isStandardOutput = text === "-" && mayBeBucket(args[index - 1] ?? "");
+    return mayBeBucket(text) || isStandardOutput || !doubtful;
+  });
   return operands.length > 1 && destination !== undefined && !mayBeBucket(destination.text);
 }
 

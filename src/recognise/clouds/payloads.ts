@@ -3,6 +3,10 @@ import { harmsOf } from "../databases/session";
 import { changesInSql } from "../databases/sql-script";
 import { operationFor, type Write, writesOfLine } from "../servers/remote-command";
 import type { Line } from "../tables/format";
+import { readLine } from "../tables/line";
+import { anyIsOn } from "../tables/match";
+import { last, values } from "../tools/options";
+import { ssh } from "../tools/ssh";
 import type { Reading } from "../vocabulary";
 
 /** aws takes any value from `file://name`, and az from `@name`. */
@@ -25,4 +29,13 @@ export function readStatements(statements: readonly string[], line: Line): Readi
 
 export function readShellLines(lines: readonly string[], line: Line): Reading {
   return readPayloads(lines, line, (text) => writesOfLine(text));
+}
+
+/** For a command that starts ssh. What follows `--` goes to ssh: its own options, and then maybe a command. */
+export function readSsh(line: Line): Reading {
+  const flags = values(line, "--ssh-flag").flatMap((flag) => flag.split(" "));
+  const inner = readLine({ ...line, args: ["host", ...flags, ...line.rest] }, ssh.options);
+  const command = [...values(line, "--command"), ...inner.words.slice(1)].join(" ");
+  const runsNothing = anyIsOn(line, "--dry-run") || (!command && last(inner, "-N -W") !== undefined);
+  return { ...(runsNothing ? {} : readShellLines(command ? [command] : [], line)), transports: ["ssh-*"] };
 }

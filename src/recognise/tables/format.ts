@@ -170,6 +170,8 @@ export interface Reads {
   writeVerbs?: string;
   /** Groups of commands whose name looks like a verb, as in gcloud's `compute os-config patch-jobs list`. */
   nouns?: string;
+  /** All the other groups, where they are known. Any other word before a read verb is then taken for a new verb. */
+  groups?: string;
   /**
    * The position of the verb, counting from 0, or `last` for the last word before the command's options. By default it
    * is the first word that is a known verb.

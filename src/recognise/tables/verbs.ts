@@ -41,7 +41,7 @@ function accessOf(word: string, reads: Reads): Access | "read, or a group" | und
 /** The position of the last word before the command's options. An operand such as a path is no verb. */
 function lastWordOfCommand({ tokens }: Line): number {
   const fromCommand = tokens.slice(tokens.findIndex(({ kind }) => kind === "word"));
-  const end = fromCommand.findIndex(({ kind, text }) => kind !== "word" || !/^[a-z][a-z\d-]*$/.test(text));
+  const end = fromCommand.findIndex(({ kind, text }) => kind !== "word" || !/^[a-z][\w-]*$/.test(text));
   return Math.max(end < 0 ? fromCommand.length : end, 1) - 1;
 }
 
@@ -64,13 +64,17 @@ export function accessOfLine(line: Line, reads: Reads = {}): Access {
   const words = candidates(line, reads);
   const hasCertainWord = words.some(({ doubtful }) => !doubtful);
   let mayRead = false;
+  let hasUnknownVerb = false;
   for (const { text, doubtful } of words) {
     const access = accessOf(text, reads);
     if (access === "write" || access === "delete") return access;
+    // In `sql instances failover search-db`, the last word is a name.
+    if (reads.groups && access === undefined && !doubtful)
+      hasUnknownVerb ||= !isListed(text, `${reads.groups} ${reads.nouns ?? ""}`);
     // In `--output list`, the word is no verb.
     if (access === undefined || (doubtful && hasCertainWord)) continue;
-    if (access === "read" && !doubtful) return access;
     mayRead = true;
+    if (access === "read" && !doubtful) break;
   }
-  return mayRead ? "read" : "write";
+  return mayRead && !hasUnknownVerb ? "read" : "write";
 }

@@ -36,7 +36,7 @@ export const cdk: Table = {
       "synth synthesize init doctor context metadata notices acknowledge ack drift doc flags migrate cli-telemetry",
     deleteVerbs: "gc",
     writeVerbs: "watch",
-    commands: "bootstrap --show-template",
+    commands: "bootstrap --show-template, refactor --dry-run, gc --action=print",
   },
   patterns: [
     {
@@ -109,7 +109,8 @@ export const serverless: Table = {
   target: serverlessTarget,
   reads: {
     verbAt: 0,
-    verbs: "offline package print metrics create install plugin config login logout doctor generate-event update usage",
+    verbs: `offline package print metrics create install plugin config login logout doctor dashboard slstats
+      generate-event update usage`,
     commands: "invoke local, deploy|rollback|param|output list|get, dynamodb install|start",
   },
   patterns: [

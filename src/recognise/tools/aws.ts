@@ -4,17 +4,17 @@ import type { Line, Resolved, Table } from "../tables/format";
 import { certainlyIs } from "../tables/match";
 import type { Reading, World } from "../vocabulary";
 import { among, last, values } from "./options";
-import { field, parseJson, readData, strings, text } from "./project";
-import { splitWords } from "./words";
+import { field, parseJson, readData, strings } from "./project";
+import { cut, splitWords } from "./words";
 
 const accounts = (): typeof import("../clouds/accounts") => require("../clouds/accounts");
 const payloads = (): typeof import("../clouds/payloads") => require("../clouds/payloads");
 
-function parseAliases(content: string): unknown {
-  const { parse } = require("ini") as typeof import("ini");
-  // An indented line continues the one before it, and quotes keep the parser from taking `;` for a comment.
-  const joined = content.replace(/\r?\n[ \t]+/g, " ");
-  return parse(joined.replace(/^([\w-]+ *=) *(.*?)\r?$/gm, (_, name, value) => name + JSON.stringify(value)));
+/** An indented line continues the value before it, and a `;` starts no comment. The `ini` package knows neither. */
+function aliasIn(content: string, name: string): string | undefined {
+  const entries = content.replaceAll("\r", "").split(/\n(?=\S)/);
+  const [, value] = entries.map((entry) => cut(entry, "=")).find(([key]) => key.trim() === name) ?? [];
+  return value?.trim();
 }
 
 /** Expands an alias. A command that ends in `help` only shows its manual. */
@@ -22,9 +22,8 @@ function resolve(line: Line, world: World): Resolved {
   const { args, cwd, env } = line;
   if (certainlyIs(line, "* help $, * * help $")) return {};
   const first = line.tokens.find(({ kind }) => kind === "word");
-  const aliases = field(readData(`${env.HOME}/.aws/cli/alias`, parseAliases, world), "toplevel");
-  const alias = first && text(aliases, first.text);
-  if (!first || !alias) return { args };
+  const alias = first && readData(`${env.HOME}/.aws/cli/alias`, (content) => aliasIn(content, first.text), world);
+  if (!first || typeof alias !== "string") return { args };
   if (!alias.startsWith("!")) return { args: args.toSpliced(first.index, 1, ...(splitWords(alias) ?? [])) };
   return { scripts: [{ line: `${alias.slice(1)} "$@"`, args: args.slice(first.index + 1), cwd, env }] };
 }
@@ -84,13 +83,14 @@ export const aws: Table = {
     verbAt: 1,
     verbs: `batch-get-* batch-describe-* admin-get-* admin-list-* head-* query query-* scan select select-* filter-*
       check-* validate-* simulate-* estimate-* preview-* detect-* batch-detect-* download-* read-* count-* is-*
-      calculate-* discover-instances test-event-pattern test-metric-filter test-dns-answer`,
-    // These make an identity, or take a task off its queue.
-    writeVerbs: "get-id get-activity-task",
+      calculate-* analyze-* batch-check-* resolve-alias discover-instances test-event-pattern test-metric-filter test-dns-answer`,
+    // These make an identity, take a task off its queue, and give a licence back.
+    writeVerbs: "get-id get-activity-task check-in-*",
     commands: `* $, configure, history, cli-dev, sso login|logout, codeartifact login, sts assume-role*,
       sts decode-authorization-message, eks update-kubeconfig, codecommit credential-helper, s3 presign, cloudfront sign,
       rds|dsql generate-db-*, ec2-instance-connect open-tunnel, logs start-query|stop-query|start-live-tail,
-      cloudtrail start-query, dynamodb transact-get-items, sqs receive-message, kms decrypt|encrypt|verify,
+      cloudtrail start-query, elasticbeanstalk request-environment-info|retrieve-environment-info,
+      xray start-trace-retrieval, dynamodb transact-get-items, sqs receive-message, kms decrypt|encrypt|verify,
       bedrock-runtime converse*|invoke-model*, iam generate-credential-report|generate-service-last-accessed-details`,
   },
   patterns: [

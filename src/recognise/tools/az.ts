@@ -12,6 +12,10 @@ function readRequest(line: Line): Reading {
   return { operations: [{ pattern: method === "delete" ? "az-delete" : "az-write", directory: line.cwd }] };
 }
 
+function copiesToThisMachine(line: Line): boolean {
+  return !/^https?:/i.test(last(line, "-d --destination") ?? "https:");
+}
+
 function readRemoteCommand(line: Line): Reading {
   return payloads().readShellLines(values(line, "--scripts --command --exec-command"), line);
 }
@@ -24,7 +28,7 @@ export const az: Table = {
     abbreviations: true,
     valued: `--subscription -o --output --query -g --resource-group --ids --scope --account-name --connection-string
       --method --http-method --url --uri --command --exec-command`,
-    valuedIn: { rest: "-m" },
+    valuedIn: { rest: "-m", "storage copy": "-d --destination" },
     lists: "--scripts",
     switches: "--only-show-errors",
     help: "-h",
@@ -38,14 +42,18 @@ export const az: Table = {
   unless: "--dryrun --dry-run --what-if",
   readers: {
     "rest, devops invoke": readRequest,
+    "ssh vm|arc, network bastion ssh": (line) => payloads().readSsh(line),
     "vm|vmss run-command invoke, aks command invoke, container|containerapp exec": readRemoteCommand,
   },
   reads: {
     verbAt: "last",
-    verbs: "query exists check check-* download download-* what-if login logout browse url",
+    verbs: `query query-* exists *-exists check check-* validate-* download download-* what-if usage peek login logout browse
+      url generate-sas test-connectivity test-ip-flow decrypt encrypt`,
     commands: `login, logout, configure, config, init, version, upgrade, find, feedback, survey, interactive, self-test,
       extension, cloud, cache, account set|clear, bicep build*|decompile*|format|generate-params|install|restore,
-      bicep uninstall|upgrade, devops configure, aks install-cli, network bastion tunnel, webapp create-remote-connection`,
+      bicep uninstall|upgrade, devops configure, repos pr checkout, ssh config|cert, aks install-cli, aks command result,
+      network bastion tunnel, webapp create-remote-connection, group|container|ts export, deployment * export,
+      network dns|private-dns zone export, policy state summarize`,
   },
   patterns: [
     {
@@ -71,8 +79,12 @@ export const az: Table = {
       id: "az-write",
       summary: "any other command that is not a known read",
       writes: true,
-      // The first two end in a directory, which may have any name.
-      commands: ["acr build|run, acr pack build, storage blob sync"],
+      commands: [
+        // These end in a directory, which may have any name.
+        "acr build|run, acr pack build",
+        "storage blob sync",
+        { match: "storage copy", except: copiesToThisMachine },
+      ],
       examples: ["az webapp up -n shop", "az vm deallocate -g shop -n web"],
     },
   ],

@@ -3,7 +3,7 @@ import { copiesToThisMachine, movesFromThisMachine } from "../clouds/buckets";
 import type { Line, Resolved, Table, TablePattern } from "../tables/format";
 import { anyIsOn } from "../tables/match";
 import type { Reading, Target, World } from "../vocabulary";
-import { among, last, values } from "./options";
+import { among, values } from "./options";
 
 const payloads = (): typeof import("../clouds/payloads") => require("../clouds/payloads");
 
@@ -23,19 +23,6 @@ function target(line: Line, world: World): Target {
 function withoutReleaseTrack({ args, tokens }: Line): Resolved {
   const first = tokens.find(({ kind }) => kind === "word");
   return { args: first && among(first.text, "alpha beta preview") ? args.toSpliced(first.index, 1) : args };
-}
-
-/** What follows `--` goes to ssh: its own options, and then maybe a command. */
-function readSsh(line: Line): Reading {
-  const { readLine } = require("../tables/line") as typeof import("../tables/line");
-  const { ssh } = require("./ssh") as typeof import("./ssh");
-  const inner = readLine(
-    { ...line, args: ["host", ...values(line, "--ssh-flag").flatMap((flag) => flag.split(" ")), ...line.rest] },
-    ssh.options,
-  );
-  const command = [...values(line, "--command"), ...inner.words.slice(1)].join(" ");
-  const runsNothing = anyIsOn(line, "--dry-run") || (!command && last(inner, "-N -W") !== undefined);
-  return { ...(runsNothing ? {} : payloads().readShellLines(command ? [command] : [], line)), transports: ["ssh-*"] };
 }
 
 function readScp(line: Line): Reading {
@@ -61,28 +48,38 @@ export const gcloud: Table = {
   secrets: [{ options: "--key-string --plaintext" }],
   target,
   readers: {
-    "compute|cloud-shell|workstations ssh, compute tpus * ssh, app instances ssh": readSsh,
+    "compute|cloud-shell|workstations ssh, compute tpus * ssh, app instances ssh": (line) => payloads().readSsh(line),
     "compute|cloud-shell scp, compute tpus * scp, app instances scp": readScp,
     "spanner databases execute-sql": (line) => payloads().readStatements(values(line, "--sql"), line),
   },
   reads: {
     verbFrom: 1,
-    verbs: `read query query-* fetch-* check-* print-* analyze-* detect-* validate-* test-iam-permissions download
-      download-* wait-* browse proxy du hash sign-url troubleshoot start-iap-tunnel start-tcp-tunnel`,
-    deleteVerbs: "undeploy expunge deprovision cleanup",
-    // Without these, a resource that is called `search-db` or `events` would be taken for the verb.
-    writeVerbs: `abandon abort accept ack acknowledge activate archive authorize clone complete configure connect demote
-      deny deprecate diagnose drain enroll export failover hibernate instantiate invalidate link load lock predict
-      recover redeploy reencrypt refresh register reimage reject release relocate renew repair rerun retry revert seek
-      snapshot subscribe switchover test undelete unenroll unlink unlock unpause verify acquire-* advance-* detach-*
-      export-* force-* generate-* invalidate-* mark-* perform-* recreate-* reschedule-* simulate-* *-and-*`,
+    verbs: `read log tail tail-* stream-logs status diff wait wait-* watch monitor query query-* fetch-* check-* print-*
+      analyze-* detect-* validate validate-* lint lint-* explain test-iam-permissions download download-* render browse
+      open-console proxy proxy-* start-iap-tunnel start-tcp-tunnel troubleshoot du hash sign-url`,
+    deleteVerbs: "undeploy undeploy-* expunge deprovision cleanup",
+    // These would be taken for groups.
+    writeVerbs: `export-* abandon-* adopt-* alter-* assign-* clone-* configure-* recreate-* register-* suspend-* upsert-*
+      dismiss`,
     nouns: `backup-restore deploy-policies dry-run import-jobs machine-learning-run patch-deployments patch-jobs
       resize-requests restore-channels restore-plan-bindings restore-plans ssh-keys`,
+    // Most groups are named in the plural.
+    groups: `*s *config *-management *-policy *-info *-metadata *-engine *actuation os-* service-* custom-* profiler-*
+      dns-* adjuster agent ai generic
+      android app artifact-guard attached audit-logs-provider authorization-code azure bare-metal binauthz bitbucketserver
+      boundary client-connector cloud-assist cloudrun clusterupgrade composite container context controller data
+      dataplane-v2-encryption ddl debug delta-sharing docker etd fleet fleetobservability ftp github hcx hive hmac hub
+      iceberg identity-service image-streaming-cache inventory job kaj-enrollment l2-forwarding language macsec manage
+      managed mesh migration model-garden networking nsx pipeline policy policycontroller product-search proposal quota
+      replication sbom schema secure-access-connect semantics-catalog sha shared-vpc single-tenant-hsm sole-tenancy speech
+      ssl storage tcp test threat-prevention tpu-vm transaction translate translation unmanaged uptime url-filtering
+      use-case vcenter video vision vmware web workload-identity`,
     commands: `--dry-run, init, info, version, help, topic, cheat-sheet, feedback, survey, auth, config, components, meta,
       emulators, compute config-ssh, artifacts print-settings, secrets versions access, source repos clone,
       sql generate-login-token, kms decrypt|encrypt, pubsub subscriptions pull, dns record-sets export,
       compute backend-services|forwarding-rules|instances|security-policies|url-maps|target-* export,
-      network-services|network-security|deploy|dataproc * export, builds triggers export, functions local`,
+      network-services|network-security|deploy|dataproc * export, builds triggers export, * * config export,
+      functions|ai-platform local, code, run services dev, anthos auth, policy-troubleshoot`,
   },
   patterns: [
     {
