@@ -40,7 +40,8 @@ async function gateAndRun(call: Call, real: string, reading: Reading | undefined
   const label = { ...call, program, real: resolve(call.cwd, real), maskedArgs: found.maskedArgs };
   const intent = { ...intentOf(found, loaded), label };
   let allowed: Allowed | undefined;
-  if (intent.operations.some((operation) => isWatched(operation, settingsFor(operation.directory, loaded)))) {
+  const isGated = intent.operations.some((operation) => isWatched(operation, settingsFor(operation.directory, loaded)));
+  if (isGated) {
     // A grammar reads afresh. Any other reading is the caller's own.
     const again = { gatedPath, reading: hasTable(call.tool) ? undefined : reading };
     const read = (): Intent => ({ ...intentOf(findOperations(call, world, watchIn(loaded), again), loaded), label });
@@ -50,7 +51,8 @@ async function gateAndRun(call: Call, real: string, reading: Reading | undefined
     const refusal = await gate(intent, read, { world, loaded, caller: identifyCaller(), onAllowed });
     if (refusal) refuse(intent, refusal);
   }
-  if (reading?.transports) permitTransports(reading.transports);
+  // A write whose own pattern is off has not been judged, so the programs that carry it still are.
+  if (reading?.transports && (isGated || intent.operations.length === 0)) permitTransports(reading.transports);
   if (found.startsCommands) {
     const variables = gatedExecPath(real, call);
     if (allowed) await superviseIfPush(call, real, { ...allowed, variables, online: loaded.config.check_remote });
