@@ -22,6 +22,8 @@ export function mayCommit({ program, args: [first = ""] }: ShellCommand): boolea
 /** Commands such as `kubectl config use-context` and `terraform workspace select` change where later ones go. */
 function maySwitchTarget({ program, args }: ShellCommand): boolean {
   const switching = "use use-context set-context set-cluster get-credentials update-kubeconfig select switch link";
+  if (among(programName(program), "aws gcloud az") && args.some((arg) => among(arg, "set activate login init")))
+    return true;
   return programName(program) === "kubectx" || (program !== "git" && args.some((arg) => among(arg, switching)));
 }
 
