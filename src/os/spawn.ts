@@ -94,8 +94,8 @@ export async function runAside(
 }
 
 /** Starts a program that may outlive this one, with `input` on its stdin and its output ignored. */
-export function launch(command: readonly string[], input: string): void {
-  Bun.spawn([...command], { stdio: [Buffer.from(input), "ignore", "ignore"], detached: true }).unref();
+export function launch(command: readonly string[], input: string, env?: Place["env"]): void {
+  Bun.spawn([...command], { env, stdio: [Buffer.from(input), "ignore", "ignore"], detached: true }).unref();
 }
 
 /** Runs a program under another name on this process's own stdio, and gives its exit code. */

@@ -26,6 +26,8 @@ interface Peek {
   text: string;
   /** Why `text` is not all of the input, as the end of a sentence. */
   problem?: string;
+  /** More may still come. */
+  isOpen?: boolean;
 }
 
 let peeked: Peek | undefined;
@@ -55,7 +57,7 @@ function readSome(fd: number, into: Uint8Array): number | undefined {
 function peekOf(bytes: Uint8Array, hasEnded: boolean): Peek {
   const text = new TextDecoder().decode(bytes.subarray(0, MOST_BYTES));
   if (bytes.length > MOST_BYTES) return { text, problem: "is larger than 1 MB" };
-  return hasEnded ? { text } : { text, problem: "did not end within 2 seconds" };
+  return hasEnded ? { text } : { text, problem: "did not end within 2 seconds", isOpen: true };
 }
 
 function makePipe(): [read: number, write: number] {

@@ -13,7 +13,7 @@ export interface Call {
    * Gives the start of its standard input, and says why if that is not all of it. It may wait for 2 seconds. Only the
    * command that came to a shim has it.
    */
-  stdin?(): { text: string; problem?: string };
+  stdin?(): { text: string; problem?: string; isOpen?: boolean };
 }
 
 /** Where an operation lands: a git remote, or the repository that gh acts on. */
@@ -123,7 +123,7 @@ export interface Operation {
   harms?: readonly Harm[];
   /**
    * Looks for harm that only a program can show, such as the files of a tarball. A shim calls it before it decides.
-   * `explain` and the hook on a shell line never do.
+   * The hook on a shell line never does, and `explain` only for a package, whose files it can list by reading.
    */
   inspect?(world: World): Inspection | Promise<Inspection>;
   remote?: Remote;

@@ -7,6 +7,7 @@ import { isSecretName } from "./names";
 import { secretStarts } from "./options";
 import { findLogins } from "./urls";
 import { hasRandomPart, isHarmless, isPlainValue } from "./values";
+import { WEBHOOK_ADDRESS } from "./webhooks";
 
 export const MASK = "***";
 
@@ -35,7 +36,7 @@ const SECRET_SHAPES: readonly RegExp[] = [
   /(?<![\w-])(eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)/dg,
   /(?:authorization|cookie|api[-_]?key|(?:\bx-[\w-]{0,40}|private-|job-)(?:token|key|secret|auth))[ \t]{0,9}:[ \t]{0,9}([^\s/][^\n]*)/dgi,
   /\bBearer +((?![a-z]+\b(?![.-]\w))[\w.~+/=-]{6,})/dg,
-  /(?:hooks\.slack\.com\/\w+\/|\/api\/webhooks\/|api\.telegram\.org\/bot)([\w:/-]+)/dg,
+  WEBHOOK_ADDRESS,
   // A sentence that names a password, which is told from the next word of a sentence by its digit.
   /\b(?:password|passphrase|secret|token|key)[*`]{0,2}(?::[*]{0,2}| is)? [`*]{0,2}(?=[^\s\d]{0,40}\d)(?=\d{0,40}[a-z])([\w!#%^&+@-]{6,}(?![\w=/]|\.\w))/dgi,
   /<[\w:]{0,40}(?:password|secret|token|key)>([^<]+)/dgi,

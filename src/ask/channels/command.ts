@@ -9,7 +9,8 @@ export const command: Channel = {
   joinsAfter: ({ notify }) => (notify.command.length > 0 ? 0 : undefined),
   async show(request, _signal, { notify, joined }) {
     const payload = `${JSON.stringify({ ...publicView(request), question: questionLine(request) })}\n`;
-    if (!joined) launch(notify.command, payload);
+    // A notifier that uses curl or ssh must not be asked about, since each question would start it again.
+    if (!joined) launch(notify.command, payload, { ...process.env, TOLLGATE: "off" });
     return undefined;
   },
 };

@@ -51,6 +51,11 @@ const TABLES: Readonly<Record<string, () => Table>> = {
   sftp: () => require("./ssh").sftp,
   rsync: () => require("./ssh").rsync,
 
+  // HTTP
+  curl: () => require("./curl").curl,
+  wget: () => require("./wget").wget,
+  "http https xh xhs": () => require("./httpie").httpie,
+
   // Databases
   psql: () => require("./postgres").psql,
   pg_restore: () => require("./postgres").pgRestore,

@@ -42,7 +42,7 @@ function postedSecrets(parameters: Parameters): Harm[] {
   return texts.flatMap((text) => secretsInText(text, "the request"));
 }
 
-function readRequest({ method, url, host, parameters }: ApiRequest, call: Call, world: World): Reading {
+export function readRequest({ method, url, host, parameters }: ApiRequest, call: Call, world: World): Reading {
   const path = normalPath(url);
   const effects = /^graphql$/i.test(path) ? readGraphql(parameters) : readRest(method, path, parameters);
   if (!effects) return {};
