@@ -48,7 +48,12 @@ export function workingDirectory(): string {
   return currentDirectory() ?? process.env.PWD ?? "/";
 }
 
-/** `~/src/shop` */
+/** Replaces the `~` of a leading `~/`. Without a home the path stays as it is. */
+export function expandTilde(path: string, home: string | undefined): string {
+  return home !== undefined && path.startsWith("~/") ? home + path.slice(1) : path;
+}
+
+/** Shortens a path below the user's home, as in `~/src/shop`. */
 export function withTilde(path: string): string {
   const home = userHome();
   return native(`${path}/`).startsWith(native(`${home}/`)) ? `~${path.slice(home.length)}` : path;

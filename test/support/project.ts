@@ -1,7 +1,7 @@
 import { relative } from "node:path";
+import { merge } from "../../src/recognise/readings";
 import { realWorld } from "../../src/recognise/real-world";
 import { readCall } from "../../src/recognise/tools/all-tools";
-import { merge } from "../../src/recognise/tools/packages/actions";
 import { splitWords } from "../../src/recognise/tools/words";
 import { Sandbox } from "./sandbox";
 

@@ -1,9 +1,9 @@
 /** Finds the database that a project's own code would connect to, without running any of that code. */
 import { join, resolve } from "node:path";
 import { parseEnv } from "node:util";
-import { ancestors } from "../../os/directories";
+import { ancestorsInRepository } from "../targets/local";
 import { names } from "../tools/options";
-import { readData, text } from "../tools/project";
+import { readData, readPlainText, text } from "../tools/project";
 import type { Call, Target, World } from "../vocabulary";
 import { isDatabaseFile, parseUrl, targetOf, targetOfUrl } from "./connection";
 
@@ -40,13 +40,6 @@ const COMMENT_LINE = /^[ \t]*(\/\/|[#;*]|\/\*).*/gm;
 
 type LookUp = (name: string) => string | undefined;
 
-/** The directory and those above it, as far as they belong to the repository. */
-function placesAround(cwd: string, world: World): readonly string[] {
-  const above = ancestors(cwd);
-  const top = above.findIndex((directory) => world.list(directory).includes(".git"));
-  return above.slice(0, Math.max(top, 0) + 1);
-}
-
 function variablesIn(file: string, env: Call["env"], world: World): LookUp {
   const data = readData(file, parseEnv, world);
   const expand = (reference: string, name: string): string => env[name] ?? text(data, name) ?? reference;
@@ -75,14 +68,12 @@ export function configuredDatabase(
   world: World,
   { variable, envFiles = [], configs = [] }: Hints = {},
 ): Target | undefined {
-  const settings = configs
-    .map((file) => readData(resolve(cwd, file), String, world))
-    .filter((each) => typeof each === "string");
+  const settings = configs.flatMap((file) => readPlainText(resolve(cwd, file), world) ?? []);
   const config = settings.join("\n").replace(COMMENT_LINE, "");
   const matches = (pattern: RegExp): string[] => [...config.matchAll(pattern)].map(([, found = ""]) => found);
 
   const named = [...envFiles, ...matches(/["']([\w./-]*\.env[\w.]*)["']/g)].map((file) => resolve(cwd, file));
-  const usual = placesAround(cwd, world).flatMap((place) =>
+  const usual = ancestorsInRepository(cwd, world).flatMap((place) =>
     [".env", "prisma/.env", ".env.local"].map((file) => join(place, file)),
   );
   const sources: LookUp[] = [(name) => env[name], ...[...named, ...usual].map((file) => variablesIn(file, env, world))];
@@ -90,7 +81,7 @@ export function configuredDatabase(
 
   const referenced = (variable ? [variable] : matches(REFERENCE)).map(lookUp).filter(isDatabaseUrl);
   if (referenced.length > 0) return targetAmong(referenced, cwd, world);
-  // The environment's word is the last one, whatever else a file names.
+  // The first source that has a URL wins, so the environment overrides every file.
   const urls = sources.map((source) => names(URL_VARIABLES).flatMap((name) => source(name) || []));
   const found = [...(urls.find((each) => each.length > 0) ?? []), ...matches(WRITTEN_URL)];
   return targetAmong(found, cwd, world) ?? targetByParts(lookUp, cwd, world);

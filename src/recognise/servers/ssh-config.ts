@@ -3,8 +3,9 @@
  * do, since they run the commands of `Match exec` and may ask a name server.
  */
 import { basename, dirname, join, resolve } from "node:path";
+import { expandTilde } from "../../os/paths";
 import { isLoopback, localityOf } from "../targets/local";
-import { readData } from "../tools/project";
+import { readPlainText } from "../tools/project";
 import { splitWords } from "../tools/words";
 import type { Call, Target, World } from "../vocabulary";
 
@@ -41,10 +42,10 @@ function fits(host: string, patterns: readonly string[]): boolean {
 
 /** The settings of a config file that hold for `host`, in order. Of `Match`, only `all` and `host` are understood. */
 function settingsIn(file: string, host: string, home: string, world: World, seen: Set<string>): [string, string][] {
-  const text = seen.size < MOST_FILES && !seen.has(file) ? readData(file, String, world) : undefined;
+  const text = seen.size < MOST_FILES && !seen.has(file) ? readPlainText(file, world) : undefined;
   seen.add(file);
   let applies = true;
-  return (typeof text === "string" ? text.split("\n") : []).map(parseSetting).flatMap(([name, value]) => {
+  return (text?.split("\n") ?? []).map(parseSetting).flatMap(([name, value]) => {
     const words = splitWords(value) ?? [];
     if (name === "host") applies = fits(host, words);
     if (name === "match")
@@ -53,7 +54,7 @@ function settingsIn(file: string, host: string, home: string, world: World, seen
         (words.length === 2 && /host$/i.test(words[0] ?? "") && fits(host, words[1]?.split(",") ?? []));
     if (!applies || name !== "include") return applies ? [[name, value] as [string, string]] : [];
     return words.flatMap((word) => {
-      const glob = resolve(home, ".ssh", word.replace(/^~(?=\/)/, home));
+      const glob = resolve(home, ".ssh", expandTilde(word, home));
       const names = world.list(dirname(glob)).filter((each) => new Bun.Glob(basename(glob)).match(each));
       return names.sort().flatMap((each) => settingsIn(join(dirname(glob), each), host, home, world, seen));
     });

@@ -1,6 +1,6 @@
 /** Which file a command would start, and whether that is a shim of this home which will do its job. */
 
-import { isAbsolute, programName, searchDirectories } from "../../os/paths";
+import { expandTilde, isAbsolute, programName, searchDirectories } from "../../os/paths";
 import { canonical, isProgram } from "../../os/quick-files";
 import { MARKERS } from "../../state/ancestry";
 import { inHome, launcherFile, nodeShimFile } from "../../state/home";
@@ -17,9 +17,7 @@ const MAX_LOGINS = 3;
 export function locate({ program, cwd, cwdUnknown, env }: Omit<ShellCommand, "args">): string | undefined {
   const paths = program.includes("/")
     ? [program]
-    : searchDirectories(env.PATH).map(
-        (each) => `${each.startsWith("~/") ? env.HOME + each.slice(1) : each}/${program}`,
-      );
+    : searchDirectories(env.PATH).map((each) => `${expandTilde(each, env.HOME)}/${program}`);
   for (const path of paths) {
     if (isUnknown(path) || (cwdUnknown && !isAbsolute(path))) return undefined;
     const full = isAbsolute(path) ? path : `${cwd}/${path}`;

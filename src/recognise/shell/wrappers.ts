@@ -1,7 +1,8 @@
 /** Programs whose job is to start another command. */
 import { programName } from "../../os/paths";
 import { inHome } from "../../state/home";
-import { among, last, scanOptions, values } from "../tools/options";
+import { scanOptions } from "../tools/option-scanner";
+import { among, last, values } from "../tools/options";
 import type { Env } from "../vocabulary";
 import { type Budget, spend } from "./budget";
 import { loginPath, unknown, withPathFront } from "./command";

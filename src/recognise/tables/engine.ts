@@ -1,4 +1,6 @@
 /** Reads a call by its table. */
+
+import { merge } from "../readings";
 import type { Call, Harm, Operation, Pattern, Reading, World } from "../vocabulary";
 import type { Command, Line, Table, TablePattern } from "./format";
 import { readLine } from "./line";
@@ -104,19 +106,6 @@ function completed(operation: Operation, table: Table, line: Line, world: World)
   return { ...operation, ...(target && { target }), ...(agentOnly && { agentOnly }) };
 }
 
-function merged(given: readonly Reading[]): Reading {
-  const readings = given.filter((reading) => Object.keys(reading).length > 0);
-  if (readings.length <= 1) return readings[0] ?? {};
-  const all = <Item>(pick: (reading: Reading) => readonly Item[] | undefined): Item[] =>
-    readings.flatMap((reading) => pick(reading) ?? []);
-  return {
-    ...Object.assign({}, ...readings),
-    operations: all(({ operations }) => operations),
-    calls: all(({ calls }) => calls),
-    scripts: all(({ scripts }) => scripts),
-  };
-}
-
 export function readByTable(table: Table, call: Call, world: World): Reading {
   const typed = inDirectory(lineOf(call, table), table, world);
   const { args, ...resolved } = table.resolve?.(typed, world) ?? { args: typed.args };
@@ -125,7 +114,7 @@ export function readByTable(table: Table, call: Call, world: World): Reading {
   const wantsHelp = asksForHelp(line, table.options);
   // A table that gives no syntax leaves it to its own code to tell a request for help.
   const own = table.read && !(wantsHelp && table.options) ? [table.read(line, world)] : [];
-  const reading = merged([resolved, ...own, ...(wantsHelp ? [] : readCommands(table, line, world))]);
+  const reading = merge([resolved, ...own, ...(wantsHelp ? [] : readCommands(table, line, world))]);
   if (!reading.operations) return reading;
   return { ...reading, operations: reading.operations.map((operation) => completed(operation, table, line, world)) };
 }

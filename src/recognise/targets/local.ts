@@ -25,11 +25,16 @@ export function isLoopback(host: string): boolean {
   return !/[/\\@?#]/.test(host) && LOOPBACK.test(URL.parse(`http://${written}`)?.hostname ?? "");
 }
 
-/** The names that the containers of the project around `cwd` have on their own network. */
-function composeNames(cwd: string, world: World): string[] {
+/** `cwd` and the directories above it, up to the top of its repository. Outside a repository it is `cwd` alone. */
+export function ancestorsInRepository(cwd: string, world: World): readonly string[] {
   const above = ancestors(cwd);
   const top = above.findIndex((directory) => world.list(directory).includes(".git"));
-  const directories = above.slice(0, Math.max(top, 0) + 1).flatMap((each) => [each, join(each, ".devcontainer")]);
+  return above.slice(0, Math.max(top, 0) + 1);
+}
+
+/** The names that the containers of the project around `cwd` have on their own network. */
+function composeNames(cwd: string, world: World): string[] {
+  const directories = ancestorsInRepository(cwd, world).flatMap((each) => [each, join(each, ".devcontainer")]);
   const files = directories.flatMap((each) =>
     world.list(each).flatMap((name) => (COMPOSE_FILE.test(name) ? [join(each, name)] : [])),
   );

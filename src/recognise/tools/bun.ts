@@ -1,12 +1,13 @@
 import { resolve } from "node:path";
+import { merge } from "../readings";
 import type { Table } from "../tables/format";
 import type { Call, Reading, Script, World } from "../vocabulary";
-import { after, among, isOn, last, type Parsed, readOptions, values } from "./options";
+import { after, readOptions } from "./option-scanner";
+import { among, isOn, last, type Parsed, values } from "./options";
 import {
   afterFetching,
   inEach,
   lifecycle,
-  merge,
   publication,
   published,
   runBinary,

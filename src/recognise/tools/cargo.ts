@@ -5,7 +5,8 @@ import { packageTarget, registryName } from "../targets/package";
 import type { Inspection, Operation, Target, World } from "../vocabulary";
 import { expandAlias, readConfigs } from "./cargo-config";
 import { cratesAt } from "./crates";
-import { among, isOn, last, readOptions, values } from "./options";
+import { readOptions } from "./option-scanner";
+import { among, isOn, last, values } from "./options";
 import { field, release, text } from "./project";
 
 /** No alias can hide one of these. `b`, `c`, `d`, `r`, `t` and `rm` are aliases themselves, so one can. */

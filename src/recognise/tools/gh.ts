@@ -3,7 +3,7 @@ import type { Code, Line, Sent, Table } from "../tables/format";
 import { listsCommand } from "../tables/match";
 import { resolveCommand } from "./gh/aliases";
 import { deletedHead, deletedTag, rebasedHead, syncedBranch } from "./gh/branches";
-import { GH_OPTIONS, isOn } from "./gh/options";
+import { GH_OPTIONS, isFlagTrue } from "./gh/options";
 import * as place from "./gh/targets";
 
 const POST: Sent = { texts: "-t --title -b --body", files: "-F --body-file" };
@@ -11,11 +11,11 @@ const REMARK: Sent = { texts: "-c --comment" };
 const RELEASE: Sent = { texts: "-t --title -n --notes", files: "-F --notes-file", filesFrom: 1 };
 
 function has(flag: string): Code<boolean> {
-  return (line) => isOn(line, flag);
+  return (line) => isFlagTrue(line, flag);
 }
 
 function lacks(flag: string): Code<boolean> {
-  return (line) => !isOn(line, flag);
+  return (line) => !isFlagTrue(line, flag);
 }
 
 /** Without flags, `repo edit` offers every setting in a menu. */
@@ -89,7 +89,7 @@ export const gh: Table = {
         { match: "release create|new", sends: RELEASE, details: place.item },
         {
           match: "skill publish",
-          except: (line) => isOn(line, "--dry-run") || isOn(line, "--fix"),
+          except: (line) => isFlagTrue(line, "--dry-run") || isFlagTrue(line, "--fix"),
           includes: ["git-push"],
           details: place.tagged,
         },

@@ -3,7 +3,8 @@
 import { resolve } from "node:path";
 import { ancestors } from "../../os/directories";
 import type { Call, Reading, Script, World } from "../vocabulary";
-import { among, isOn, last, names, readOptions } from "./options";
+import { readOptions } from "./option-scanner";
+import { among, isOn, last, names } from "./options";
 import { field, keys, readData, strings, text } from "./project";
 
 const VALUED = `C cd E env j jobs o output s shell t tool c command log-level timeout allow-env allow-net allow-read

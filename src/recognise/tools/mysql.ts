@@ -1,6 +1,7 @@
 /** Checked against MySQL 9. MariaDB's client takes the same options. */
 import { join, resolve } from "node:path";
 import { parse as parseIni } from "ini";
+import { expandTilde } from "../../os/paths";
 import { type Connection, firstOf, targetOf } from "../databases/connection";
 import { DB_DELETE, DB_WRITE, startSession } from "../databases/session";
 import { type Client, changesIn } from "../databases/sql-script";
@@ -21,7 +22,7 @@ function configured(line: Line, world: World): Connection[] {
   ];
   const suffix = last(line, "--defaults-group-suffix") ?? line.env.MYSQL_GROUP_SUFFIX ?? "";
   return (only ? [only] : usual).flatMap((file) => {
-    const data = file && readData(resolve(line.cwd, file.replace(/^~(?=\/)/, line.env.HOME ?? "")), parseIni, world);
+    const data = file && readData(resolve(line.cwd, expandTilde(file, line.env.HOME ?? "")), parseIni, world);
     return [`mysql${suffix}`, `client${suffix}`, "mysql", "client"].map((name) => {
       const group = field(data, name);
       return { host: text(group, "host"), port: text(group, "port"), database: text(group, "database") };

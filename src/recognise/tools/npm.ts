@@ -1,4 +1,6 @@
 import { join, resolve } from "node:path";
+import { expandTilde } from "../../os/paths";
+import { merge } from "../readings";
 import type { Resolved, Table } from "../tables/format";
 import type { Call, Env, Operation, Reading, World } from "../vocabulary";
 import { among, isOn, last, names, type Parsed, values } from "./options";
@@ -7,7 +9,6 @@ import {
   hasScript,
   inEach,
   lifecycle,
-  merge,
   publication,
   published,
   runBinary,
@@ -73,7 +74,7 @@ function read(call: Call, world: World): Resolved {
   if (word === undefined) return { args };
 
   const line: Parsed = { options: [...settings(call.env), ...typed.options], words, rest: [] };
-  const prefix = last(typed, "prefix")?.replace(/^~(?=\/)/, () => call.env.HOME ?? "~");
+  const prefix = expandTilde(last(typed, "prefix") ?? "", call.env.HOME);
   const local = prefix ? packageAt(resolve(call.cwd, prefix), world) : nearestPackage(call.cwd, world);
   const selectors = values(line, "workspace");
   const withRoot = isOn(line, "include-workspace-root");

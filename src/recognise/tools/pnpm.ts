@@ -1,13 +1,14 @@
 import { resolve } from "node:path";
 import { attempt } from "../../os/errors";
+import { merge } from "../readings";
 import type { Table } from "../tables/format";
 import type { Call, Reading, World } from "../vocabulary";
-import { after, among, isOn, last, type Parsed, readCommand, readOptions, values } from "./options";
+import { after, readCommand, readOptions } from "./option-scanner";
+import { among, isOn, last, type Parsed, values } from "./options";
 import {
   afterFetching,
   inEach,
   lifecycle,
-  merge,
   publication,
   published,
   runBinary,

@@ -1,8 +1,13 @@
-/** Looking into a project's own files, which may hold anything. */
+/** Reads the files of a project or a tool. They may hold anything, so each value is checked as it is taken out. */
 import { attempt } from "../../os/errors";
 import type { World } from "../vocabulary";
 
-/** Undefined if the file is missing, and empty if it is broken: the tool reports that better than tollgate could. */
+/** Gives the text of a file, or undefined if it is missing or cannot be read. */
+export function readPlainText(path: string, world: World): string | undefined {
+  return attempt(() => world.readFile(path));
+}
+
+/** Gives undefined if the file is missing, and an empty object if it is broken. The tool itself reports a broken file. */
 export function readData(path: string, parse: (text: string) => unknown, world: World): unknown {
   try {
     const text = world.readFile(path);
@@ -12,7 +17,7 @@ export function readData(path: string, parse: (text: string) => unknown, world: 
   }
 }
 
-/** As leniently as any tool does: Bun allows comments and trailing commas, and pnpm all of JSON5. */
+/** Parses as leniently as any tool does: Bun allows comments and trailing commas, and pnpm allows all of JSON5. */
 export function parseJson(text: string): unknown {
   return attempt(() => JSON.parse(text)) ?? Bun.JSON5.parse(text);
 }

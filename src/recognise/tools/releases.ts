@@ -7,9 +7,10 @@ import type { Code, Table } from "../tables/format";
 import { packageTarget } from "../targets/package";
 import type { Call, Reading, World } from "../vocabulary";
 import { cratesAt } from "./crates";
-import { among, isOn, last, type Parsed, readOptions, values } from "./options";
+import { readOptions } from "./option-scanner";
+import { among, isOn, last, type Parsed, values } from "./options";
 import { nearestPackage, type Package, select, workspaceRoot } from "./packages/workspace";
-import { field, parseJson, readData, release, text } from "./project";
+import { field, parseJson, readData, readPlainText, release, text } from "./project";
 import { gitHubRelease, packagesStep, pushStep, releaseOf } from "./release-steps";
 
 /** A tool's settings. `data` is absent where they are a program, of which there is only the `source`. */
@@ -19,7 +20,7 @@ interface Settings {
 }
 
 /** As yargs and meow do, a switch takes a `true` or `false` after it. */
-function readLine({ args }: Call, valued: string): Parsed {
+function readLikeYargs({ args }: Call, valued: string): Parsed {
   return readOptions(args, valued, undefined, (_, next) => among(next, "true false"));
 }
 
@@ -28,8 +29,8 @@ function settingsIn({ directory, manifest }: Package, files: string[], key: stri
   const parsers = { json: parseJson, jsonc: parseJson, json5: parseJson, toml: Bun.TOML.parse };
   for (const file of files) {
     const path = resolve(directory, file);
-    const source = readData(path, String, world);
-    if (typeof source !== "string") continue;
+    const source = readPlainText(path, world);
+    if (source === undefined) continue;
     const parse = (field(parsers, file.replace(/^.*\./s, "")) ?? Bun.YAML.parse) as (text: string) => unknown;
     return { source, data: /\.[cm]?[jt]s$/.test(file) ? undefined : readData(path, parse, world) };
   }
@@ -64,7 +65,7 @@ function publisherAt(directory: string, world: World): string | undefined {
 }
 
 function changeset(call: Call, world: World): Reading {
-  const line = readLine(call, "otp tag from-pack-dir m message since");
+  const line = readLikeYargs(call, "otp tag from-pack-dir m message since");
   // `release` is the name that version 1 had for it.
   if (!among(line.words[0], "publish release") || isOn(line, "h help")) return {};
   const packages = publicPackages(call, world);
@@ -75,7 +76,7 @@ function changeset(call: Call, world: World): Reading {
 }
 
 function releaseIt(call: Call, world: World): Reading {
-  const line = readLine(call, "c? config? i? increment? git.pushRepo?");
+  const line = readLikeYargs(call, "c? config? i? increment? git.pushRepo?");
   if (["d dry-run", "h help", "v version", "changelog", "release-version"].some((name) => isOn(line, name))) return {};
   const own = nearestPackage(call.cwd, world);
   const chosen = last(line, "c config");
@@ -98,7 +99,7 @@ function releaseIt(call: Call, world: World): Reading {
 
 /** Outside CI it may turn itself into a dry run, but a setting or any of thirty variables undoes that. */
 function semanticRelease(call: Call, world: World): Reading {
-  const line = readLine(call, "r? repository-url? t? tag-format?");
+  const line = readLikeYargs(call, "r? repository-url? t? tag-format?");
   const own = nearestPackage(call.cwd, world);
   const files = [
     ".releaserc",
@@ -122,7 +123,7 @@ function semanticRelease(call: Call, world: World): Reading {
 }
 
 function np(call: Call, world: World): Reading {
-  const line = readLine(call, "branch? tag? contents? message? remote? test-script? package-manager?");
+  const line = readLikeYargs(call, "branch? tag? contents? message? remote? test-script? package-manager?");
   const own = nearestPackage(call.cwd, world);
   const passes = ["preview dry-run", "release-draft-only", "help", "version"].some((name) => isOn(line, name));
   if (passes || !own.manifest) return {};
@@ -142,7 +143,7 @@ function np(call: Call, world: World): Reading {
 }
 
 function lerna(call: Call, world: World): Reading {
-  const line = readLine(
+  const line = readLikeYargs(
     call,
     "loglevel concurrency max-buffer scope ignore git-remote create-release m message dist-tag",
   );
@@ -171,7 +172,7 @@ function lerna(call: Call, world: World): Reading {
 }
 
 function nx(call: Call, world: World): Reading {
-  const line = readLine(call, "p? projects? g? group? groups? git-remote?");
+  const line = readLikeYargs(call, "p? projects? g? group? groups? git-remote?");
   const [command, step] = line.words;
   const onlyPrints = isOn(line, "d dry-run dryRun") || isOn(line, "help") || isOn(line, "printConfig");
   if (command !== "release" || onlyPrints || among(step, "plan pl plan:check")) return {};

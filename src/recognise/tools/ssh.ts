@@ -6,7 +6,7 @@ import type { Line, Syntax, Table, TablePattern } from "../tables/format";
 import { readLine } from "../tables/line";
 import type { Reading, World } from "../vocabulary";
 import { among, isOn, last, values } from "./options";
-import { readData } from "./project";
+import { readPlainText } from "./project";
 import { splitWords } from "./words";
 
 const SSH_OPTIONS: Syntax = {
@@ -90,8 +90,8 @@ function readSftp(line: Line, world: World): Reading {
   const destination = destinationOf(serverIn(first) ?? first, line, "-P");
   const file = last(line, "-b") ?? "-";
   if (file !== "-") {
-    const batch = readData(resolve(line.cwd, file), String, world);
-    const writes = typeof batch === "string" ? writesOfBatch(batch) : [{ why: `${file} cannot be read.` }];
+    const batch = readPlainText(resolve(line.cwd, file), world);
+    const writes = batch !== undefined ? writesOfBatch(batch) : [{ why: `${file} cannot be read.` }];
     return reading(writes, destination, line, world);
   }
   // Given a file, sftp downloads it and ends. Given a directory, it opens a session there.

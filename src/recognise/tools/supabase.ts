@@ -6,14 +6,14 @@ import { lookUp } from "../tables/sources";
 import { localityOf } from "../targets/local";
 import type { Target, World } from "../vocabulary";
 import { last } from "./options";
-import { readData } from "./project";
+import { readPlainText } from "./project";
 
 /** A database is the local one unless one of these names another. */
 const REMOTE = "--linked|--remote|--db-url|--project-ref";
 
 function linkedProject({ cwd }: Line, world: World): string | undefined {
-  const refs = ancestors(cwd).map((place) => readData(join(place, "supabase/.temp/project-ref"), String, world));
-  return refs.find((ref) => typeof ref === "string")?.trim();
+  const refs = ancestors(cwd).map((place) => readPlainText(join(place, "supabase/.temp/project-ref"), world));
+  return refs.find((ref) => ref !== undefined)?.trim();
 }
 
 function target(line: Line, world: World): Target {

@@ -5,13 +5,13 @@ import { sha256 } from "../../os/text";
 import type { Code, Line, Table } from "../tables/format";
 import type { Harm, Operation, Target, World } from "../vocabulary";
 import { last } from "./options";
-import { readData } from "./project";
+import { readData, readPlainText } from "./project";
 import { splitWords } from "./words";
 
 /** The directory, with the workspace unless that is the default one. */
 function target({ cwd, env }: Line, world: World): Target {
-  const selected = readData(resolve(cwd, env.TF_DATA_DIR || ".terraform", "environment"), String, world);
-  const workspace = env.TF_WORKSPACE || (typeof selected === "string" && selected.trim()) || "default";
+  const selected = readPlainText(resolve(cwd, env.TF_DATA_DIR || ".terraform", "environment"), world);
+  const workspace = env.TF_WORKSPACE || selected?.trim() || "default";
   return { name: withTilde(cwd) + (workspace === "default" ? "" : `:${workspace}`) };
 }
 

@@ -11,7 +11,8 @@ import { reachesShim } from "../shell/program-lookup";
 import type { Table } from "../tables/format";
 import type { Call, Reading, World } from "../vocabulary";
 import { readMiseLine, readTasks } from "./mise";
-import { after, among, last, type Parsed, readOptions } from "./options";
+import { after, readOptions } from "./option-scanner";
+import { among, last, type Parsed } from "./options";
 
 interface Runner {
   /** A word that may stand before the program, such as a version. */

@@ -1,15 +1,16 @@
 /** Yarn 1 and its successors share a name and little else, so a line is read as whatever either would do with it. */
 
 import { resolve } from "node:path";
+import { merge } from "../readings";
 import type { Table } from "../tables/format";
 import type { Call, Env, Reading, Script, World } from "../vocabulary";
-import { after, among, isOn, last, type Parsed, readCommand, readOptions, values } from "./options";
+import { after, readCommand, readOptions } from "./option-scanner";
+import { among, isOn, last, type Parsed, values } from "./options";
 import {
   afterFetching,
   hasScript,
   inEach,
   lifecycle,
-  merge,
   publication,
   published,
   runBinary,

@@ -5,7 +5,7 @@ import { counted } from "../../../os/text";
 import type { Line } from "../../tables/format";
 import type { Call, World } from "../../vocabulary";
 import { last } from "../options";
-import { isOn } from "./options";
+import { isFlagTrue } from "./options";
 
 /** As gh takes them. Both are absent for the pull request of the current branch. */
 export interface Merge {
@@ -80,8 +80,9 @@ export function describeCreation(line: Line, remote: string | undefined, world: 
     (remote && git("symbolic-ref", "--short", `refs/remotes/${remote}/HEAD`).slice(remote.length + 1));
 
   function filledTitle(): string | undefined {
-    const fromFirst = isOn(line, "fill-first");
-    if (!remote || !base || !(fromFirst || isOn(line, "f fill") || isOn(line, "fill-verbose"))) return undefined;
+    const fromFirst = isFlagTrue(line, "fill-first");
+    if (!remote || !base || !(fromFirst || isFlagTrue(line, "f fill") || isFlagTrue(line, "fill-verbose")))
+      return undefined;
     const subjects = git(
       "log",
       "--no-show-signature",
@@ -95,5 +96,5 @@ export function describeCreation(line: Line, remote: string | undefined, world: 
 
   const title = last(line, "t title") || filledTitle();
   const branches = `${head || "the current branch"} into ${base || "the default branch"}`;
-  return { lines: [...(title ? [title] : []), isOn(line, "d draft") ? `${branches}, as a draft` : branches] };
+  return { lines: [...(title ? [title] : []), isFlagTrue(line, "d draft") ? `${branches}, as a draft` : branches] };
 }

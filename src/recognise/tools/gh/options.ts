@@ -49,6 +49,7 @@ export const GH_OPTIONS: Syntax = {
   },
 };
 
-export function isOn(line: Line, flag: string): boolean {
+/** gh also accepts `--flag=1` and `--flag=T` for true. */
+export function isFlagTrue(line: Line, flag: string): boolean {
   return /^(1|t|true)$/i.test(last(line, flag) ?? "");
 }

@@ -3,6 +3,7 @@ import { attempt } from "../../../os/errors";
 import type { Line } from "../../tables/format";
 import type { World } from "../../vocabulary";
 import { last } from "../options";
+import { readPlainText } from "../project";
 import { cut } from "../words";
 import { asMapping } from "./config";
 
@@ -14,7 +15,7 @@ export function requestParameters(line: Line, query: URLSearchParams, world: Wor
   function readFile(name: string): string | undefined {
     const path = resolve(line.cwd, name);
     // Reading gh's input here would take it away from gh.
-    return name === "-" || /^\/(dev|proc)\//.test(path) ? undefined : attempt(() => world.readFile(path));
+    return name === "-" || /^\/(dev|proc)\//.test(path) ? undefined : readPlainText(path, world);
   }
 
   function fromFields(key: RegExp): (string | undefined)[] {

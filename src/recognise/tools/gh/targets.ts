@@ -3,7 +3,7 @@ import type { Code, Line } from "../../tables/format";
 import type { Operation } from "../../vocabulary";
 import { last } from "../options";
 import { located, mergeDescription, type Place, UNKNOWN_REPOSITORY } from "./effect";
-import { isOn } from "./options";
+import { isFlagTrue } from "./options";
 
 type Details = Code<Omit<Operation, "pattern">>;
 
@@ -53,7 +53,7 @@ export const account = detailsOf(accountIn);
 
 /** A secret or a variable, which may be a repository's or an account's. */
 export const owned = detailsOf((line) =>
-  last(line, "-o --org") || isOn(line, "-u --user") ? accountIn(line) : itemIn(line),
+  last(line, "-o --org") || isFlagTrue(line, "-u --user") ? accountIn(line) : itemIn(line),
 );
 
 /** The branch may live in a fork. */
@@ -66,7 +66,11 @@ export const tagged = detailsOf((line) => ({ repository: UNKNOWN_REPOSITORY, sub
 export const reverted = detailsOf((line) => ({ ...numberIn(line), pattern: "gh-pr-create" }));
 
 export const merged = detailsOf((line) => {
-  const merge = { selector: line.operands[0], repository: last(line, "-R --repo"), asAdmin: isOn(line, "--admin") };
+  const merge = {
+    selector: line.operands[0],
+    repository: last(line, "-R --repo"),
+    asAdmin: isFlagTrue(line, "--admin"),
+  };
   return { ...numberIn(line), destinations: ["refs/heads/*"], describe: mergeDescription(merge, line) };
 });
 

@@ -1,10 +1,10 @@
 /** With `help.autocorrect`, git runs the command that it takes a typo for. Only git itself knows which one that is. */
-import { type Config, isOn, placeOf, value } from "./config";
+import { type Config, isEnabled, placeOf, value } from "./config";
 import type { Context } from "./invocation";
 
 /** `prompt` counts too, because git's question does not say what would be pushed. */
 export function correctsTypos(config: Config): boolean {
-  return isOn(config, "help.autocorrect") && !/^(never|show)$/.test(value(config, "help.autocorrect") ?? "");
+  return isEnabled(config, "help.autocorrect") && !/^(never|show)$/.test(value(config, "help.autocorrect") ?? "");
 }
 
 /**

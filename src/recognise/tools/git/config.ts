@@ -53,6 +53,6 @@ export function value(config: Config, key: string): string | undefined {
   return values(config, key).at(-1);
 }
 
-export function isOn(config: Config, key: string): boolean {
+export function isEnabled(config: Config, key: string): boolean {
   return !/^(false|no|off|0*)$/i.test(value(config, key) ?? "");
 }

@@ -1,6 +1,6 @@
 import type { Operation, Push, RefUpdate } from "../../vocabulary";
 import { againstRemote } from "./against-remote";
-import { type Config, isOn, placeOf, values } from "./config";
+import { type Config, isEnabled, placeOf, values } from "./config";
 import { followingTags, isListed, writesOf } from "./destinations";
 import { hookedCommand } from "./hooked";
 import { type Context, directoryOf } from "./invocation";
@@ -50,7 +50,7 @@ function operationOf(
   const refspecs = refspecsOf(push, target, config, refs);
   const mirror = isMirror(push, target, config);
   const writes = writesOf(refspecs, mirror ? { ...push, force: true } : push, target, refs, context);
-  const followsTags = push.followTags ?? isOn(config, "push.followtags");
+  const followsTags = push.followTags ?? isEnabled(config, "push.followtags");
   const named = writes.flatMap(({ updates }) => updates);
   if (followsTags) writes.push(followingTags(named, context));
 

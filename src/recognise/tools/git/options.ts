@@ -1,4 +1,4 @@
-import { scanOptions } from "../options";
+import { scanOptions } from "../option-scanner";
 import { complete } from "../words";
 
 export interface OptionTable {

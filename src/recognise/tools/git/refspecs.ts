@@ -1,4 +1,4 @@
-import { type Config, isOn, value, values } from "./config";
+import { type Config, isEnabled, value, values } from "./config";
 import type { PushArguments } from "./push";
 import { findRef, HEADS, type Refs, shortName, TAGS } from "./refs";
 import { upstreamRemote } from "./remote";
@@ -30,7 +30,7 @@ export function refspecsOf(push: PushArguments, remote: string, config: Config, 
 }
 
 export function isMirror(push: PushArguments, remote: string, config: Config): boolean {
-  return push.mirror || (push.refspecs.length === 0 && isOn(config, `remote.${remote}.mirror`));
+  return push.mirror || (push.refspecs.length === 0 && isEnabled(config, `remote.${remote}.mirror`));
 }
 
 /** `destination` with its `*` filled in from `name`, if `name` fits the pattern `source`. */

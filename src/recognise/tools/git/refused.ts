@@ -1,5 +1,5 @@
 /** Recognises a bare `git push` that git refuses before it contacts the remote, so that nobody is asked about it. */
-import { askGit, type Config, isOn, value, values } from "./config";
+import { askGit, type Config, isEnabled, value, values } from "./config";
 import type { Context } from "./invocation";
 import type { PushArguments } from "./push";
 import { type Refs, shortName } from "./refs";
@@ -28,6 +28,6 @@ export function isRefusedByGit(
   const upstreams = [upstreamRemote(branch, config), value(config, `branch.${branch}.remote`) ?? "origin"];
   if (mode === "current" || upstreams.some((each) => each !== remote)) return false;
   const merge = value(config, `branch.${branch}.merge`);
-  if (merge === undefined) return !isOn(config, "push.autosetupremote");
+  if (merge === undefined) return !isEnabled(config, "push.autosetupremote");
   return mode === "simple" && merge.startsWith("refs/") && merge !== refs.current.name;
 }

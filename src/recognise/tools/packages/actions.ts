@@ -2,6 +2,7 @@
 
 import { basename, resolve } from "node:path";
 import { ancestors } from "../../../os/directories";
+import { merge } from "../../readings";
 import { withPathFront } from "../../shell/command";
 import type { Env, Operation, Reading, Script, World } from "../../vocabulary";
 import { among, isOn, names, type Parsed } from "../options";
@@ -38,22 +39,12 @@ export function declaredPrograms({ manifest }: Package): string[] {
   return ["dependencies", "devDependencies"].flatMap((kind) => keys(field(manifest, kind))).flatMap(programsOf);
 }
 
-export function merge(readings: readonly Reading[]): Reading {
-  const operations = readings.flatMap((reading) => reading.operations ?? []);
-  const calls = readings.flatMap((reading) => reading.calls ?? []);
-  const scripts = readings.flatMap((reading) => reading.scripts ?? []);
-  const batches = readings.flatMap((reading) => reading.batches ?? []);
-  return {
-    ...(operations.length > 0 && { operations }),
-    ...(calls.length > 0 && { calls }),
-    ...(scripts.length > 0 && { scripts }),
-    ...(batches.length > 0 && { batches }),
-  };
-}
-
 const selections = new WeakMap<readonly Package[], string>();
 
-/** `read` for each of `targets`. With `args` and `env`, `what` must say all that it depends on. */
+/**
+ * Applies `read` to each of `targets`. For several targets that is put off in a batch, and batches with the same key are
+ * read once. So `what`, `args` and `env` together must hold everything that `read` depends on.
+ */
 export function inEach(
   targets: readonly Package[],
   what: readonly unknown[],
@@ -69,7 +60,7 @@ export function inEach(
   return { batches: [{ key: JSON.stringify([selection, what]), args, env, read: all }] };
 }
 
-/** `change` goes by `name` in the keys of batches. */
+/** Applies `change` to every script of a reading. `name` goes into the keys of its batches, to keep them apart from unchanged ones. */
 export function withScripts(reading: Reading, name: string, change: (script: Script) => Script): Reading {
   const batches = reading.batches?.map((batch) => ({
     ...batch,
@@ -157,7 +148,10 @@ function script(line: string, args: readonly string[], cwd: string, env: Env): S
   return { line: args.length > 0 ? `${line} "$@"` : line, args, cwd, env: withBinaries(cwd, env) };
 }
 
-/** Those of the scripts above are left out, or a long chain of scripts would have as long a PATH. Their shims are ahead. */
+/**
+ * Puts each `node_modules/.bin` at or above `directory` first on PATH. Those of the calling scripts are dropped, so that
+ * PATH does not grow along a chain of scripts. That hides nothing, since the shims stand before them at run time.
+ */
 function withBinaries(directory: string, env: Env): Env {
   const binaries = ancestors(directory).map((each) => `${each === "/" ? "" : each}/node_modules/.bin`);
   const others = env.PATH?.split(":").filter((each) => !each.endsWith("/node_modules/.bin")) ?? [];
