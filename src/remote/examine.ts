@@ -2,6 +2,7 @@
 import { temporaryDirectory } from "../os/temporary";
 import { HEADS } from "../recognise/tools/git/refs";
 import { type Findings, isPush, type Operation, type Push, type RemoteRefs, type World } from "../recognise/vocabulary";
+import { confirmSkippedCommits } from "./confirm";
 import { type Git, gitIn, missingOf } from "./git";
 import { keep } from "./keep";
 import { fetchMissing, LOOK_MS, listRemote } from "./look";
@@ -146,13 +147,19 @@ function needsLook({ needsRemote, lease, findings, updates, destinations = [] }:
   return needsRemote || (lease && !findings?.safe) || (asking && isVague);
 }
 
-/** Goes on from `examineLocally`. If it looks at the remote, a push to several URLs becomes one operation for each. */
-export async function examine(operation: Operation, world: World, { online, asking }: Examining): Promise<Operation[]> {
-  if (!isPush(operation)) return [operation];
+async function examineRefs(operation: Push, world: World, { online, asking }: Examining): Promise<Push[]> {
   const urls = online && operation.against ? (operation.remote?.urls ?? []) : [];
   const isLookDue = needsLook(operation, asking);
   if (isLookDue && urls.length > 0) return Promise.all(urls.map((url) => examineAt(operation, url, world)));
   const push = isLookDue ? withoutLook(operation, online ? "failed" : "off", world) : operation;
   const place = online ? push.git : { ...push.git, env: { ...push.git.env, GIT_NO_LAZY_FETCH: "1" } };
   return [await prepareUndo(push, world, place)];
+}
+
+/** Goes on from `examineLocally`. If it looks at the remote, a push to several URLs becomes one operation for each. */
+export async function examine(operation: Operation, world: World, examining: Examining): Promise<Operation[]> {
+  if (!isPush(operation)) return [operation];
+  const pushes = await examineRefs(operation, world, examining);
+  if (!examining.online) return pushes;
+  return (await Promise.all(pushes.map((push) => confirmSkippedCommits(push, world)))).flat();
 }

@@ -1,19 +1,21 @@
 /** Searches what a push would send for secrets and for files that are too large. */
-import { Fault } from "../os/errors";
+import { attempt, Fault } from "../os/errors";
 import { harmsOfLeaks, type Leak, leaksIn, MEGABYTE, SEARCHED_MEGABYTES, unchecked } from "../recognise/leaks";
 import { TAGS } from "../recognise/tools/git/refs";
 import { type Harm, isPush, type Operation, type Push, type World } from "../recognise/vocabulary";
 import { isSearchable } from "../secrets/files";
 import { type Git, gitIn, linesOf, missingOf } from "./git";
 import { describeObjects, filesOf, type OutgoingFile, parentsOf, readObjects } from "./outgoing";
-import { unsentCommits } from "./unsent";
+import { type ConfirmedPush, oldTipsOf, unsentCommits } from "./unsent";
 
-const SEARCHED_COMMITS = 10_000;
+export const SEARCHED_COMMITS = 10_000;
 const SEARCH_SECONDS = 10;
 const LARGE_MEGABYTES = 50;
 const SHOWN_LARGE_FILES = 5;
 /** Objects are read in portions of this size, to bound the memory. */
 const PORTION_BYTES = 8 * MEGABYTE;
+/** More than this would slow an ordinary push down. */
+const QUICK_BYTES = MEGABYTE / 2;
 const MOST_BASES = 20;
 /** The harms that this search has reported. A second search replaces these, and keeps what others have found. */
 const reported = new WeakSet<Harm>();
@@ -100,9 +102,9 @@ function leaksAmong(items: readonly Item[], git: Git): { leaks: Leak[]; isComple
 }
 
 /** Commits whose files the remote has. The parents of a list that was cut short may not be there. */
-function basesOf({ updates }: Push, commits: readonly string[], git: Git): string[] {
+function basesOf(push: Push, commits: readonly string[], git: Git): string[] {
   const parents = commits.length > SEARCHED_COMMITS ? [] : parentsOf(commits, git);
-  const bases = [...new Set([...parents, ...updates.flatMap(({ old }) => old ?? [])])].slice(0, MOST_BASES);
+  const bases = [...new Set([...parents, ...oldTipsOf(push)])].slice(0, MOST_BASES);
   const missing = missingOf(bases, git);
   return bases.filter((id) => !missing.has(id));
 }
@@ -128,10 +130,24 @@ function search(push: Push, git: Git): Harm[] {
   ];
 }
 
+/** Runs git so that it shows the objects that a push would send. */
+export function gitForSearch({ git }: Push, world: World): Git {
+  return gitIn({ ...git, options: [...git.options, ...GIT_OPTIONS] }, world, SEARCH_SECONDS * 1000);
+}
+
+/** Searches some commits, if that takes next to no time. */
+export function quickSearch(push: Push, commits: readonly string[], git: Git): "harmless" | "harmful" | "unfinished" {
+  if (commits.length === 0) return "harmless";
+  const listed = attempt(() => itemsOf(push, commits.toReversed(), git));
+  if (!listed?.isComplete || listed.items.reduce((sum, { bytes }) => sum + bytes, 0) > QUICK_BYTES) return "unfinished";
+  const searchable = listed.items.filter(({ path = "" }) => isSearchable(path));
+  const { leaks, isComplete } = leaksAmong(searchable, git);
+  return leaks.length > 0 ? "harmful" : isComplete ? "harmless" : "unfinished";
+}
+
 function harmsOf(push: Push, world: World): Harm[] {
-  const context = { ...push.git, options: [...push.git.options, ...GIT_OPTIONS] };
   try {
-    return search(push, gitIn(context, world, SEARCH_SECONDS * 1000));
+    return search(push, gitForSearch(push, world));
   } catch (error) {
     if (!(error instanceof Fault)) throw error;
     return [unchecked(error.message)];
@@ -146,7 +162,8 @@ export function withOutgoingHarms(operation: Operation, world: World): Operation
   if (!isPush(operation)) return operation;
   const others = operation.harms?.filter((harm) => !reported.has(harm)) ?? [];
   const sent = operation.updates.flatMap(({ commit, old }) => (commit ? [[commit, old]] : []));
-  const key = JSON.stringify(["outgoing", operation.directory, operation.remote?.name, operation.remote?.urls, sent]);
+  const { directory, remote, held }: ConfirmedPush = operation;
+  const key = JSON.stringify(["outgoing", directory, remote?.name, remote?.urls, sent, held]);
   const harms =
     sent.length === 0 ? [] : (world.memo.getOrInsertComputed(key, () => harmsOf(operation, world)) as Harm[]);
   for (const harm of harms) reported.add(harm);

@@ -15,7 +15,7 @@ export function lastFetch({ remote }: Push, git: Git): RemoteRefs {
 }
 
 /** The names that the default branch may have, without `refs/heads/`. */
-function defaultBranches({ remote }: Push): string[] {
+export function defaultBranches({ remote }: Push): string[] {
   const known = remote?.head?.replace(HEADS, "") ?? remote?.defaultBranch;
   return known ? [known] : ["main", "master"];
 }

@@ -5,7 +5,7 @@ import { git } from "../../src/recognise/tools/git";
 import { withOutgoingHarms } from "../../src/remote/secrets";
 import { REAL_GIT, Sandbox, SYSTEM_PATH } from "../support/sandbox";
 import { githubToken, privateKey, stripeKey } from "../support/secrets";
-import { approved, arrange, exitOf, onBranch, questionOf } from "./team";
+import { approved, arrange, countLooks, exitOf, onBranch, PRESET, questionOf } from "./team";
 
 const PREPARE = `
 TOKEN=${githubToken()}; STRIPE=${stripeKey()}
@@ -109,4 +109,47 @@ test("a secret makes a push ask that the preset would free, and its value is sto
   await arrange(box, `${PREPARE}add a.ts $TOKEN`);
   expect(await exitOf(box, "git push")).toBe(75);
   expect((await box.run(["grep", "-rlF", "-e", stripeKey(), "-e", githubToken(), box.home])).out).toBe("");
+});
+
+const SENT_BEFORE = `${PREPARE}add a.ts $TOKEN; git push -q origin vat; git init -q --bare -b main ~/new.git`;
+const LONG_HISTORY =
+  "git checkout -q main; add big $(seq -s, 150000); git push -q; git checkout -q vat; git merge -q main";
+
+test.each([
+  ["the remote has a new URL", "git remote set-url origin ~/new.git"],
+  ["pushes go to another URL than fetches", "git remote set-url --push origin ~/new.git"],
+  ["pushes go to a second URL too", "git remote set-url --add origin ~/new.git"],
+  ["the branch was deleted on the remote", "git -C ~/remote.git branch -qD vat"],
+  ["the branch below it was deleted on the remote", "git -C ~/remote.git branch -qD vat; git checkout -qb next"],
+  [
+    "the new repository has a main of its own",
+    `git push -q origin vat:main; git checkout -qb next; git remote set-url origin ~/new.git
+     git push -q ~/new.git $(git commit-tree -m README main^{tree}):refs/heads/other
+     git -C ~/new.git update-ref refs/heads/main $(git -C ~/new.git commit-tree -m First other^{tree})`,
+  ],
+  ["the history is long and the remote has a new URL", `${LONG_HISTORY}; git remote set-url origin ~/new.git`],
+])("a secret in an old commit is found when %s", async (_, script) => {
+  const box = await onBranch(PRESET, `${SENT_BEFORE}\n${script}\nchange more`);
+  for (const _attempt of [1, 2])
+    expect(await questionOf(box, "git push origin HEAD")).toContain("! sends a GitHub token in a.ts");
+  expect((await approved(box, "git push origin HEAD")).code).toBe(0);
+  await arrange(box, "change later");
+  expect(await exitOf(box, "git push origin HEAD")).toBe(0);
+});
+
+test("an old secret is no harm on a remote that has moved with its history and has gone on since", async () => {
+  const moved = "git push -q ~/new.git main vat; git remote set-url origin ~/new.git; theirs vat theirs";
+  const box = await onBranch(PRESET, `${SENT_BEFORE}; ${moved}; git checkout -qb next; change more`);
+  expect(await exitOf(box, "git push origin next")).toBe(0);
+});
+
+test("the remote is asked about a long history once for each URL", async () => {
+  const box = await onBranch(PRESET, `${SENT_BEFORE}; ${LONG_HISTORY}`);
+  const looks = countLooks(box);
+  for (const script of ["change one", "change two", LONG_HISTORY]) {
+    await arrange(box, PREPARE + script);
+    expect([await exitOf(box, "git push"), looks()]).toEqual([0, 1]);
+  }
+  box.git("remote", "set-url", "origin", join(box.root, "new.git"));
+  expect(await questionOf(box, "git push")).toContain("! sends a GitHub token in a.ts");
 });
