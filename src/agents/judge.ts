@@ -6,6 +6,7 @@ import { ownCommand } from "../gate/question";
 import { type Refusal, refusalText, refusedByFault, refusedByRule } from "../gate/refusal";
 import type { LineRequest } from "../known-agents/agent";
 import { attempt } from "../os/errors";
+import { warnOnFailure } from "../os/output";
 import { programName } from "../os/paths";
 import { isPresent } from "../os/quick-files";
 import type { Verdict } from "../policy/decide";
@@ -64,6 +65,9 @@ const COMMANDS_AFTER_DEADLINE = 1000;
 /** It counts as a secret, since that is the worst that the missing check could have found. */
 const UNCHECKED: Harm = { kind: "secret", text: "it could not be checked for harm, because it meets no shim" };
 
+/** A line is refused even if the log cannot be written. */
+const NOT_LOGGED = "the refusal is missing from the log";
+
 function explained(call: Call, refusal: Omit<Refusal, "code">): string {
   return refusalText({ label: call, operations: [] }, refusal);
 }
@@ -75,8 +79,7 @@ function isForPeople({ tool, args }: Call): boolean {
 }
 
 function refuseCommandForPeople(call: Call, context: HookContext): string {
-  // The line is refused even if the log cannot be written.
-  attempt(() => logIntent(ownCommand(call.args, call.cwd), context, { decision: "denied-hook" }));
+  warnOnFailure(NOT_LOGGED, () => logIntent(ownCommand(call.args, call.cwd), context, { decision: "denied-hook" }));
   const why = "only a person may do that, in their own terminal";
   return explained(call, { why, advice: "Do not retry it or try another way. Stop and tell your user." });
 }
@@ -108,12 +111,11 @@ function printed(call: Call): Call {
   return { ...call, args: call.args.map(asWritten) };
 }
 
-/** The line is refused even if the log cannot be written. */
 function logRefusal(assessment: Assessment, shown: Call, context: HookContext): void {
   const { pattern, directory } = assessment.operation;
   const label = printed(shown);
   // What was recognised may hold a variable's value, as a remote or a ref, so then only the pattern is logged.
-  attempt(() =>
+  warnOnFailure(NOT_LOGGED, () =>
     shown.args.some(isUnknown)
       ? logIntent({ label, operations: [{ pattern, directory }] }, context, { decision: "denied-hook" })
       : logAssessment({ ...assessment, label }, context, { decision: "denied-hook" }),

@@ -8,7 +8,7 @@ import { questionFor } from "../gate/question";
 import { refusalText } from "../gate/refusal";
 import type { McpRequest } from "../known-agents/agent";
 import { CHECK_SECONDS } from "../known-agents/common";
-import { attempt } from "../os/errors";
+import { warnOnFailure } from "../os/output";
 import { counted, sha256 } from "../os/text";
 import { matchesGlob } from "../policy/glob";
 import { cutsOf, type McpCall, namesOf } from "../recognise/mcp/call";
@@ -88,7 +88,10 @@ export async function judgeMcp(hookCall: HookCall<McpRequest>, world: World): Pr
   if (request.isOver) {
     const assessment = assess(intent, context);
     const wasAsked = assessment && request.id && useDialogPermission(request.id, assessment, context.world);
-    if (wasAsked) attempt(() => logAssessment(assessment, context, { decision: "allowed-once", channel: "agent" }));
+    if (wasAsked)
+      warnOnFailure("the call is missing from the log", () =>
+        logAssessment(assessment, context, { decision: "allowed-once", channel: "agent" }),
+      );
     return undefined;
   }
   const asking = askInDialog(hookCall, intent, context);

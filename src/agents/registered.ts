@@ -4,6 +4,7 @@ import * as v from "valibot";
 import { type Agent, type Handler, type Obstacle, type Registered, settingsFile } from "../known-agents/agent";
 import { attempt } from "../os/errors";
 import { readText } from "../os/files";
+import { field } from "../recognise/tools/project";
 
 const CommandSchema = v.looseObject({
   command: v.string(),
@@ -36,7 +37,7 @@ export function commandsFor(settings: unknown, event: string, tool: string): Reg
 export function setting(file: string, ...keys: string[]): unknown {
   const parseFile = file.endsWith(".toml") ? Bun.TOML.parse : parse;
   const root: unknown = attempt(() => parseFile(readText(file) ?? ""));
-  return keys.reduce((inner, key) => (inner && typeof inner === "object" ? Reflect.get(inner, key) : undefined), root);
+  return keys.reduce(field, root);
 }
 
 export function registeredFor(agent: Agent, event: string, tool: string): Registered[] {

@@ -6,7 +6,7 @@ import { remove } from "../os/files";
 import { withLock } from "../os/lock";
 import { RecordSchema } from "../recognise/record";
 import { inHome } from "../state/home";
-import { CLOCK_SLACK_MS, SessionSchema } from "../state/permissions";
+import { CLOCK_SLACK_MS, HOUR_MS, SessionSchema } from "../state/permissions";
 import { present } from "../state/presence";
 import { readRecord, readRecords, writeRecord } from "../state/records";
 import { AnswerSchema, GivesSchema, NO, OfferSchema, YES } from "./answers";
@@ -55,8 +55,6 @@ const RequestSchema = v.object({
 
 export type Question = v.InferOutput<typeof QuestionSchema>;
 export type Request = v.InferOutput<typeof RequestSchema>;
-
-const HOUR_MS = 3600 * 1000;
 
 export function requestsDirectory(): string {
   return inHome("requests");

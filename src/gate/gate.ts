@@ -1,10 +1,8 @@
-/** The story of a watched command: assess it, ask if need be, log it. */
+/** Takes a watched command through the gate: assesses it, asks a person if need be, and logs it. */
 
 import { claimApproval } from "../ask/answering";
 import { ask } from "../ask/ask";
-import { attempt } from "../os/errors";
-import { writeAll } from "../os/output";
-import { printable } from "../os/text";
+import { tell, warn } from "../os/output";
 import { actionOf, type Decision } from "../policy/decide";
 import { exactScope } from "../policy/grants";
 import { coversCommand } from "../policy/permissions";
@@ -13,7 +11,7 @@ import { isPush, type Operation } from "../recognise/vocabulary";
 import { examine } from "../remote/examine";
 import { tryConfig } from "../settings/config";
 import { outdatedShims } from "../state/installation";
-import { givePermission, type Scope } from "../state/permissions";
+import type { Scope } from "../state/permissions";
 import { type Assessment, assess, type Context, operationsIn, withLocalFindings } from "./assess";
 import { answerInDialog, leaveToDialog } from "./dialog";
 import { refusedByError } from "./failure";
@@ -22,7 +20,7 @@ import type { Intent } from "./intent";
 import { logAssessment, type Result } from "./log";
 import { questionFor } from "./question";
 import { type Refusal, refusedAfter, refusedByFault, refusedByRule } from "./refusal";
-import { apartFromOptions, isInRestOfScript, isJudgedAbove, sameOperation, stepsOf } from "./running";
+import { apartFromOptions, isInRestOfScript, isJudgedAbove, permitBelow, sameOperation, stepsOf } from "./running";
 
 interface Outcome extends Result {
   /** Absent if the command may run. */
@@ -52,7 +50,7 @@ export async function gate(first: Intent, read: () => Intent, given: GateContext
     if (!local || isIgnoredForCertain(local) || isRepeated(local, context)) return undefined;
     const full = await assessFully(local, context);
     if (full.verdict === "pass") return undefined;
-    if (intent === first) [outdatedShims(), ...full.state.warnings].forEach(warn);
+    if (intent === first) [outdatedShims() ?? [], full.state.warnings].flat().forEach(warn);
     if (yes && actionOf(full.verdict) !== "deny") {
       if (coversCommand(yes.scopes, full.all)) return conclude({ local, full }, context, yes.outcome);
       tell("what the command would do has changed while the question waited, here or on the remote");
@@ -84,20 +82,12 @@ async function assessFully(local: Assessment, context: Context): Promise<Assessm
   if (actionOf(verdict) === "deny" || !all.some(({ operation }) => isPush(operation) || operation.inspect))
     return local;
   const examined = all.map(async ({ operation, state, verdict }) => {
-    const isOn = state.switches.length === 0;
-    const online = state.config.check_remote && isOn && verdict !== "pass";
-    const seen = isOn ? await inspected(operation, context.world) : operation;
+    const isGateOn = state.switches.length === 0;
+    const online = state.config.check_remote && isGateOn && verdict !== "pass";
+    const seen = isGateOn ? await inspected(operation, context.world) : operation;
     return examine(seen, context.world, { online, asking: verdict === "ask" });
   });
   return assess({ label, operations: (await Promise.all(examined)).flat() }, context) ?? local;
-}
-
-function tell(text: string): void {
-  writeAll(2, `tollgate: ${printable(text)}\n`);
-}
-
-function warn(text: string | undefined): void {
-  if (text) tell(`warning: ${text}`);
 }
 
 /** Undefined if the facts changed meanwhile, so that the command must be assessed again. */
@@ -139,8 +129,6 @@ async function askPerson({ local, full }: Assessments, context: GateContext): Pr
 /** Tells the commands below this one what has been judged already, and what a person's yes covers. */
 function permitWhileRunning({ local, full }: Assessments, context: Context, outcome: Outcome, entry?: string): void {
   const { decision, channel } = outcome;
-  const [self] = context.caller.lineage;
-  if (!self) return;
   // What a script's step would send is known only when its turn comes, so such a step is inspected again then.
   const settled = local.all.filter(({ operation }) => !(operation.by && operation.inspect));
   const same = settled.map((judged) => sameOperation(apartFromOptions(judged, local.label, context.world)));
@@ -149,10 +137,7 @@ function permitWhileRunning({ local, full }: Assessments, context: Context, outc
   const seen = full.all.filter((judged) => channel !== undefined || !isInRestOfScript(judged, full.above));
   const steps = isApproved ? seen.flatMap(({ operation }) => stepsOf(operation)) : [];
   const own = local.all.flatMap(({ operation }) => (operation.by ? [] : [operation.pattern]));
-  // A permission that cannot be written only costs a second question.
-  attempt(() =>
-    givePermission({ kind: "command", pid: self.pid, started: self.started, own, entry }, [...same, ...steps]),
-  );
+  permitBelow([...same, ...steps], { own, entry });
 }
 
 function conclude(assessments: Assessments, context: GateContext, outcome: Outcome): Refusal | undefined {

@@ -52,12 +52,17 @@ export function stepsOf(operation: Operation): Scope[] {
   return [...(by || release || others.length < includes.length ? [shownStep(operation)] : []), ...others];
 }
 
+/** Gives the commands that this process starts a permission, which lasts for as long as this process runs. */
+export function permitBelow(scopes: readonly Scope[], details: { own?: string[]; entry?: string } = {}): void {
+  const self = processInfo(process.pid);
+  // A permission that cannot be written only costs another question.
+  if (self)
+    attempt(() => givePermission({ kind: "command", pid: self.pid, started: self.started, ...details }, scopes));
+}
+
 /** Lets through the programs that carry this command, as ssh carries rsync. Call it once the command may run. */
 export function permitTransports(globs: readonly string[]): void {
-  const self = processInfo(process.pid);
-  const scopes = globs.map((pattern) => ({ pattern, also: ["*"], judged: true }));
-  // A permission that cannot be written only costs another question.
-  if (self) attempt(() => givePermission({ kind: "command", pid: self.pid, started: self.started }, scopes));
+  permitBelow(globs.map((pattern) => ({ pattern, also: ["*"], judged: true })));
 }
 
 function doesTheSame({ lifetime }: Permission<"command">, { operation }: Candidate): boolean {

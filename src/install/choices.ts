@@ -1,8 +1,8 @@
 /** What was chosen in `tollgate setup` and has no place in the config. */
 import * as v from "valibot";
 import { AGENTS } from "../known-agents/all-agents";
-import { attempt } from "../os/errors";
 import { remove } from "../os/files";
+import { warnOnFailure } from "../os/output";
 import { inHome } from "../state/home";
 import { readRecord, writeRecord } from "../state/records";
 
@@ -24,7 +24,9 @@ function choicesFile(): string {
 
 /** Undefined until `setup` has run. */
 export function readChoices(): Choices | undefined {
-  return attempt(() => readRecord(ChoicesSchema, choicesFile()));
+  return warnOnFailure("the choices made in `tollgate setup` are ignored", () =>
+    readRecord(ChoicesSchema, choicesFile()),
+  );
 }
 
 export function writeChoices(choices: Choices): void {

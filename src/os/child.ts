@@ -2,10 +2,8 @@
 import { attempt } from "./errors";
 import { spawnExactly } from "./exec";
 import { execNoteForChild } from "./exec-note";
-import { type Ending, endingOf } from "./job";
+import { type Ending, endingOf, LONGEST_TIMER_MS } from "./job";
 import { onEndingSignal } from "./signals";
-
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /** The child stays in this process's group, so the terminal stops and continues both. Undefined if it did not start. */
 export async function runChild(

@@ -25,14 +25,17 @@ const FIXES: Readonly<Record<string, string>> = {
   ENOTDIR: "a file stands where a directory belongs, so move it away",
 };
 
-/** For the user. The system's error about a file is put as the file, the cause and the fix. */
+/** Gives an error's text for the user. A system error about a file is reworded to name the file, the cause and the fix. */
 export function errorText(error: unknown): string {
   const { code = "", path } = (error ?? {}) as NodeJS.ErrnoException;
   if (path && FIXES[code]) return `${path} cannot be used (${code}): ${FIXES[code]}`;
   return error instanceof Error ? error.message : String(error);
 }
 
-/** For look-ups where any failure means "not known". */
+/**
+ * Gives undefined if `action` throws. Use it for a look-up whose failure means "not known", or for tidying up. Where the
+ * user would want to hear of a failure, let it throw, or use `warnOnFailure`.
+ */
 export function attempt<T>(action: () => T): T | undefined {
   try {
     return action();

@@ -19,7 +19,7 @@ const STOPPED = 0x7f;
 const RLIMIT_CORE = 4;
 const SIGTTOU = 22;
 const SIG_IGN = 1;
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
+export const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 export type Ending = { code: number; signal?: undefined } | { signal: number };
 

@@ -5,8 +5,11 @@ import type { GitContext, World } from "../recognise/vocabulary";
 /** Gives git's output, or undefined if it failed or the time is up. */
 export type Git = (args: readonly string[], input?: string | Uint8Array) => string | undefined;
 
+/** How long git may take to answer from local data. */
+const LOCAL_MS = 5000;
+
 /** All calls of the returned function share the `ms` milliseconds. */
-export function gitIn(place: GitContext, world: World, ms: number): Git {
+export function gitIn(place: GitContext, world: World, ms: number = LOCAL_MS): Git {
   const deadline = performance.now() + ms;
   return (args, input) => {
     const timeLeft = Math.floor(deadline - performance.now());

@@ -2,6 +2,7 @@
 import * as v from "valibot";
 import { attempt } from "../os/errors";
 import { readText } from "../os/files";
+import { warnOnFailure } from "../os/output";
 import { inHome } from "../state/home";
 import { writeRecord } from "../state/records";
 import { sweep } from "./keep";
@@ -44,9 +45,9 @@ export function readResult(entry: string | undefined): PushResult | undefined {
   return text === undefined ? undefined : attempt(() => v.parse(PushResultSchema, JSON.parse(text)));
 }
 
-/** A sandbox may not let the home be written. The log then shows no result, and `undo` says what it does not know. */
+/** git has run by now, so a failure to write is only a warning. */
 export function recordResult(entry: string | undefined, result: PushResult): void {
-  attempt(() => {
+  warnOnFailure("the result of this push is missing from the log, and undo may not work for it", () => {
     if (entry !== undefined) writeRecord(pathOf(entry), result);
     if (Math.random() < SWEEP_CHANCE) sweep();
   });

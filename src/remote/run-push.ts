@@ -9,8 +9,6 @@ import { listRemote } from "./look";
 import type { PushResult, SentRef } from "./results";
 import { type Destination, destinationsOf, innerPushes, mustBeTied, sentTo, type TiedPush, tie } from "./tie";
 
-const LOCAL_MS = 5000;
-
 export interface Running {
   world: World;
   /** Whether the remote may be asked what became of a push that git reports as failed. */
@@ -33,7 +31,7 @@ async function afterFailure({ push, url }: Destination, sent: SentRef[], { world
   );
   const olds = sent.flatMap(({ ref, old }) => (old && unforced.has(ref) ? old : []));
   // git does not even send an unforced update over a commit that it has never seen.
-  const unseen = missingOf(olds, gitIn(push.git, world, LOCAL_MS));
+  const unseen = missingOf(olds, gitIn(push.git, world));
   const refs = sent.filter(({ ref, old }) => !(old && unforced.has(ref) && unseen.has(old)));
   if (refs.length === 0) return { url, refs, isCertain: true };
   const remote = online ? await listRemote(push.git, url, world) : undefined;

@@ -11,7 +11,6 @@ import { gitIn, linesOf } from "./git";
 import { hooksDirectory } from "./push-hook";
 import type { SentRef } from "./results";
 
-const LOCAL_MS = 5000;
 const LIST_MEGABYTES = 200;
 
 export type TiedPush = Push & { command: PushCommand };
@@ -56,7 +55,7 @@ function withoutOuterHooks(parameters = "", { TOLLGATE_PUSH_SETTING: outer }: En
 export function tie(destinations: readonly Destination[], directory: string, world: World): Record<string, string> {
   const { git: place, command } = (destinations[0] as Destination).push;
   const env = { ...place.env, GIT_CONFIG_PARAMETERS: withoutOuterHooks(place.env.GIT_CONFIG_PARAMETERS, place.env) };
-  const git = gitIn({ ...place, env }, world, LOCAL_MS);
+  const git = gitIn({ ...place, env }, world);
   const [gitDirectory, ownHooks = ""] = linesOf(git(["rev-parse", "--absolute-git-dir", "--git-path", "hooks"]));
   if (gitDirectory === undefined) throw new Error("git cannot read the repository");
   const names = list(resolve(command.cwd, ownHooks)).filter((name) => /^[a-z0-9-]+$/.test(name));

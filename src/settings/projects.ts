@@ -28,11 +28,11 @@ const TrustSchema = v.object({
 });
 
 export interface Project {
-  /** Canonical. */
+  /** Its path, with every link resolved. */
   directory: string;
   off: boolean;
   rulesText?: string;
-  /** Of the very text above, so that what is trusted is what is used. */
+  /** The hash of the very text that was read, so that what is trusted is what is used. */
   hash: string;
   trusted: boolean;
 }
@@ -41,6 +41,7 @@ function trustFile(directory: string): string {
   return inHome("trust", sha256(directory));
 }
 
+/** A damaged record counts as no trust, and `status` then says that the project is not trusted. */
 function trustIn(directory: string): v.InferOutput<typeof TrustSchema> | undefined {
   const record = attempt(() => readRecord(TrustSchema, trustFile(directory)));
   return record?.path === directory ? record : undefined;
@@ -59,7 +60,7 @@ export function readProject(directory: string): Project {
   return { directory, off: offText !== undefined, rulesText, hash, trusted };
 }
 
-/** Those in or above a canonical directory that hold one of the files, nearest first. */
+/** The directories at or above a canonical directory that hold one of the two files, nearest first. */
 export function projectDirectories(directory: string): string[] {
   const isNamed = (path: string): boolean => isPresent(path) || linkTarget(path) !== undefined;
   return ancestors(directory).filter((each) => [OFF_FILE, RULES_FILE].some((name) => isNamed(join(each, name))));

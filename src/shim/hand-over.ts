@@ -1,12 +1,15 @@
-/** A shim's two ways out. */
+/** A shim ends in one of two ways: it becomes the real tool, or it exits with a message. */
 import { exec, exitNow } from "../os/exec";
 import { programName } from "../os/paths";
-import { printable } from "../os/text";
 import type { Call } from "../recognise/vocabulary";
 import { ANSWER, AS_SHIM, FOR_NODE } from "./node-shim";
 import { noteHandOver } from "./real-tool";
 
-const CANNOT_EXECUTE = 126;
+/** The exit codes that a shell gives for a program that it cannot start. */
+export const CANNOT_EXECUTE = 126;
+export const NOT_FOUND = 127;
+
+const output = (): typeof import("../os/output") => require("../os/output");
 
 function startedWith(word: string): boolean {
   return process.argv[2] === word && programName(process.argv0).startsWith("tollgate");
@@ -14,14 +17,12 @@ function startedWith(word: string): boolean {
 
 /** The Node process that was given the shim runs the tool by itself. */
 function answerNode(answer: object): never {
-  const { writeAll } = require("../os/output") as typeof import("../os/output");
-  writeAll(ANSWER, JSON.stringify(answer));
+  output().writeAll(ANSWER, JSON.stringify(answer));
   return exitNow(0);
 }
 
 export function quit(code: number, message: string): never {
-  const { writeAll } = require("../os/output") as typeof import("../os/output");
-  writeAll(2, `tollgate: ${printable(message)}\n`);
+  output().tell(message);
   return exitNow(code);
 }
 

@@ -2,8 +2,7 @@
 import { runChild } from "../os/child";
 import { attempt } from "../os/errors";
 import { type Ending, endLike } from "../os/job";
-import { writeAll } from "../os/output";
-import { printable } from "../os/text";
+import { warn } from "../os/output";
 import { type Call, isPush, type Operation } from "../recognise/vocabulary";
 import { gitIn } from "../remote/git";
 import { recordResult } from "../remote/results";
@@ -12,8 +11,6 @@ import { canBeTied, reportToOuterPush } from "../remote/tie";
 import { forgetResent } from "../remote/undone";
 import { cannotStart, launchOf } from "./hand-over";
 import { world } from "./real-tool";
-
-const LOCAL_MS = 5000;
 
 /** What the gate has let through. */
 export interface Allowed {
@@ -31,10 +28,8 @@ function warnIfNotKept(operations: readonly Operation[]): void {
     const kept = findings?.kept;
     return kept && "problem" in kept ? [kept.problem] : [];
   });
-  for (const problem of new Set(problems)) {
-    const text = `undo may not be able to restore what this push overwrites, as no copy was kept: ${problem}`;
-    writeAll(2, `tollgate: warning: ${printable(text)}\n`);
-  }
+  for (const problem of problems)
+    warn(`undo may not be able to restore what this push overwrites, as no copy was kept: ${problem}`);
 }
 
 /** Runs git and ends as it did. It returns, having started nothing, if the command is no push that can be watched. */
@@ -55,6 +50,6 @@ export async function superviseIfPush(call: Call, real: string, allowed: Allowed
   attempt(() => entry && reportToOuterPush(entry, call.env));
   const resending =
     result?.result === "landed" ? pushes.filter(({ harms }) => harms?.some(({ kind }) => kind === "undone")) : [];
-  for (const push of resending) attempt(() => forgetResent(push, gitIn(push.git, world, LOCAL_MS)));
+  for (const push of resending) attempt(() => forgetResent(push, gitIn(push.git, world)));
   endLike(ending);
 }

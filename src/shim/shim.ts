@@ -14,11 +14,9 @@ import { hasFastLane, inHome } from "../state/home";
 import { isOffByVariable } from "../state/switch";
 import { SHELLS } from "./ahead";
 import { gatedExecPath } from "./exec-path";
-import { handOver, quit } from "./hand-over";
+import { handOver, NOT_FOUND, quit } from "./hand-over";
 import { isNamedInConfig } from "./listed";
 import { DASHED_PUSHES, findRealTool, world } from "./real-tool";
-
-const NOT_FOUND = 127;
 
 /** Undefined for a tool that only the config can have an opinion on. */
 export function read(call: Call, world: World): Reading | undefined {

@@ -1,11 +1,8 @@
-/** The last stop between a manager and the program that it starts, where the shims are put first on PATH again. */
+/** Runs between a tool manager and the program that it starts, and puts the shims first on PATH again. */
 import { exec } from "../os/exec";
 import { isPresent } from "../os/quick-files";
 import { withShimsFirst } from "./ahead-directory";
-import { quit } from "./hand-over";
-
-const CANNOT_EXECUTE = 126;
-const NOT_FOUND = 127;
+import { CANNOT_EXECUTE, NOT_FOUND, quit } from "./hand-over";
 
 /** This leaves no note of the hand-over, which would replace that of a wrapper that the program is about to run. */
 export function execWithShims(path: string, argv: readonly string[]): never {

@@ -79,7 +79,7 @@ export type Lifetime = v.InferOutput<typeof LifetimeSchema>;
 type Kind = Lifetime["kind"];
 export type Permission<K extends Kind = Kind> = v.InferOutput<typeof PermissionSchema> & { lifetime: { kind: K } };
 
-const HOUR_MS = 3600 * 1000;
+export const HOUR_MS = 3600 * 1000;
 /** An approval is for a retry that comes soon, while an agent's dialog may stay open overnight. */
 const ONCE_MS = { approval: HOUR_MS, dialog: 24 * HOUR_MS };
 /** Nothing tells when an agent without a terminal has ended. */

@@ -1,6 +1,5 @@
 import { errorText } from "../../os/errors";
-import { writeAll } from "../../os/output";
-import { printable } from "../../os/text";
+import { tell } from "../../os/output";
 import type { Ntfy } from "../../policy/config";
 import { awaitTap, storedTap } from "../phone/buttons";
 import { isOnPhone, markSent, noteFor, withdrawFromPhone } from "../phone/notes";
@@ -38,12 +37,12 @@ export const phone: Channel = {
     if (!ntfy || !isOpen(request)) return undefined;
     // An answer from another channel that came just before the note was written could not withdraw it.
     signal.addEventListener("abort", () => isOpen(request) || withdrawFromPhone(request.id));
-    const tell = (text: string): void => {
-      if (!onTerminal && !signal.aborted) writeAll(2, `tollgate: ${printable(text)}\n`);
+    const mention = (text: string): void => {
+      if (!onTerminal && !signal.aborted) tell(text);
     };
     let hasFailed = false;
     const retrying = (error: unknown): void => {
-      if (!hasFailed) tell(`the phone has not been reached yet, so tollgate keeps trying: ${errorText(error)}`);
+      if (!hasFailed) mention(`the phone has not been reached yet, so tollgate keeps trying: ${errorText(error)}`);
       hasFailed = true;
       report("retrying");
     };
@@ -63,7 +62,7 @@ export const phone: Channel = {
       // If the note is gone, the phone was unpaired or its taps were revoked meanwhile.
       return tap && isOnPhone(request.id) ? { choice: tap } : undefined;
     } catch (error) {
-      tell(`the question cannot be answered on the phone: ${errorText(error)}`);
+      mention(`the question cannot be answered on the phone: ${errorText(error)}`);
       throw error;
     }
   },

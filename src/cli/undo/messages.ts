@@ -11,7 +11,6 @@ import type { Restoration } from "../../remote/undo/prepare";
 import { maskText } from "../../secrets/mask";
 
 const SHOWN_REFS = 20;
-const LOCAL_MS = 5000;
 
 function describeRef({ ref, old, new: now }: SentRef): string {
   if (!old) return `${shortRef(ref)} is deleted, because the push created it`;
@@ -41,7 +40,7 @@ export function describePlan(entry: Logged, restorations: readonly Restoration[]
 
 /** The local branches that still have a commit which was taken back. */
 function branchesStillAhead({ place, refs }: Restoration, world: World): string[] {
-  const git = gitIn(place, world, LOCAL_MS);
+  const git = gitIn(place, world);
   const rewound = refs.filter(({ ref, new: tip }) => tip && ref.startsWith(HEADS)).slice(0, SHOWN_REFS);
   return rewound.flatMap(({ old, new: tip }) => {
     const isStillThere = old && git(["merge-base", "--is-ancestor", `${tip}`, old]) !== undefined;

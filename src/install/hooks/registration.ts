@@ -16,6 +16,7 @@ import {
 } from "../../os/dotfiles";
 import { attempt } from "../../os/errors";
 import { readText, remove } from "../../os/files";
+import { warnOnFailure } from "../../os/output";
 import { isPresent } from "../../os/quick-files";
 import { shellWord } from "../../os/text";
 import { inHome } from "../../state/home";
@@ -23,7 +24,7 @@ import { installedBinary } from "../../state/installation";
 import { readRecord, writeRecord } from "../../state/records";
 import { withHooks, withoutHooks } from "./entries";
 
-/** What was written and made, by file. At `uninstall`, CODEX_HOME and the like may be others. */
+/** Notes which files were changed and what was added to them, since CODEX_HOME and the like may differ at `uninstall`. */
 const PlacesSchema = v.object({
   version: v.literal(1),
   files: v.record(
@@ -43,10 +44,11 @@ function placesFile(): string {
 }
 
 function readPlaces(): v.InferOutput<typeof PlacesSchema>["files"] {
-  return attempt(() => readRecord(PlacesSchema, placesFile()))?.files ?? {};
+  const consequence = "hooks are looked for only in the agents' usual settings files";
+  return warnOnFailure(consequence, () => readRecord(PlacesSchema, placesFile()))?.files ?? {};
 }
 
-/** By its path, since the agent that needs the hook most has no shims on its PATH. */
+/** The hook names tollgate by its path, since the agent that needs the hook most has no shims on its PATH. */
 export function hookCommand({ name }: Agent): string {
   return `${shellWord(installedBinary())} hook ${name}`;
 }
