@@ -6,6 +6,7 @@ import { anyCovers, type Candidate, coversCommand } from "../policy/permissions"
 import { protectedRefs } from "../policy/presets";
 import { applyRules } from "../policy/rules";
 import { judgedTarget } from "../policy/targets";
+import { withoutSecretWords } from "../recognise/mask";
 import type { Found } from "../recognise/operations";
 import { tableFor } from "../recognise/tools/all-tools";
 import { isPush, type Operation, UNKNOWN_PATTERN, type World } from "../recognise/vocabulary";
@@ -55,16 +56,16 @@ export function isWatched(operation: Operation, settings: Settings, audience: Au
   return isPatternOn({ ...pattern, agentOnly: operation.agentOnly ?? pattern.agentOnly }, named, audience);
 }
 
-function watchedOf(operations: readonly Operation[], { loaded, caller, world }: Context): [Operation, GateState][] {
+function watchedOf({ label, operations }: Intent, { loaded, caller, world }: Context): [Operation, GateState][] {
   const states = new Map<string, GateState>();
   return operations.flatMap((operation): [Operation, GateState][] => {
     const { directory } = operation;
     const state = states.getOrInsertComputed(directory, () => gateState(caller, settingsFor(directory, loaded)));
     if (!isWatched(operation, state, caller.agent === undefined || caller.isUsersHook ? "outside" : "inside"))
       return [];
-    const target = judgedTarget(operation, state.protected);
-    const searched = state.switches.length > 0 ? operation : withOutgoingHarms(operation, world);
-    return [[{ ...searched, target, repository: repositoryOf(directory) }, state]];
+    const judged = withoutSecretWords({ ...operation, target: judgedTarget(operation, state.protected) }, label);
+    const searched = state.switches.length > 0 ? judged : withOutgoingHarms(judged, world);
+    return [[{ ...searched, repository: repositoryOf(directory) }, state]];
   });
 }
 
@@ -90,7 +91,7 @@ function candidateOf(operation: Operation, state: GateState, label: Label, world
 
 /** Undefined if nothing is watched. */
 export function assess({ label, operations }: Intent, context: Context): Assessment | undefined {
-  const watched = watchedOf(operations, context);
+  const watched = watchedOf({ label, operations }, context);
   if (watched.length === 0) return undefined;
   const candidates = watched.map(([operation, state]) => candidateOf(operation, state, label, context.world));
   const above = permissionsAbove(context.caller.lineage);

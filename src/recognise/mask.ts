@@ -1,9 +1,11 @@
 /** Hides the credentials in a command's arguments before they are shown or stored. */
 import { programName } from "../os/paths";
+import { isPresent } from "../os/quick-files";
 import { MASK, maskWords } from "../secrets/mask";
+import { secretStarts } from "../secrets/options";
 import { secretPlaces } from "./tables/secrets";
 import { hasTable, tableFor } from "./tools/all-tools";
-import type { Operation } from "./vocabulary";
+import type { Call, Operation } from "./vocabulary";
 
 /** A line that names more tools than this is no real one. */
 const MAX_NAMED_TOOLS = 16;
@@ -69,4 +71,45 @@ export function maskArguments(
   );
   const hidden = new Set(secrets.sort((a, b) => b.length - a.length));
   return maskWords(maskByTables(tool, args)).map((word) => without(word, hidden));
+}
+
+/** The words that are secrets by their place in the command, and that are not shown anywhere else in it. */
+function secretWords({ tool, args }: Pick<Call, "tool" | "args">): Set<string> {
+  const starts = secretStarts(args);
+  const masked = maskByTables(tool, args).map((word, index) => (starts[index] === 0 ? MASK : word));
+  const hidden = args.filter((word, index) => word !== MASK && masked[index] === MASK);
+  return new Set(hidden.filter((secret) => !masked.some((word) => without(word, new Set([secret])) !== word)));
+}
+
+/**
+ * Where a tool has no such option as `--token`, its grammar takes the value for an operand: a package, a database or a
+ * branch. This hides such a word in all that the operation says about itself. `call` is the command that came to the gate.
+ */
+export function withoutSecretWords(operation: Operation, call: Pick<Call, "tool" | "args">): Operation {
+  const command = operation.by ?? call;
+  const secrets = command.tool.startsWith("mcp__") ? new Set<string>() : secretWords(command);
+  if (secrets.size === 0) return operation;
+  const hide = (text: string): string => without(text, secrets);
+  const { directory, remote, subject, target, harms, destinations, describe } = operation;
+  // A directory or a remote that really exists is no secret, and the gate still has to find it.
+  const hideWhole = (text: string): string => (secrets.has(text) ? MASK : text);
+  return {
+    ...operation,
+    directory: isPresent(directory) ? directory : hide(directory),
+    remote: remote && { ...remote, urls: remote.urls.map(hideWhole) },
+    subject: subject && hide(subject),
+    destinations: destinations?.map(hide),
+    target: target && {
+      ...target,
+      name: target.name && hide(target.name),
+      details: target.details && hide(target.details),
+    },
+    harms: harms?.map((harm) => ({ ...harm, text: hide(harm.text), details: harm.details?.map(hide) })),
+    describe:
+      describe &&
+      ((...args) => {
+        const { harms, lines } = describe(...args);
+        return { harms: harms?.map(hide), lines: lines.map(hide) };
+      }),
+  };
 }

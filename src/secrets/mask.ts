@@ -48,6 +48,12 @@ const SECRET_SHAPES: readonly RegExp[] = [
   /\bidentified +by +(?!password\b)([^\s'"\\;]+)/dgi,
   /\bsetuser [^>\n]{1,200}>(\S+)/dgi,
   /(?:password|secret|\bcrypt|\.auth)\(\s{0,9}(["'][^)]*)/dgi,
+  // A row of a table of settings, whose name is data too.
+  /'[\w.-]{0,60}(?:passw(?:or)?d|secret|token|_key)'\s{0,9},\s{0,9}'((?:[^']|'')*)/dgi,
+  /\bvalue["`]?\s{0,9}=\s{0,9}'((?:[^']|''){1,2000})'(?=[^;]{0,200}?'[\w.-]{0,60}(?:passw(?:or)?d|secret|token|_key)')/dgi,
+  // A password that is piped into a program which reads one, and the last operand of `htpasswd -b`.
+  /\b(?:echo|printf) +([^|;&\n]{1,500}?) *\| *(?:sudo +-\w{0,5}S|(?:sudo +)?(?:ch)?passwd|[^|;&\n]{0,200}--(?:password-stdin|with-token))/dg,
+  /\bhtpasswd +-\w{0,5}b[^|;&\n]{0,200} ([^\s|;&]+)/dg,
   /\binsert +into +\S{1,200} ?\([^)]{0,500}?(?:passw|secret|token|_key)[^)]{0,500}\)\s{0,9}values\s{0,9}([^;]+)/dgi,
 ];
 

@@ -27,12 +27,13 @@ function isSecretOption(word: string): boolean {
   return /^(?:--|-[a-z]{3})/.test(word) && NAME.test(word) && !SWITCH.test(word) && isSecretName(word);
 }
 
-/** `put API_KEY value`, `config set requirepass value` and Redis's `AUTH value`. */
+/** `put API_KEY value`, and Redis's `config set requirepass value`, `hset user password value` and `AUTH value`. */
 function followsSecretName(words: readonly string[], index: number): boolean {
   const [verb = "", name = "", value = ""] = [words[index - 2], words[index - 1], words[index]];
   if (name.startsWith("-") || !NAME.test(name) || /^-|=|^to$/i.test(value) || isPlainValue(value)) return false;
   const isSet = /(?:^|:)(?:set|put)$/i.test(verb) && !/^secrets?$/.test(name);
-  return (isSet || (/^[A-Z][A-Z\d_]+$/.test(name) && /\d/.test(value))) && isSecretName(name);
+  const isField = /^hm?set$/i.test(words[index - 3] ?? "");
+  return (isSet || isField || (/^[A-Z][A-Z\d_]+$/.test(name) && /\d/.test(value))) && isSecretName(name);
 }
 
 /** For each word, the position from which it is a secret. Undefined where the words around it do not say so. */

@@ -125,3 +125,20 @@ test("nor does an alias, a commit's subject, a remote's address or the reason fo
   expect((await box.tollgate("deny", id, "--reason", `use MAILER=${SECRET}`)).code).toBe(0);
   expect(await leaks()).toEqual([]);
 });
+
+test("nor does a secret that a tool without such an option takes for an operand", async () => {
+  const { box, ask, leaks } = await watchedSandbox();
+  box.env.AI_AGENT = "test";
+  box.write("work/package.json", JSON.stringify({ name: "shop", version: "1.0.0" }));
+  const lines = [
+    "bun publish --token",
+    "git push origin --token",
+    "git push --password",
+    "gh pr merge --token",
+    "vercel deploy --prod --password",
+    "psql -h db.acme.test -c vacuum --password",
+    "dropdb -h db.acme.test --password",
+  ];
+  for (const line of lines) await ask([...line.split(" "), SECRET]);
+  expect(await leaks()).toEqual([]);
+});
