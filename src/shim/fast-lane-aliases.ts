@@ -1,9 +1,12 @@
 /**
  * Which of git's aliases may take the fast lane. The table knows only their names, and any repository may give a name
  * another meaning. That is safe, because git runs an alias as a child process through the gated exec path, where a push
- * meets the shim again.
+ * meets the shim again. Only a shell alias could get past that path, so the lane is closed to a name that the user's
+ * config gives to one, and `look-up.c` closes it in a repository that has any.
  */
 
+import { dirname, resolve } from "node:path";
+import { expandTilde } from "../os/paths";
 import { capture } from "../os/spawn";
 import { isHarmlessBuiltIn, isPushing } from "../recognise/tools/git/commands";
 
@@ -44,10 +47,38 @@ export function safeAliases(git: string, names: readonly string[]): string[] {
   return safe.length > 0 && runsAliasesAsChildren(git) ? safe.sort() : [];
 }
 
-/** The aliases outside any repository that stand for a built-in which cannot push. */
-export function globalAliases(git: string): string[] {
-  const command = [git, "config", "-z", "--get-regexp", "^alias\\."];
-  const entries = capture(command, { cwd: "/", env: process.env }, TIMEOUT_MS)?.stdout.split("\0") ?? [];
-  const commands = new Map(entries.map((entry) => entry.slice("alias.".length).split(/\s/, 2) as [string, string]));
-  return [...commands].filter(([, command]) => isHarmlessBuiltIn(command)).map(([name]) => name);
+type Setting = [file: string, key: string, value: string];
+
+function settingsOf(git: string, options: readonly string[]): Setting[] {
+  const command = [git, "config", ...options, "--includes", "--show-origin", "-z", "--list"];
+  const output = capture(command, { cwd: "/", env: process.env }, TIMEOUT_MS)?.stdout ?? "";
+  const matches = output.matchAll(/file:([^\0]*)\0([^\n\0]*)\n?([^\0]*)\0/g);
+  return [...matches].map(([, file = "", key = "", value = ""]) => [file, key, value]);
+}
+
+/** git's config outside any repository, with the files that it includes only for some repositories. */
+export interface UserConfig {
+  /** The files that it comes from, and those that it would come from if they were there. */
+  files: string[];
+  /** The aliases that stand for a built-in which cannot push. */
+  harmless: string[];
+  /** All other aliases. One that stands for another alias may come to a shell alias in the end. */
+  others: string[];
+}
+
+export function userConfig(git: string): UserConfig {
+  const { HOME, XDG_CONFIG_HOME, GIT_CONFIG_GLOBAL } = process.env;
+  const always = settingsOf(git, []);
+  const included = always
+    .filter(([, key]) => /^include(if\..*)?\.path$/.test(key))
+    .map(([file, , path]) => resolve(dirname(file), expandTilde(path, HOME)));
+  const settings = [...always, ...included.flatMap((file) => settingsOf(git, ["--file", file]))];
+  const usual = [GIT_CONFIG_GLOBAL || `${HOME}/.gitconfig`, `${XDG_CONFIG_HOME || `${HOME}/.config`}/git/config`];
+  const aliasesWhere = (list: readonly Setting[], test: (meaning: string) => boolean): string[] =>
+    list.flatMap(([, key, value]) => (key.startsWith("alias.") && test(value) ? key.slice("alias.".length) : []));
+  return {
+    files: [...new Set([...usual, ...included, ...settings.map(([file]) => file)])],
+    harmless: aliasesWhere(always, (meaning) => isHarmlessBuiltIn(meaning.split(/\s/, 1)[0] ?? "")),
+    others: aliasesWhere(settings, (meaning) => !isHarmlessBuiltIn(meaning.split(/\s/, 1)[0] ?? "")),
+  };
 }

@@ -22,12 +22,20 @@ import { hasFastLane, inHome, launcherFile, MANIFEST, runsDirectory, watchFiles 
 import { isOffByVariable } from "../state/switch";
 import { isWatchedOnlyInAgents } from "./agent-only";
 import { gatedExecPath, XCODE_CHOICE } from "./exec-path";
-import { globalAliases, safeAliases } from "./fast-lane-aliases";
+import { safeAliases, userConfig } from "./fast-lane-aliases";
 import { isNamedInConfig } from "./listed";
 import { candidates, isMiseShim, isScript, isTollgate, realExecPath } from "./real-tool";
 
 /** They choose the home, or switch tollgate off. */
 const VARIABLES: readonly string[] = ["TOLLGATE", "TOLLGATE_HOME", "HOME"];
+
+/** They choose the files of git's config. */
+const CONFIG_VARIABLES: readonly string[] = [
+  "XDG_CONFIG_HOME",
+  "GIT_CONFIG_GLOBAL",
+  "GIT_CONFIG_SYSTEM",
+  "GIT_CONFIG_NOSYSTEM",
+];
 
 /** Where the real tool is, and the lines that say why it is that one. */
 interface Choice {
@@ -78,6 +86,21 @@ function homeFacts(): Line[] {
   ];
 }
 
+/**
+ * The names that may pass, after the facts which show that the user's config gives them no other meaning. The built-ins
+ * get their answer first, because it does not rest on these facts.
+ */
+function aliasLines(real: string, aliases: readonly string[]): Line[] {
+  if (aliases.length === 0) return [];
+  const facts = userConfig(real).files.map(line.untouched);
+  // The config is read again, because a fact must be observed before it is relied on.
+  const { others } = userConfig(real);
+  const names = safeAliases(real, aliases).filter((name) => !others.includes(name.toLowerCase()));
+  return names.length === 0
+    ? []
+    : [line.program(real), ...CONFIG_VARIABLES.map(line.variable), ...facts, ...names.map(line.alias)];
+}
+
 /** git's built-ins that cannot push pass for everyone, and so do `aliases`, with the gated exec path. */
 function gitAnswer(real: string, aliases: readonly string[]): Line[] | undefined {
   const { GIT_EXEC_PATH } = process.env;
@@ -92,10 +115,10 @@ function gitAnswer(real: string, aliases: readonly string[]): Line[] | undefined
   return [
     ...facts,
     ...[...new Set([gatedPath, execPath, GIT_EXEC_PATH || gatedPath])].map(line.file),
-    ...safeAliases(real, aliases).map(line.alias),
     // git itself is also in its exec path. Anything else, such as a Mac's /usr/bin/git, is a wrapper.
     ...(isSameProgram(real, `${execPath}/git`) ? [] : [line.note()]),
     line.setting(`GIT_EXEC_PATH=${gatedPath}`),
+    ...aliasLines(real, aliases),
   ];
 }
 
@@ -145,7 +168,7 @@ export function prepareFastLane(): void {
     const [git] = candidates("git");
     const gatedPath = git && gatedExecPath(git, { args: [], env: process.env })?.GIT_EXEC_PATH;
     if (!gatedPath) return;
-    rememberAnswer("git", globalAliases(git));
+    rememberAnswer("git", userConfig(git).harmless);
     process.env = { ...given, PATH: `${gatedPath}:${PATH}`, GIT_EXEC_PATH: gatedPath };
     rememberAnswer("git");
   } finally {

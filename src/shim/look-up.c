@@ -9,7 +9,8 @@ typedef unsigned long u64;
 typedef unsigned int u32;
 typedef unsigned short u16;
 
-enum { PATH_BYTES = 4096, NAME_BYTES = 255, DIGEST_DIGITS = 16 };
+enum { PATH_BYTES = 4096, NAME_BYTES = 255, DIGEST_DIGITS = 16, CONFIG_BYTES = 65536, MAX_DEPTH = 24 };
+enum { FILE_TYPE = 0170000, DIRECTORY = 0040000 };
 
 /* Times are in nanoseconds. */
 struct status { u64 mode, inode, size, modified, changed; };
@@ -71,6 +72,11 @@ static char *name_in(char *path) {
   return name;
 }
 
+static int contains(const char *text, const char *part) {
+  for (; *text; text++) if (after(text, part)) return 1;
+  return 0;
+}
+
 /* The command line. */
 
 struct command {
@@ -82,6 +88,7 @@ struct command {
 
 /* False if the words are not known to be harmless. */
 static int read_git_words(char **word, struct command *command) {
+  char **first = word;
   for (; *word; word++) {
     if (listed(INERT_WORDS, *word)) return 1;
     if (**word != '-') break;
@@ -89,9 +96,69 @@ static int read_git_words(char **word, struct command *command) {
   }
   if (!*word) return 0;
   if (!listed(OTHER_COMMANDS, *word)) command->alias = *word;
+  /* An option may choose another repository or define the alias anew. */
+  if (command->alias && word != first) return 0;
   command->may_start_commands = 1;
   while (*++word) if (listed(DOUBTFUL_ARGUMENTS, *word)) return 0;
   return 1;
+}
+
+/*
+ * Aliases. A shell alias can start git by its path, past every shim, so only the engine may pass one. The table answers
+ * for the user's own config. These functions answer for the repository's, by looking for the `!` of any shell alias.
+ */
+
+/* Reads a whole file as text. False if it is missing, empty or too long. */
+static int read_text(const char *path, char *into, u64 limit) {
+  u64 size = read_file(path, into, limit);
+  if (size == limit) return 0;
+  into[size] = 0;
+  return size > 0;
+}
+
+static int is_plain_config(const char *path) {
+  char text[CONFIG_BYTES];
+  if (!read_text(path, text, sizeof text)) return 0;
+  for (char *each = text; *each; each++) if (*each >= 'A' && *each <= 'Z') *each += 'a' - 'A';
+  return !contains(text, "!") && !contains(text, "[include") && !contains(text, "worktreeconfig");
+}
+
+/* `path` is a `.git` file, and its directory ends at `name`. It leads to a submodule's or a worktree's git directory. */
+static int links_to_plain_config(char *path, char *name) {
+  char text[PATH_BYTES / 2];
+  struct status unused;
+  const char *target = read_text(path, text, sizeof text) ? after(text, "gitdir: ") : 0;
+  if (!target) return 0;
+  char *end = copy(*target == '/' ? path : name, target);
+  if (end[-1] == '\n') end--;
+  copy(end, "/commondir");
+  if (read_status(path, 1, &unused)) {
+    if (!read_text(path, text, sizeof text) || !equal(text, "../..\n")) return 0;
+    end = copy(end, "/../..");
+  }
+  copy(end, "/config");
+  return is_plain_config(path);
+}
+
+/* False outside a working tree too, since that may be a bare repository. */
+static int repository_has_no_shell_alias(char **environment) {
+  for (; *environment; environment++) {
+    if (after(*environment, "GIT_DIR=") || after(*environment, "GIT_COMMON_DIR=")) return 0;
+    if (after(*environment, "GIT_CONFIG_") && (contains(*environment, "!") || contains(*environment, "nclude"))) return 0;
+  }
+  char path[PATH_BYTES], *name = path;
+  struct status status;
+  for (int depth = 0; depth < MAX_DEPTH; depth++, name = copy(name, "../")) {
+    char *end = copy(name, ".git");
+    if (read_status(path, 1, &status)) {
+      if ((status.mode & FILE_TYPE) != DIRECTORY) return links_to_plain_config(path, name);
+      copy(end, "/config");
+      return is_plain_config(path);
+    }
+    copy(name, "HEAD");
+    if (read_status(path, 1, &status)) return 0;
+  }
+  return 0;
 }
 
 /* The table. os/prelude-table.ts describes its format, and observes the same facts in the same way. */
@@ -257,6 +324,7 @@ static void pass_through(const char *binary, char **argv, char **environment) {
     if (kind == 'N') entry.wants_note = 1;
     if (kind == 'E' && command.may_start_commands) entry.setting = subject;
     if (kind != 'X' || (command.alias && !entry.lists_alias)) continue;
+    if (command.alias && !repository_has_no_shell_alias(environment)) return;
     if (!entry.wants_note || leave_first_note()) become(subject, argv, environment, entry.setting);
     return;
   }

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { withoutPrelude } from "../../scripts/prelude";
 import { TABLE_BYTES } from "../../src/os/prelude-table";
 import { HAS_LANE, HAS_LAUNCHER, tookLane, withProbe } from "../support/fast-lane";
-import { BINARY, installed, Sandbox } from "../support/sandbox";
+import { BINARY, installed, REAL_GIT, Sandbox } from "../support/sandbox";
 import { Terminal } from "../support/terminal";
 
 const WATCH_STATUS = '{"default_action":"deny","watch":[{"tool":"git","id":"look","command":["status"]}]}';
@@ -166,7 +166,7 @@ describe.skipIf(!HAS_LANE)("the fast lane (needs Linux, and a build that has it)
       expect([await tookLaneAs(box, "settings"), await tookLaneAs(box, "ed")]).toEqual([true, false]);
     });
 
-    test.each(["push", "-c a.b=c push -f", "!git push", "!cd . && git-push", "other"])(
+    test.each(["push", "-c a.b=c push -f", "!git push", "!cd . && git-push", "other", `!${REAL_GIT} push`])(
       "that is then redefined as `%s` is still gated",
       async (meaning) => {
         const box = await withAlias("ed");
@@ -176,6 +176,36 @@ describe.skipIf(!HAS_LANE)("the fast lane (needs Linux, and a build that has it)
         expect([(await box.sh("git ed")).code, box.pushed()]).toEqual([77, false]);
       },
     );
+
+    test.each([
+      ["the user's config", 'git config --unset alias.ed; git config --global alias.ed "$PUSH"', "git ed"],
+      [
+        "a file that the user's config includes for this repository",
+        `git config --unset alias.ed; git config -f ~/more alias.ed "$PUSH"
+         git config --global includeIf.gitdir:work/.path more; git status`,
+        "git ed",
+      ],
+      [
+        "a file that the repository includes",
+        'git config -f ~/more alias.ed "$PUSH"; git config include.path ~/more',
+        "git ed",
+      ],
+      ["the repository above", 'git config alias.ed "$PUSH"; mkdir -p a/b', "cd a/b; git ed"],
+      ["the repository of a worktree", 'git config alias.ed "$PUSH"; git worktree add ../tree', "cd ../tree; git ed"],
+      ["another repository", 'git config alias.ed "$PUSH"; git init ../other', "cd ../other; git -C ../work ed"],
+      ["an option", "", 'git -c alias.ed="$PUSH" ed'],
+    ])("that %s redefines as git by its path is still gated", async (_, redefine, line) => {
+      const box = await withAlias("ed");
+      box.env.PUSH = `!${REAL_GIT} push origin main`;
+      await box.sh(redefine);
+      expect([(await box.sh(line)).code, box.pushed()]).toEqual([77, false]);
+    });
+
+    test("takes the lane in a subdirectory of a worktree", async () => {
+      const box = await withAlias("ed");
+      await box.sh("git worktree add ../tree; mkdir ../tree/web");
+      expect((await box.sh("cd ../tree/web; ulimit -Sn 77; GIT_EDITOR='ulimit -Sn #' git ed")).out).toBe("77\n");
+    });
 
     test.each(["psuh", "pusg", "ush"])(
       "named %s is not remembered, since git may correct that to push",
