@@ -101,6 +101,7 @@ export const ansible: Table = {
     switches: `${RUNS_NOTHING} --become --step`,
     help: "-h",
   },
+  secrets: [{ settings: "-e --extra-vars" }],
   read,
   patterns: PATTERNS,
   passes: ["ansible-playbook -i hosts site.yml --check --diff", "ansible all -m ping", "ansible web -a uptime"],

@@ -1,6 +1,6 @@
 /** The tools that deploy an application to AWS: the CDK, SAM, the Serverless Framework and SST. */
 import { withTilde } from "../../os/paths";
-import { awsProfile } from "../clouds/accounts";
+import { awsProfile, awsTarget } from "../clouds/accounts";
 import type { Line, Table } from "../tables/format";
 import { lookUp } from "../tables/sources";
 import type { Target, World } from "../vocabulary";
@@ -16,8 +16,13 @@ function stackTarget(stack: string | undefined, line: Line, world: World): Targe
   return { name, ...(!(stack && profile) && { implicit: true }) };
 }
 
+/** The CDK and SAM follow aws's setting for another server, such as LocalStack. */
+function isEmulated(line: Line, world: World): boolean | undefined {
+  return awsTarget({ ...line, words: ["cloudformation"] }, world).local;
+}
+
 function cdkTarget(line: Line, world: World): Target {
-  return stackTarget(line.words.slice(1).toSorted().join("+"), line, world);
+  return { ...stackTarget(line.words.slice(1).toSorted().join("+"), line, world), local: isEmulated(line, world) };
 }
 
 export const cdk: Table = {
@@ -62,6 +67,7 @@ function samTarget(line: Line, world: World): Target {
   const withProfile = { ...line, env: { ...line.env, AWS_PROFILE: setting("profile") ?? line.env.AWS_PROFILE } };
   return {
     ...stackTarget(setting("stack_name"), withProfile, world),
+    local: isEmulated(withProfile, world),
     ...(environment !== "default" && { alias: environment, details: `configuration ${environment}` }),
   };
 }

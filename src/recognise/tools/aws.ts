@@ -2,13 +2,10 @@
 import { copiesToThisMachine, movesFromThisMachine } from "../clouds/buckets";
 import type { Line, Resolved, Table } from "../tables/format";
 import { certainlyIs } from "../tables/match";
-import type { Reading, World } from "../vocabulary";
+import type { Reading, Target, World } from "../vocabulary";
 import { among, last, values } from "./options";
 import { field, parseJson, readData, strings } from "./project";
 import { cut, splitWords } from "./words";
-
-const accounts = (): typeof import("../clouds/accounts") => require("../clouds/accounts");
-const payloads = (): typeof import("../clouds/payloads") => require("../clouds/payloads");
 
 /** An indented line continues the value before it, and a `;` starts no comment. The `ini` package knows neither. */
 function aliasIn(content: string, name: string): string | undefined {
@@ -29,7 +26,8 @@ function resolve(line: Line, world: World): Resolved {
 }
 
 function readSql(line: Line): Reading {
-  return payloads().readStatements(values(line, "--sql --sqls --query-string --statement"), line);
+  const { readStatements } = require("../clouds/payloads") as typeof import("../clouds/payloads");
+  return readStatements(values(line, "--sql --sqls --query-string --statement"), line);
 }
 
 /** The parameters of a document for Systems Manager are JSON, or in the short form `commands=["uptime"]`. */
@@ -49,7 +47,17 @@ function readSystemsManager(line: Line): Reading {
   // A tunnel changes nothing, and what goes through it is judged by its own tool.
   if (/^AWS-Start(PortForwarding|SSH)Session/.test(document ?? "")) return {};
   const runsShell = among(document, "AWS-RunShellScript AWS-StartInteractiveCommand AWS-StartNonInteractiveCommand");
-  return payloads().readShellLines(runsShell ? values(line, "--parameters").flatMap(commandsIn) : [], line);
+  const { readShellLines } = require("../clouds/payloads") as typeof import("../clouds/payloads");
+  return readShellLines(runsShell ? values(line, "--parameters").flatMap(commandsIn) : [], line);
+}
+
+function target(line: Line, world: World): Target {
+  return (require("../clouds/accounts") as typeof import("../clouds/accounts")).awsTarget(line, world);
+}
+
+function readContainerCommand(line: Line): Reading {
+  const { readShellLines } = require("../clouds/payloads") as typeof import("../clouds/payloads");
+  return readShellLines(values(line, "--command"), line);
 }
 
 export const aws: Table = {
@@ -67,17 +75,17 @@ export const aws: Table = {
       --recursive --dryrun --delete --no-progress --only-show-errors --size-only --exact-timestamps`,
   },
   secrets: [
-    { options: "--secret-string --secret-binary --plaintext --user-data --token-code --key-material --private-key" },
-    { only: "ssm put-parameter", options: "--cli-input-json" },
-    { only: "secretsmanager", options: "--cli-input-json --cli-input-yaml" },
+    { only: "ec2|lightsail", options: "--user-data" },
+    { only: "kms", options: "--plaintext" },
+    { only: "secretsmanager, ssm put-parameter", options: "--cli-input-json --cli-input-yaml" },
   ],
-  target: (line, world) => accounts().awsTarget(line, world),
+  target,
   unless: "--dryrun --dry-run --generate-cli-skeleton --invocation-type=DryRun",
   readers: {
     "athena start-query-execution, rds-data|redshift-data|dynamodb execute-statement": readSql,
     "rds-data|redshift-data batch-execute-statement": readSql,
     "ssm send-command|start-session": readSystemsManager,
-    "ecs execute-command": (line) => payloads().readShellLines(values(line, "--command"), line),
+    "ecs execute-command": readContainerCommand,
   },
   reads: {
     verbAt: 1,

@@ -1,10 +1,7 @@
 /** Checked against the Azure CLI's own list of commands. scripts/test-clouds repeats that. */
 import type { Line, Table } from "../tables/format";
-import type { Reading } from "../vocabulary";
+import type { Reading, Target, World } from "../vocabulary";
 import { among, last, values } from "./options";
-
-const accounts = (): typeof import("../clouds/accounts") => require("../clouds/accounts");
-const payloads = (): typeof import("../clouds/payloads") => require("../clouds/payloads");
 
 function readRequest(line: Line): Reading {
   const method = last(line, "-m --method --http-method")?.toLowerCase() ?? "get";
@@ -17,7 +14,16 @@ function copiesToThisMachine(line: Line): boolean {
 }
 
 function readRemoteCommand(line: Line): Reading {
-  return payloads().readShellLines(values(line, "--scripts --command --exec-command"), line);
+  const { readShellLines } = require("../clouds/payloads") as typeof import("../clouds/payloads");
+  return readShellLines(values(line, "--scripts --command --exec-command"), line);
+}
+
+function target(line: Line, world: World): Target {
+  return (require("../clouds/accounts") as typeof import("../clouds/accounts")).azTarget(line, world);
+}
+
+function readSsh(line: Line): Reading {
+  return (require("../clouds/payloads") as typeof import("../clouds/payloads")).readSsh(line);
 }
 
 export const az: Table = {
@@ -26,7 +32,7 @@ export const az: Table = {
   options: {
     style: "argparse",
     abbreviations: true,
-    valued: `--subscription -o --output --query -g --resource-group --ids --scope --account-name --connection-string
+    valued: `--subscription -o --output --query -g --resource-group --resource --ids --scope --account-name --connection-string
       --method --http-method --url --uri --command --exec-command`,
     valuedIn: { rest: "-m", "storage copy": "-d --destination" },
     lists: "--scripts",
@@ -38,11 +44,11 @@ export const az: Table = {
     { only: "webapp|functionapp config container", options: "-p -w" },
     { options: "--sas-token --custom-data --shared-key" },
   ],
-  target: (line, world) => accounts().azTarget(line, world),
+  target,
   unless: "--dryrun --dry-run --what-if",
   readers: {
     "rest, devops invoke": readRequest,
-    "ssh vm|arc, network bastion ssh": (line) => payloads().readSsh(line),
+    "ssh vm|arc, network bastion ssh": readSsh,
     "vm|vmss run-command invoke, aks command invoke, container|containerapp exec": readRemoteCommand,
   },
   reads: {
@@ -53,7 +59,8 @@ export const az: Table = {
       extension, cloud, cache, account set|clear, bicep build*|decompile*|format|generate-params|install|restore,
       bicep uninstall|upgrade, devops configure, repos pr checkout, ssh config|cert, aks install-cli, aks command result,
       network bastion tunnel, webapp create-remote-connection, group|container|ts export, deployment * export,
-      network dns|private-dns zone export, policy state summarize`,
+      network dns|private-dns zone export, policy state summarize, deployment * create -w,
+      vm|vmss create --validate`,
   },
   patterns: [
     {

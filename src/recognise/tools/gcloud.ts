@@ -5,8 +5,6 @@ import { anyIsOn } from "../tables/match";
 import type { Reading, Target, World } from "../vocabulary";
 import { among, values } from "./options";
 
-const payloads = (): typeof import("../clouds/payloads") => require("../clouds/payloads");
-
 const DELETE: TablePattern = { id: "gcloud-delete", summary: "deleting anything", deletes: true, examples: [] };
 const WRITE: TablePattern = {
   id: "gcloud-write",
@@ -33,6 +31,15 @@ function readScp(line: Line): Reading {
   return { operations: uploads ? [{ pattern: WRITE.id, directory: line.cwd }] : [], transports: ["ssh-*"] };
 }
 
+function readSsh(line: Line): Reading {
+  return (require("../clouds/payloads") as typeof import("../clouds/payloads")).readSsh(line);
+}
+
+function readSql(line: Line): Reading {
+  const { readStatements } = require("../clouds/payloads") as typeof import("../clouds/payloads");
+  return readStatements(values(line, "--sql"), line);
+}
+
 export const gcloud: Table = {
   names: ["gcloud"],
   agentOnly: true,
@@ -48,9 +55,9 @@ export const gcloud: Table = {
   secrets: [{ options: "--key-string --plaintext" }],
   target,
   readers: {
-    "compute|cloud-shell|workstations ssh, compute tpus * ssh, app instances ssh": (line) => payloads().readSsh(line),
+    "compute|cloud-shell|workstations ssh, compute tpus * ssh, app instances ssh": readSsh,
     "compute|cloud-shell scp, compute tpus * scp, app instances scp": readScp,
-    "spanner databases execute-sql": (line) => payloads().readStatements(values(line, "--sql"), line),
+    "spanner databases execute-sql": readSql,
   },
   reads: {
     verbFrom: 1,
@@ -129,7 +136,9 @@ export const gsutil: Table = {
   names: ["gsutil"],
   agentOnly: true,
   options: {
-    valued: "-h -o -u -i",
+    valued: "-h -o",
+    // These take a value before the command, and none after `rsync`.
+    optional: "-u -i",
     valuedIn: { "cp|mv|rsync": "-a -j -L -s -x -y -z" },
     complete: true,
   },

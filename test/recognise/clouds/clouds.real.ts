@@ -15,7 +15,7 @@ test.skipIf(!canRun("aws", "moto_server"))("what passes leaves moto as it was (n
   const table = "--table-name orders";
   const queue = "--queue-url http://aws.acme.test:5000/123456789012/jobs";
   // moto's own dump keeps what has been deleted, so the lists are added.
-  const dump = "curl -sf http://localhost:5000/moto-api/data.json; aws s3 ls; aws s3 ls shop; aws dynamodb list-tables";
+  const dump = "aws s3 ls; aws s3 ls shop; aws dynamodb list-tables; curl -sf http://localhost:5000/moto-api/data.json";
   const state = async () => (await box.sh(dump)).out;
   const runWrites = async (lines: string) => {
     for (const line of linesOf(lines)) {

@@ -69,6 +69,9 @@ const CASES = {
     pulumi -C infra stack ls
     pulumi config rm size
     cdk --profile prod diff
+    AWS_ENDPOINT_URL=http://localhost:4566 cdk deploy
+    AWS_ENDPOINT_URL=http://localhost:4566 sam deploy
+    az deployment group create -g shop -w
     sam local invoke Charge
     sls deploy list functions
     terraform state rm -dry-run aws_s3_bucket.assets
@@ -138,6 +141,7 @@ const CASES = {
     gcloud --quiet run services delete list
     gcloud compute ssh web --command 'rm -r /srv'
     gsutil -m rsync -rd dist gs://shop-site
+    gsutil -u shop rsync -i -d dist gs://shop-site
     az --only-show-errors vm delete -g shop -n web
     az keyvault secret purge -n key
     pulumi state delete urn
@@ -205,7 +209,13 @@ test.each([
   "sls deploy --param=db=VALUE",
   "sst secret set Db VALUE",
   "ansible-playbook site.yml -e db=VALUE",
+  `ansible-playbook site.yml -e '{"db":"VALUE"}'`,
 ])("the secret in `%s` is masked", (line) => {
   const [tool, ...args] = commandLine(line.replace("VALUE", "Tr0ub4dor&3x")).command;
   expect(maskArguments(tool, args).join(" ")).not.toContain("Tr0ub");
+});
+
+test("what an aws command acts on stays visible", () => {
+  const args = ["s3api", "delete-object", "--bucket", "shop", "--key", "logo.png"];
+  expect(maskArguments("aws", args)).toEqual(args);
 });
