@@ -41,7 +41,7 @@ export const az: Table = {
   },
   secrets: [
     { only: "login, ad, acr, sql, mysql, mariadb, postgres, container", options: "-p" },
-    { only: "webapp|functionapp config container", options: "-p -w" },
+    { only: "webapp create, functionapp create, logicapp create", options: "-w" },
     { options: "--sas-token --custom-data --shared-key" },
   ],
   target,
