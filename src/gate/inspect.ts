@@ -1,6 +1,7 @@
 /** Runs an operation's own search for harm, such as listing the files of a tarball. */
 import { errorText } from "../os/errors";
 import type { Inspection, Operation, World } from "../recognise/vocabulary";
+import { tookTooLong, withTimeLimit } from "./time-limit";
 
 const INSPECTION_SECONDS = 15;
 
@@ -11,11 +12,11 @@ function failed(cause: string): Inspection {
 
 async function inspectInTime(operation: Operation, world: World, seconds: number): Promise<Inspection | undefined> {
   let timer: Timer | undefined;
-  const timeout = new Promise<Inspection>((resolve) => {
-    timer = setTimeout(resolve, seconds * 1000, failed(`the check took more than ${seconds} seconds`));
+  const timeout = new Promise<never>((_, reject) => {
+    timer = setTimeout(reject, seconds * 1000, tookTooLong(seconds));
   });
   try {
-    return await Promise.race([operation.inspect?.(world), timeout]);
+    return await Promise.race([operation.inspect?.(withTimeLimit(world, seconds)), timeout]);
   } catch (error) {
     return failed(errorText(error));
   } finally {
@@ -30,9 +31,10 @@ export async function inspected(
   seconds: number = INSPECTION_SECONDS,
 ): Promise<Operation> {
   if (!operation.inspect) return operation;
-  const { harms = [], lines = [] } = (await inspectInTime(operation, world, seconds)) ?? {};
+  const { harms = [], lines = [], covers = operation.covers } = (await inspectInTime(operation, world, seconds)) ?? {};
   return {
     ...operation,
+    covers,
     harms: [...(operation.harms ?? []), ...harms],
     describe(...args) {
       const own = operation.describe?.(...args);

@@ -1,5 +1,6 @@
 /** The lines above the question: the harm, then what would change. */
 
+import { errorText } from "../os/errors";
 import { withTilde } from "../os/paths";
 import { counted, listOf, printable } from "../os/text";
 import { remoteIdentity } from "../policy/remote";
@@ -9,9 +10,12 @@ import { isPush, type Operation, type Push, type RefUpdate, type World } from ".
 import { type Git, gitIn, linesOf, rangeOf } from "../remote/git";
 import { maskText } from "../secrets/mask";
 import { harmOf } from "./harm";
+import { withTimeLimit } from "./time-limit";
 
 /** What git cannot tell about the commits within this time is left out. */
 const PREVIEW_MS = 1500;
+/** For what the operations say about themselves, all together. */
+const DETAILS_SECONDS = 6;
 const SHOWN_COMMITS = 5;
 const SHOWN_REFS = 4;
 const LONGEST_LINE = 200;
@@ -20,6 +24,8 @@ interface Preview {
   harms: string[];
   lines: string[];
 }
+
+type Details = ReturnType<NonNullable<Operation["describe"]>>;
 
 export function shortRef(ref: string): string {
   return ref.replace(/^refs\/heads\//, "").replace(/^refs\/tags\//, "tag ");
@@ -42,7 +48,11 @@ function describeRefs({ updates = [], destinations = [], findings }: Partial<Pus
 }
 
 /** The repository is named beside it. */
-function describeSubject({ pattern, subject, remote }: Operation): string | undefined {
+function describeSubject(operation: Operation): string | undefined {
+  const { pattern, subject, remote } = operation;
+  const action = operation.action?.();
+  // The actions of gh are whole phrases, which name their subject.
+  if (action) return subject && !pattern.startsWith("gh-") ? `${action} ${subject}` : action;
   return pattern.startsWith("gh-pr-") && remote?.urls.length
     ? subject?.replace(/^\S+#(?=\d+$)/, "pull request ")
     : subject;
@@ -57,9 +67,11 @@ function describeRemote({ remote }: Operation): string {
 function describePlace(operation: Operation): string {
   const { target } = operation;
   const remote = describeRemote(operation);
-  if (remote || !target?.name) return remote || "unknown target";
+  if (remote) return remote;
+  if (!target?.name) return target?.kind ? `unknown target (no ${target.kind} was found)` : "unknown target";
   const remarks = [target.details, target.protected && "protected", target.local && "on this machine"].filter(Boolean);
-  return withTilde(target.name) + (remarks.length > 0 ? ` (${remarks.join(", ")})` : "");
+  const name = [target.kind, withTilde(target.name)].filter(Boolean).join(" ");
+  return name + (remarks.length > 0 ? ` (${remarks.join(", ")})` : "");
 }
 
 /** What the commits are measured against: the branch as it stands, so that pushing old work to main shows all of it. */
@@ -99,14 +111,23 @@ function staleness({ findings }: Partial<Push>): string[] {
 
 /** A number or a name alone says little, so an operation with no details of its own gets its pattern's summary. */
 function summaryOf(operation: Operation): string[] {
-  const summary =
-    operation.pattern.startsWith("git-push") || operation.release ? undefined : findPattern(operation.pattern)?.summary;
+  const { pattern, release, action } = operation;
+  const isSaid = pattern.startsWith("git-push") || release || (pattern.startsWith("gh-") && action);
+  const summary = isSaid ? undefined : findPattern(pattern)?.summary;
   return summary ? [summary] : [];
 }
 
-function describe(operation: Operation, world: World, online: boolean, ms: number): Preview {
+/** The question is put even if its details fail, and says that they are missing. */
+function detailsOf(operation: Operation, world: World, online: boolean): Details | undefined {
+  try {
+    return operation.describe?.(world, online);
+  } catch (error) {
+    return { lines: [`What it would change could not be found out: ${errorText(error)}`] };
+  }
+}
+
+function describe(operation: Operation, own: Details | undefined, world: World, ms: number): Preview {
   const commits = isPush(operation) ? describeCommits(operation, gitIn(operation.git, world, ms)) : undefined;
-  const own = operation.describe?.(world, online);
   const what = `${describeSubject(operation) ?? describeRefs(operation)} → ${describePlace(operation)}`.trimStart();
   const headline = `  ${withTilde(operation.directory)}  ${what}${commits?.total ?? ""}`.trimEnd();
   return {
@@ -127,8 +148,10 @@ export function preview(
   online: boolean,
   notes: readonly string[],
 ): Preview {
+  const limited = withTimeLimit(world, DETAILS_SECONDS);
+  const details = operations.map((operation) => detailsOf(operation, limited, online));
   const deadline = performance.now() + PREVIEW_MS;
-  const previews = operations.map((operation) => describe(operation, world, online, deadline - performance.now()));
+  const previews = operations.map((each, at) => describe(each, details[at], world, deadline - performance.now()));
   const unique = (blocks: string[][]): string[] =>
     [...new Map(blocks.map((lines) => [lines.join(), lines])).values()].flat();
   const safe = (line: string): string => {

@@ -3,7 +3,7 @@ import { readFileSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { attempt } from "../os/errors";
 import { isTerminal } from "../os/terminal";
-import { counted } from "../os/text";
+import { counted, sha256 } from "../os/text";
 import { type Entry, isArchive, unpack } from "../secrets/archives";
 import { findSecrets, type Secret } from "../secrets/detect";
 import { isSearchable } from "../secrets/files";
@@ -55,7 +55,7 @@ export function inspectInput({ stdin }: Pick<Call, "stdin">): Inspection {
     ...secret,
     where: "its input",
   }));
-  return { harms: [...harmsOfLeaks(leaks), ...gaps] };
+  return { harms: [...harmsOfLeaks(leaks), ...gaps], covers: sha256(text) };
 }
 
 /** twine, uv and gh expand a `*` themselves if the shell has left it. */
@@ -70,13 +70,14 @@ const DEEPEST_ARCHIVE = 2;
  * Archives are searched inside. A file that does not exist is left to the tool's own complaint, and a pipe is left alone,
  * because reading it would take its content from the tool.
  */
-export function secretsInFiles(paths: readonly string[], cwd: string): Harm[] {
+export function secretsInFiles(paths: readonly string[], cwd: string, checkTime?: () => void): Harm[] {
   const tooLarge = `the files have more than ${SEARCHED_MEGABYTES} MB`;
   const leaks: Leak[][] = [];
   let gap: string | undefined;
   let bytesLeft = SEARCHED_MEGABYTES * MEGABYTE;
 
   function search(entry: Entry, archive?: string, depth = 0): void {
+    checkTime?.();
     if (isArchive(entry.path) && depth < DEEPEST_ARCHIVE) {
       for (const inner of unpack(entry, bytesLeft)) search(inner, archive ?? entry.path, depth + 1);
     } else if (isSearchable(entry.path)) {
@@ -95,6 +96,8 @@ export function secretsInFiles(paths: readonly string[], cwd: string): Harm[] {
       if (stats.size > bytesLeft) gap ??= tooLarge;
       else search({ path, data: readFileSync(file) });
     } catch (error) {
+      // Being out of time ends the whole search, and is not the fault of this file.
+      checkTime?.();
       gap ??= error instanceof RangeError ? tooLarge : `${path} cannot be read`;
     }
   }

@@ -91,6 +91,8 @@ export interface Harm {
 export interface Target {
   /** One short string such as `prod-eu` or `db.acme.test/shop`, or null if it cannot be told. */
   name: string | null;
+  /** What sort of place it is, where the name alone does not say: `context`, `profile`. */
+  kind?: string;
   /** Another name by which the command knows it, such as a `Host` of ssh's config. That can make it protected too. */
   alias?: string;
   /** The place is on this machine. */
@@ -108,6 +110,8 @@ export interface Inspection {
   harms?: readonly Harm[];
   /** Lines for the question. */
   lines?: readonly string[];
+  /** A hash of what was inspected. An approval is tied to it. */
+  covers?: string;
 }
 
 /** What a watched command would do. */
@@ -153,6 +157,8 @@ export interface Operation {
   release?: boolean;
   /** What is acted on, for the preview: `acme/shop`, `shop@1.2.0`. */
   subject?: string;
+  /** What it does, for the first line of the preview: `rerun workflow run 42`, `aws s3 sync`. */
+  action?(): string | undefined;
   /** More for a person who is being asked. It may take a few seconds, and uses the network only if `online`. */
   describe?(world: World, online: boolean): { harms?: string[]; lines: string[] };
 }
@@ -258,6 +264,8 @@ export interface World {
   processes(): readonly { pid: number; command: string }[];
   /** The ports and the paths of the sockets that a process listens on. */
   listeners(pid: number): readonly string[];
+  /** Throws once the time for an inspection is up. Long work that asks nothing else of the world calls it as it goes. */
+  checkTime?(): void;
   /** What grammars have made of files already. */
   memo: Map<string, unknown>;
 }

@@ -5,6 +5,8 @@ import { isPatternOn } from "../../src/policy/patterns";
 import { applyRules } from "../../src/policy/rules";
 import { judgedTarget } from "../../src/policy/targets";
 import { ruleWarnings } from "../../src/policy/warnings";
+import { secretsInFiles } from "../../src/recognise/leaks";
+import { realWorld } from "../../src/recognise/real-world";
 
 const PRESET = { file: "config", protected: ["billing-*"] };
 const harm = (kind: string) => [{ kind, text: kind }];
@@ -64,11 +66,21 @@ describe("harm", () => {
     expect(actionFor(push({ harms: harm("secret") }), [{ action: "allow", safe: true }], more)).toBe("allow");
   });
 
+  function searchForEver(world) {
+    for (;;) secretsInFiles([import.meta.path], "/", world.checkTime);
+  }
+
   test.each([
     ["fails", () => Promise.reject(new Error("no tarball")), "no tarball"],
     ["never ends", () => new Promise(() => {}), "took more than"],
+    ["never gives way to the timer", searchForEver, "took more than"],
+    ["waits for a program", (world) => world.git(["60"], { cwd: "/", env: {} }, 60_000), "took more than"],
   ])("an inspection that %s counts as harm", async (_, inspect, cause) => {
-    const { harms } = await inspected(push({ inspect }), {}, 0.01);
+    const { harms } = await inspected(
+      push({ inspect }),
+      realWorld(() => Bun.which("sleep")),
+      0.01,
+    );
     expect(harms).toEqual([{ kind: "unchecked", text: expect.stringContaining(cause) }]);
   });
 });

@@ -203,6 +203,10 @@ export interface Table {
   /** Where the directory that it acts on comes from, if that is not the working directory. */
   directory?: readonly Source[];
   target?: TargetSources | Code<Target>;
+  /** What its targets are, as in `profile`, where a newcomer could not tell that from their names. */
+  targetKind?: string;
+  /** Says what a listed command does. By default the question names the tool and the command, without its operands. */
+  action?(command: Line): string | undefined;
   /** Options that make any of its commands harmless. */
   unless?: string;
   /** The most severe comes first. A call gets one operation for each pattern that it fits. */

@@ -8,12 +8,13 @@ import type { Env, Inspection, World } from "../vocabulary";
 import type { CrateFiles } from "./crates";
 
 /** Every file, without the build directory and without other crates. */
-function walk(root: string, below = ""): string[] {
+function walk(root: string, world: World, below = ""): string[] {
+  world.checkTime?.();
   return readdirSync(join(root, below), { withFileTypes: true }).flatMap((entry) => {
     const path = below ? `${below}/${entry.name}` : entry.name;
     if (!entry.isDirectory()) return [path];
     const isSkipped = path === "target" || entry.name === ".git" || isPresent(join(root, path, "Cargo.toml"));
-    return isSkipped ? [] : walk(root, path);
+    return isSkipped ? [] : walk(root, world, path);
   });
 }
 
@@ -27,12 +28,12 @@ function filesOf({ directory, include, exclude }: CrateFiles, env: Env, world: W
   const matcher = (patterns: readonly string[]): ignore.Ignore => ignore({ ignorecase: false }).add(patterns);
   if (include.length > 0) {
     const included = matcher(include);
-    return walk(directory).filter((path) => included.ignores(path));
+    return walk(directory, world).filter((path) => included.ignores(path));
   }
   const list = (...args: string[]): string[] =>
     world.git(["-c", "core.fsmonitor=", "ls-files", "-z", ...args], { cwd: directory, env })?.stdout.split("\0") ?? [];
   const tracked = list();
-  if (!tracked.includes("Cargo.toml")) return matcher([".*", ...exclude]).filter(walk(directory));
+  if (!tracked.includes("Cargo.toml")) return matcher([".*", ...exclude]).filter(walk(directory, world));
   const paths = [...tracked, ...list("--others", "--exclude-standard")];
   return matcher(["/target", ...exclude]).filter(paths.filter((path) => path && !isInOtherCrate(directory, path)));
 }
@@ -41,5 +42,5 @@ export function inspectCrates(crates: readonly CrateFiles[], cwd: string, env: E
   const paths = crates.flatMap((crate) =>
     filesOf(crate, env, world).map((path) => relative(cwd, join(crate.directory, path))),
   );
-  return { harms: secretsInFiles(paths, cwd) };
+  return { harms: secretsInFiles(paths, cwd, world.checkTime) };
 }

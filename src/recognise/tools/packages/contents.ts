@@ -35,5 +35,5 @@ export async function inspectPackages(publisher: string, sent: readonly Package[
   const base = sent.length === 1 ? first.directory : workspaceRoot(first.directory, world).directory;
   const files = await Promise.all(sent.map((each) => filesOf(publisher, each, world)));
   const paths = files.flat().map((file) => relative(base, file));
-  return { harms: secretsInFiles(paths, base) };
+  return { harms: secretsInFiles(paths, base, world.checkTime) };
 }
