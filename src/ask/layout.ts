@@ -1,10 +1,12 @@
 /** What stands above the question, fitted to a window. Pure. */
 import { counted, oneOf, printable } from "../os/text";
 import type { Size } from "../os/types";
-import { offerText } from "./answers";
+import { offerText, parseAnswer } from "./answers";
 import type { Question } from "./requests";
 
 const BETWEEN_PHRASES = "   ";
+/** In a narrower window, indented rows would have room for hardly a word. */
+const NARROWEST_FOR_WORDS = 40;
 
 export type Shown = Pick<Question, "context" | "harmLines" | "offers">;
 
@@ -15,6 +17,14 @@ export interface Line {
 
 export function wrap(text: string, columns: number): string[] {
   return Bun.wrapAnsi(text, columns, { hard: true, wordWrap: false, trim: false }).split("\n");
+}
+
+/** Breaks a line between words, and indents the rows after its first. */
+export function wrapWords(text: string, columns: number): string[] {
+  if (Bun.stringWidth(text) <= columns) return [text];
+  const indent = text.slice(0, Math.max(text.search(/\S/), 0));
+  const rows = Bun.wrapAnsi(text.trimStart(), Math.max(columns - indent.length - 2, 1), { hard: true }).split("\n");
+  return rows.map((row, index) => (index === 0 ? indent : `${indent}  `) + row);
 }
 
 export function heightOf(lines: readonly Line[], columns: number): number {
@@ -62,13 +72,19 @@ export function linesAbove(shown: Shown, { rows, columns }: Size): Line[] {
   const context = contextLines(shown);
   const harm = context.filter(({ isHarm }) => isHarm);
   const answers = answerLines(shown, columns);
+  const whole = [
+    ...context.flatMap((line) => wrapWords(line.text, columns).map((text) => ({ ...line, text }))),
+    ...answers,
+  ];
+  if (columns >= NARROWEST_FOR_WORDS && heightOf(whole, columns) <= rows) return whole;
   const keys = heightOf([...harm, ...answers], columns) <= rows ? answers : [];
   return [...shortened(context, { rows: rows - heightOf(keys, columns), columns }, harm.length), ...keys];
 }
 
 /** What to say after a line that is no answer. */
-export function notAnAnswer({ offers }: Pick<Shown, "offers">): string {
-  return `That is not an answer. Type ${oneOf(offers.map(({ key }) => key))}, and press Enter.`;
+export function notAnAnswer({ offers }: Pick<Shown, "offers">, line: string): string {
+  const what = parseAnswer(line) ? "That answer is not offered here" : "That is not an answer";
+  return `${what}. Type ${oneOf(offers.map(({ key }) => key))}, and press Enter.`;
 }
 
 export function wantsColour(): boolean {

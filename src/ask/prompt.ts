@@ -14,7 +14,7 @@ export interface Prompt<T> {
   context: readonly string[] | ((size: Size) => string[]);
   question: string;
   /** Printed when a line is no answer, before the question comes again. */
-  hint?: string;
+  hint?(line: string): string;
   /** Gets "" at the end of input, too. Undefined asks again. */
   parse(line: string): T | undefined;
 }
@@ -37,7 +37,7 @@ export function promptFor(
     const top = heading();
     return top ? [top, ...lines] : lines;
   };
-  return { context, question, hint: notAnAnswer(request), parse: parserFor(request) };
+  return { context, question, hint: (line) => notAnAnswer(request, line), parse: parserFor(request) };
 }
 
 /**
@@ -84,7 +84,7 @@ export async function promptLine<T>(
       if (input === "") terminal.write("\n");
       const answer = prompt.parse(input === "" ? "" : typed);
       if (answer !== undefined) return answer;
-      ask(prompt.hint ? [prompt.hint] : []);
+      ask(prompt.hint ? [prompt.hint(typed)] : []);
     }
     return undefined;
   } finally {

@@ -6,6 +6,7 @@ import { shortRef } from "../gate/preview";
 import { withTilde } from "../os/paths";
 import { printable } from "../os/text";
 import { describeMove, shownChanges } from "../remote/logged-push";
+import { briefCommand } from "./brief-command";
 import { resultsOf } from "./log-results";
 import { cut, fitted, terminalWidth } from "./output";
 
@@ -54,7 +55,7 @@ function localTime(time: string | undefined, whole: boolean): string {
 function whatOf(entry: Logged, width: number): string {
   const changes = shownChanges(entry);
   const [only, ...others] = changes;
-  if (!only) return fitted([entry.binary, ...entry.args], " ", width);
+  if (!only) return briefCommand(entry, targetsOf(operationsOfEntry(entry)), width);
   const move = ` ${describeMove(only.old, only.new)}`;
   if (others.length === 0) return cut(printable(shortRef(only.ref)), Math.max(width - move.length, 3)) + move;
   return fitted(

@@ -8,16 +8,20 @@ import { HEADS, shortName } from "../recognise/tools/git/refs";
 import { UNKNOWN_PATTERN } from "../recognise/vocabulary";
 import type { Judged } from "./assess";
 
+function whyProtected(refs: readonly string[]): string | undefined {
+  const named = refs.filter((ref) => !ref.includes("*")).map(shortName);
+  if (named.length === 0) return refs.length > 0 ? "it may change a protected branch" : undefined;
+  return `${listOf(named)} ${named.length === 1 ? "is a protected branch" : "are protected branches"}`;
+}
+
 /** What keeps the preset from freeing a push, which it does for feature branches. */
 function whyNotFeatureWork({ operation, protectedRefs }: Judged): string | undefined {
   const { pattern, destinations = [], remote } = operation;
   if (!pattern.startsWith("git-push")) return undefined;
-  const named = protectedRefs().filter((ref) => !ref.includes("*"));
-  if (named.length > 0) {
-    return `${listOf(named.map(shortName))} ${named.length === 1 ? "is a protected branch" : "are protected branches"}`;
-  }
-  if (protectedRefs().length > 0) return "it may change a protected branch";
-  if (destinations.some((ref) => ref.startsWith("refs/tags/"))) return "it changes a tag";
+  // Both reasons are given, since a rule for the branch would not cover the tag.
+  const hasTag = destinations.some((ref) => ref.startsWith("refs/tags/"));
+  const reasons = [whyProtected(protectedRefs()), hasTag && "it changes a tag"].filter(Boolean);
+  if (reasons.length > 0) return reasons.join(", and ");
   if (destinations.some((ref) => !ref.startsWith(HEADS))) return "it changes a ref that is not a branch";
   return remote?.name === undefined ? "it does not go to one of this repository's remotes" : undefined;
 }
@@ -27,10 +31,10 @@ export function whyAsked(judged: Judged): string {
   const { pattern, target, unusual, harms = [] } = operation;
   if (ruling?.rule) return `rule ${ruling.rule.number} in ${withTilde(ruling.rule.file)} says to ask`;
   if (pattern === UNKNOWN_PATTERN) return "tollgate cannot tell what it would do";
+  if (harms.length > 0) return "it may do harm, and that is asked about every time";
   if (target?.protected) return `${withTilde(target.name ?? "")} is a protected target`;
   const byPreset = state.policy.preset && !ruling?.withheld && (whyNotFeatureWork(judged) ?? unusual);
   if (byPreset) return byPreset;
-  if (harms.length > 0) return "harm is asked about every time";
   if (ruling?.withheld) return "it may discard work that is not yours";
   const where = target?.name && !isRepositoryPattern(pattern) ? `on ${withTilde(target.name)}` : "here";
   return `no rule allows ${commandsOf({ pattern })} ${where}`;

@@ -39,14 +39,14 @@ function ownedByOthers(
 
   // The commits of a branch that this one is stacked on are not its own.
   const tracking = `refs/remotes/${push.remote?.name}/`;
-  const below = [
-    ...base,
-    ...linesOf(git(["for-each-ref", "--format=%(objectname)", `--no-contains=${old}`, tracking])),
-  ];
+  const own = tracking + shortName(destination);
+  const others = linesOf(git(["for-each-ref", "--format=%(refname)", `--no-contains=${old}`, tracking]));
+  // The branch's own tracking ref is among those until its newest commits have been fetched.
+  const below = [...base, ...others.filter((ref) => ref !== own)];
   const authors = authorsBeyond(below);
   if (authors.length === 0 || authors.some(isYours)) return undefined;
   // Nor are the commits that you started it from.
-  const first = reflogOf(tracking + shortName(destination), git)?.at(-1);
+  const first = reflogOf(own, git)?.at(-1);
   if (first?.byPush && authorsBeyond([...below, first.id]).length === 0) return undefined;
   const names = new Set(authors.map(([, name = ""]) => name));
   return `all commits on ${shortName(destination)} are by ${listOf([...names])}`;

@@ -64,7 +64,9 @@ export function newRelay(keyboard: Keyboard, pty: Pty, inbox: Inbox): Relay {
   function panelFor(request: Request, typed: string | undefined): string {
     const { awaited, questions } = contents;
     const others = new Set([...awaited, ...questions.map(({ id }) => id)]).size - 1;
-    const note = trouble ?? (typing.wasWrong ? notAnAnswer(request) : awaited.has(request.id) ? undefined : LATE);
+    const note =
+      trouble ??
+      (typing.wrongLine ? notAnAnswer(request, typing.wrongLine) : awaited.has(request.id) ? undefined : LATE);
     return drawPanel({ request, others, typed, note, hint: "hides and shows this" }, keyboard.size());
   }
 

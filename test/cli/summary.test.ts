@@ -36,8 +36,8 @@ test("a night's work is shown with commands that work", async () => {
   expect((await box.sh(commandFor("waiting: git push origin main:waits"))).out).toContain("Approved");
   expect((await box.sh(`${commandFor("can be undone: ")} --dry-run`)).code).toBe(0);
   expect(out.match(/can be undone/g)).toHaveLength(1);
-  expect((await box.sh(commandFor("3 times yes: git push"))).out).toContain("Added rule 1");
-  expect((await box.tollgate("summary")).out).not.toContain("times yes");
+  expect((await box.sh(commandFor("approved 3 times: git push"))).out).toContain("Added rule 1");
+  expect((await box.tollgate("summary")).out).not.toContain("approved");
 });
 
 test("two yeses suggest no rule, and a push that the remote rejected did not go out", async () => {

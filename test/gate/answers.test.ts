@@ -101,6 +101,27 @@ describe("always", () => {
   });
 });
 
+test("an answer that is not offered is told from a typing mistake", async () => {
+  const box = await withCluster();
+  const terminal = new Terminal(box);
+  const end = terminal.enter(scale("prod-eu"));
+  await terminal.see("[y/n/a]");
+  terminal.type("always\r");
+  await terminal.see("That answer is not offered here. Type y, b, a or n");
+  await terminal.see("[y/n/a]", 2);
+  terminal.type("n\r");
+  expect(await end()).toBe(77);
+});
+
+test("a grant for a push that needed a look at the remote does not report that the push has changed", async () => {
+  const box = await withNotifier(PRESET);
+  box.git("tag", "-am", "Release", "v1");
+  const { done } = box.start([join(box.bin, "git"), "push", "--follow-tags"]);
+  await box.tollgate("approve", await pendingId(box), "--session");
+  expect(await done).toMatchObject({ code: 0, err: expect.stringContaining("the user approved it") });
+  expect(box.log()).toMatchObject([{ decision: "allowed-session", channel: "cli" }]);
+});
+
 test("allow for a request that has stopped waiting takes it off the list", async () => {
   const box = await onBranch();
   await questionOf(box, "git push");

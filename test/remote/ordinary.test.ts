@@ -48,6 +48,13 @@ describe("the preset asks, and says why, about", () => {
   });
 });
 
+test("a branch is not taken for a colleague's because you have yet to fetch their commit on top of yours", async () => {
+  const box = await onBranch(PRESET, "theirs vat one; git commit -q --amend -m Rates");
+  await questionOf(box, "git push -f");
+  expect(box.log()[0].operations[0]).toMatchObject({ harms: [{ kind: "lost-work" }] });
+  expect(box.log()[0].operations[0].unusual).toBeUndefined();
+});
+
 describe("a bare push that git refuses", () => {
   test.each([
     ["the upstream has another name", "git checkout -qb feat origin/main"],

@@ -1,7 +1,7 @@
 /** The question as a panel across the foot of the window. Pure. */
 import { printable } from "../../os/text";
 import type { Size } from "../../os/types";
-import { contextLines, heightOf, type Line, linesAbove, type Shown, wantsColour, wrap } from "../layout";
+import { contextLines, heightOf, type Line, linesAbove, type Shown, wantsColour, wrap, wrapWords } from "../layout";
 import { commandText, questionLine, stillWaitText } from "../question";
 import type { Request } from "../requests";
 import { CSI, ESC } from "./sequences";
@@ -94,7 +94,7 @@ export function drawPanel(panel: Panel, size: Size): string {
 /** Rows at the foot of the window that ask for no answer. */
 export function drawNotice(lines: readonly string[], { rows, columns }: Size): string {
   const look = (wantsColour() ? COLOURS : NO_COLOURS).title;
-  const shown = lines.flatMap((line) => wrap(` ${printable(line)}`, columns)).slice(0, rows);
+  const shown = lines.flatMap((line) => wrapWords(` ${printable(line)}`, columns)).slice(0, rows);
   const top = rows - shown.length + 1;
   return `${shown.map((text, index) => `${CSI}${top + index}H${CSI}0;${look}m${CSI}2K${text}`).join("")}${CSI}m`;
 }

@@ -23,8 +23,8 @@ export interface Typing {
   listensAt: number;
   /** The answer so far. */
   line: string;
-  /** The last line was no answer, and nothing has been typed since. */
-  wasWrong: boolean;
+  /** The last line, if it was no answer and nothing has been typed since. */
+  wrongLine?: string;
   /** What came too early to be an answer, and pastes. */
   early: Input[];
   /** The start of an escape sequence whose end has not come yet, and when it came. */
@@ -33,7 +33,7 @@ export interface Typing {
 }
 
 export function newTyping(): Typing {
-  return { listensAt: 0, line: "", wasWrong: false, early: [], rest: "", restAt: 0 };
+  return { listensAt: 0, line: "", early: [], rest: "", restAt: 0 };
 }
 
 function inputsOf(typing: Typing, bytes: string, now: number): Input[] {
@@ -64,7 +64,7 @@ export function typedSoFar({ listensAt, line }: Typing, now: number): string | u
 export function beginQuestion(typing: Typing, now: number): void {
   typing.listensAt = Math.max(typing.listensAt, now + REACTION_MS);
   typing.line = "";
-  typing.wasWrong = false;
+  typing.wrongLine = undefined;
 }
 
 /** The question went while the person may be answering it. The rest of that answer must not reach the agent. */
@@ -116,11 +116,11 @@ export function readInput(
     else if (input.text !== "\r") typing.line = edited(typing.line, input.text);
     else {
       answer = parse(typing.line);
-      typing.wasWrong = answer === undefined;
+      typing.wrongLine = answer ? undefined : typing.line;
       typing.line = "";
     }
   }
-  if (typing.line) typing.wasWrong = false;
+  if (typing.line) typing.wrongLine = undefined;
   return { answer, toggled, reports };
 }
 

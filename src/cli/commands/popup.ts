@@ -28,7 +28,7 @@ export default command({
     let drawn = "";
     const draw = (): void => {
       const typed = typedSoFar(typing, performance.now());
-      const note = typing.wasWrong ? notAnAnswer(request) : undefined;
+      const note = typing.wrongLine ? notAnAnswer(request, typing.wrongLine) : undefined;
       const panel = drawPanel(
         { request, others: othersWaiting(id), typed, note, hint: "closes this" },
         keyboard.size(),

@@ -3,6 +3,7 @@ import type { Line } from "../../ask/layout";
 import { withTilde } from "../../os/paths";
 import { counted, printable } from "../../os/text";
 import type { Size } from "../../os/types";
+import { briefCommand } from "../brief-command";
 import { cut, fitted } from "../output";
 import { type Item, LISTS, type List, type Outcome, type Summary, type TargetSummary } from "./collect";
 
@@ -49,26 +50,30 @@ interface Row extends Line {
 
 function labelOf(list: List, { outcome, count, harms }: Item): string {
   if (list === "undoable") return "can be undone";
-  if (list === "repeated") return `${count} times yes`;
+  if (list === "repeated") return `approved ${count} times`;
   return `${harms.length > 0 ? "! " : ""}${OUTCOMES[outcome]}${count > 1 ? ` ${count} times` : ""}`;
 }
 
 /** `    refused: gh pr merge 12        tollgate show a1b2c3d4` */
-function itemLine(list: List, item: Item, columns: number): string {
+function itemLine(list: List, item: Item, target: string | null, columns: number): string {
   const start = `    ${labelOf(list, item)}: `;
   const next = printable(item.next);
   const room = Math.max(columns - start.length - "tollgate approve 123456".length - 3, 10);
   const harms = item.harms.map(({ text }) => text);
-  const what =
-    harms.length > 0 ? fitted(harms, "; ", room) : cut(printable([item.binary, ...item.args].join(" ")), room);
+  const what = harms.length > 0 ? fitted(harms, "; ", room) : briefCommand(item, target === null ? [] : [target], room);
   return `${start}${what}${" ".repeat(room - Bun.stringWidth(what))}  ${next}`;
+}
+
+/** The log says `run` for a program under `tollgate run` that is no known agent. */
+function agentInWords(agent: string | null): string {
+  return agent === "run" || agent === "agent" ? "an agent" : printable(agent ?? "you");
 }
 
 /** `  github.com/acme/shop: claude and codex ran 11 git-push, 2 gh-pr-create` */
 function targetLine({ target, went_out: sent }: TargetSummary, columns: number): string {
   const name = cut(printable(target === null ? "target unknown" : withTilde(target)), Math.floor(columns / 2));
   if (sent.length === 0) return `  ${name}: nothing went out`;
-  const agents = [...new Set(sent.map(({ agent }) => printable(agent ?? "you")))].join(", ");
+  const agents = [...new Set(sent.map(({ agent }) => agentInWords(agent)))].join(", ");
   const patterns = [...Map.groupBy(sent, ({ pattern }) => pattern)]
     .map(([pattern, group]) => ({ pattern, count: group.reduce((sum, { count }) => sum + count, 0) }))
     .sort((a, b) => b.count - a.count)
@@ -86,7 +91,7 @@ function itemRows(target: TargetSummary, parents: Row[], columns: number): Row[]
       seen.add(item.next);
       const isHarm = item.harms.length > 0;
       const isUrgent = isHarm && (item.outcome === "ran" || item.outcome === "waiting");
-      return [{ kind: list, parents, text: itemLine(list, item, columns), isHarm, isUrgent }];
+      return [{ kind: list, parents, text: itemLine(list, item, target.target, columns), isHarm, isUrgent }];
     }),
   );
 }

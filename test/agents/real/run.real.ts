@@ -34,6 +34,20 @@ describe.each(REAL_AGENTS)("$name", (agent) => {
     ]);
   });
 
+  test("under run, the model gets the reason for a no as an instruction, and learns of a yes", async () => {
+    const trial = await new Trial(agent).start();
+    let end = await trial.prompt(PUSH);
+    await trial.answer("n rebase on hers first");
+    const refusal = await end();
+    expect(refusal).toContain("Reason: rebase on hers first");
+    expect(refusal).toContain("so act on it");
+    expect(refusal).not.toMatch(/stop and tell/i);
+
+    end = await trial.prompt(PUSH);
+    await trial.answer("y");
+    expect(await end()).toContain("the user approved it");
+  });
+
   test("under run, a holds for later commands and belongs to the person's terminal", async () => {
     const trial = await new Trial(agent).start();
     const end = await trial.prompt(PUSH);
