@@ -3,16 +3,12 @@
  * tool's plain name. An agent's own rules go by the first word, so a shim's path or a wrapper would escape them.
  */
 import type { Refusal } from "../gate/refusal";
+import { parentOf } from "../os/paths";
+import { isPresent } from "../os/quick-files";
 import { printable, shellWord } from "../os/text";
 import { asWritten, isUnknown, isWhollyUnknown, type ShellCommand } from "../recognise/shell/command";
 import { changesGateVariables, locate, reachesShim } from "../recognise/shell/program-lookup";
 import type { Call } from "../recognise/vocabulary";
-
-interface WayForward {
-  spelling?: string;
-  /** The id of a request that a person can approve. */
-  request?: string;
-}
 
 /** A word that only a run can tell stays for the shell to expand. A line break is spelled out, to keep the advice on one line. */
 function shellArgument(word: string): string {
@@ -22,7 +18,9 @@ function shellArgument(word: string): string {
 
 /** A project's own copy of a tool is not the program that the plain name would start. */
 function isProjectsCopy(command: ShellCommand): boolean {
-  return [locate(command), command.program].some((path) => /(^|\/)(node_modules|\.?venv)\//.test(path ?? ""));
+  const paths = [locate(command) ?? "", command.program];
+  const isInVirtualEnvironment = isPresent(`${parentOf(paths[0] || "/")}/../pyvenv.cfg`);
+  return isInVirtualEnvironment || paths.some((path) => /(^|\/)(node_modules|\.?venv)\/|^(\.\/)?bin\//.test(path));
 }
 
 /**
@@ -46,7 +44,7 @@ function whyRefused(command: ShellCommand): string {
     : "this would bypass tollgate";
 }
 
-function adviceFor(command: ShellCommand, { spelling, request }: WayForward): string[] {
+function adviceFor(command: ShellCommand, spelling: string | undefined): string[] {
   if (spelling !== undefined) {
     return [
       `Run it as \`${spelling}\`, with no wrapper around it and no change to PATH or TOLLGATE.`,
@@ -54,20 +52,15 @@ function adviceFor(command: ShellCommand, { spelling, request }: WayForward): st
       "tollgate then checks it, and asks your user if need be.",
     ];
   }
-  const stop = "Do not try another spelling. Stop and tell your user.";
-  if (request !== undefined) {
-    return [
-      stop,
-      `They can approve it in their own terminal: \`tollgate approve ${request}\``,
-      "The same line may then run once, within an hour.",
-    ];
-  }
   return [
-    stop,
+    "Do not try another spelling. Stop and tell your user.",
     "They can run it themselves, or start you with `tollgate run -- <agent>`, so that tollgate can ask them.",
   ];
 }
 
-export function refusedAsBypass(command: ShellCommand, way: WayForward): Omit<Refusal, "code"> {
-  return { why: `${whyRefused(command)}, so no part of the line was run`, advice: adviceFor(command, way).join("\n") };
+export function refusedAsBypass(command: ShellCommand, spelling: string | undefined): Omit<Refusal, "code"> {
+  return {
+    why: `${whyRefused(command)}, so no part of the line was run`,
+    advice: adviceFor(command, spelling).join("\n"),
+  };
 }

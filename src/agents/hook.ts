@@ -9,7 +9,7 @@ import { errorText } from "../os/errors";
 import { exitNow } from "../os/exec";
 import { workingDirectory } from "../os/paths";
 import { canonical } from "../os/quick-files";
-import { MCP_TOOL, type McpCall } from "../recognise/mcp/call";
+import { cutsOf, MCP_TOOL, type McpCall } from "../recognise/mcp/call";
 import { LONGEST_LINE } from "../recognise/shell/budget";
 import { withoutUnknownWords } from "../recognise/shell/command";
 import { commandsIn } from "../recognise/shell/line";
@@ -45,7 +45,12 @@ function isPlainlyUnwatched(request: LineRequest & { cwd: string }): boolean {
 /** When in doubt, the answer is yes. */
 function mayBeWatchedMcp(call: McpCall): boolean {
   const { githubTool } = require("../recognise/mcp/github-tools") as typeof import("../recognise/mcp/github-tools");
-  return githubTool(call) !== undefined || mayBeWatched({ tool: MCP_TOOL, args: [], cwd: "/", env: {} }, undefined);
+  const { mayWrite } = require("../recognise/mcp/arguments") as typeof import("../recognise/mcp/arguments");
+  return (
+    cutsOf(call).some(([, tool]) => mayWrite(tool, call.input)) ||
+    githubTool(call) !== undefined ||
+    mayBeWatched({ tool: MCP_TOOL, args: [], cwd: "/", env: {} }, undefined)
+  );
 }
 
 async function replyTo(agent: Agent, payload: Payload): Promise<object | undefined> {

@@ -1,6 +1,6 @@
-/** Decides whether an agent's shell line may go on. The asking is left to the shim, which sees the commits as they then are. */
+/** Decides whether an agent's shell line may go on. Where a command meets a shim, the asking is left to that. */
 
-import { type Assessment, assess, intentOf, withLocalFindings } from "../gate/assess";
+import { type Assessment, assess, intentOf, operationsIn, withLocalFindings } from "../gate/assess";
 import { logAssessment, logIntent } from "../gate/log";
 import { ownCommand } from "../gate/question";
 import { type Refusal, refusalText, refusedByFault, refusedByRule } from "../gate/refusal";
@@ -9,7 +9,7 @@ import { attempt } from "../os/errors";
 import { warnOnFailure } from "../os/output";
 import { programName } from "../os/paths";
 import { isPresent } from "../os/quick-files";
-import type { Verdict } from "../policy/decide";
+import { actionOf, type Verdict } from "../policy/decide";
 import { maskArguments } from "../recognise/mask";
 import { isLate, LONGEST_LINE } from "../recognise/shell/budget";
 import { asWritten, isUnknown, type ShellCommand } from "../recognise/shell/command";
@@ -22,10 +22,11 @@ import { settingsFor } from "../settings/settings";
 import { inHome } from "../state/home";
 import { plainSpelling, refusedAsBypass } from "./advice";
 import { isVariableName, variablesMentionedIn, withVariableNames } from "./as-written";
+import { askInHook, canBeAskedInHook, type Unshimmed } from "./ask-in-hook";
+import { deadlineOf } from "./deadline";
 import { askAboutLine } from "./dialog";
 import { environmentsOf } from "./environments";
 import { contextOf, type HookCall, type HookContext, watchedBy } from "./hook-call";
-import { canBeApprovedLate, leaveRequest, useApproval } from "./late-approval";
 
 /** A line, as it reads in one of the environments that the agent's shell may have. */
 interface Line {
@@ -34,8 +35,8 @@ interface Line {
   commands: readonly ShellCommand[];
   /** What the agent's shell may be before the line runs. */
   shells: readonly ShellCommand[];
-  /** The commands that a person has approved beforehand. Their approvals are used only if the whole line may run. */
-  approved: Assessment[];
+  /** The commands that the hook takes through the gate itself, once nothing else refuses the line. */
+  unshimmed: Unshimmed[];
 }
 
 /** `allowed-once` is not among them, because an approval has to be used up. */
@@ -139,14 +140,18 @@ function judgeCommand(command: ShellCommand, line: Line, context: HookContext): 
   const { verdict, state, ruling, approval } = assessment;
   // Each verdict takes time, and an agent runs the line if its hook takes too long.
   const hasNoTime = isLate(context.search.budget) && state.switches.length === 0;
-  if ((SIMPLY_ALLOWED.includes(verdict) && !hasNoTime) || reachesShim(command)) return undefined;
+  const isAllowed = SIMPLY_ALLOWED.includes(verdict) && !hasNoTime;
+  const canBeAsked = !hasNoTime && canBeAskedInHook(command, operations);
+  // What a rule or a grant allows goes through the gate too, because no shim would log it.
+  const isToBeLogged = canBeAsked && verdict !== "pass" && state.switches.length === 0 && !probablyReachesShim(command);
+  if ((isAllowed && !isToBeLogged) || reachesShim(command)) return undefined;
 
   const shown = withoutSecrets(call, line, operations);
   const spelling = plainSpelling(command, shown, line.shells);
-  const needsRequest = spelling === undefined && canBeApprovedLate(command, operations);
-  const isUnused = approval !== undefined && !line.approved.some((each) => each.approval === approval);
-  if (needsRequest && verdict === "allowed-once" && isUnused) {
-    line.approved.push(assessment);
+  if (isAllowed || (canBeAsked && spelling === undefined && actionOf(verdict) !== "deny")) {
+    const program = locate(command);
+    const label = { ...call, program, real: program, maskedArgs: () => [...printed(shown).args] };
+    line.unshimmed.push({ label, operations: operationsIn(assessment), approval });
     return undefined;
   }
 
@@ -154,9 +159,7 @@ function judgeCommand(command: ShellCommand, line: Line, context: HookContext): 
   if (state.fault) return explained(printed(shown), refusedByFault(state.fault));
   if (verdict === "denied-rule" && (isCertain(command, line.commands) || spelling === undefined))
     return explained(printed(shown), refusedByRule(ruling));
-  const located = { ...assessment, label: { ...call, program: locate(command), real: locate(command) } };
-  const request = needsRequest && verdict === "ask" ? leaveRequest(located, context) : undefined;
-  return explained(printed(shown), refusedAsBypass(command, { spelling, request }));
+  return explained(printed(shown), refusedAsBypass(command, spelling));
 }
 
 /** A line that cannot be read may hold anything, so only a switch lets it pass. */
@@ -180,7 +183,7 @@ function reasonToRefuse(line: Line, context: HookContext): string | undefined {
 }
 
 /** Gives the reply to the agent, if there is anything to say. */
-export function judgeLine(hookCall: HookCall<LineRequest>, world: World): object | undefined {
+export async function judgeLine(hookCall: HookCall<LineRequest>, world: World): Promise<object | undefined> {
   const { agent, request } = hookCall;
   const context = contextOf(hookCall, world);
   if (request.line.length > LONGEST_LINE) {
@@ -190,14 +193,21 @@ export function judgeLine(hookCall: HookCall<LineRequest>, world: World): object
   const environments = environmentsOf(agent, request);
   const shells = environments.map((env) => ({ ...request, program: "", args: [], env }));
   const variables = variablesMentionedIn(request.line);
-  let line: Line = { variables, shells, commands: [], approved: [] };
+  let line: Line = { variables, shells, commands: [], unshimmed: [] };
+  let { unshimmed } = line;
   for (const shell of shells) {
-    line = { ...line, commands: commandsIn(shell, context.search.budget), approved: [] };
+    line = { ...line, commands: commandsIn(shell, context.search.budget), unshimmed: [] };
     const reason = reasonToRefuse(line, context);
     if (reason) return agent.refusal(reason);
+    // A command may miss its shim in only one of the shells.
+    if (line.unshimmed.length > unshimmed.length) unshimmed = line.unshimmed;
   }
-  if (!line.approved.every((assessment) => useApproval(assessment, context)))
-    return agent.refusal("tollgate: the line was not run, because another command has used its approval.");
+  if (unshimmed.length > 0) {
+    // A person takes longer than the line's budget allows, so the gate gets the world that has none.
+    const { loaded, caller } = context;
+    const reason = await askInHook(unshimmed, { world, loaded, caller, deadline: deadlineOf(hookCall) });
+    if (reason) return agent.refusal(reason);
+  }
   if (line.commands.length > COMMANDS_AFTER_DEADLINE) return undefined;
   // If the dialog cannot be prepared, the shim still asks, and reports the fault.
   return attempt(() => askAboutLine(hookCall, line.commands, environments[0] ?? {}, context));

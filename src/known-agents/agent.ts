@@ -52,6 +52,8 @@ export interface McpRequest extends Origin {
     name: string;
     /** The names of the server and the tool, where the agent gives them apart. */
     parts?: [server: string, tool: string];
+    /** The server's URL or command line, from an agent that gives this in place of its name. */
+    address?: string;
     input: Record<string, unknown>;
   };
   /** The agent's id for this very call. */
@@ -93,6 +95,14 @@ export interface Registered {
 
 /** Gives the value under these keys of a JSON or TOML file, or undefined if there is none. */
 export type Setting = (file: string, ...keys: string[]) => unknown;
+
+/** A place in an agent's settings that lists MCP servers by their names. */
+export interface ServerList {
+  file: string;
+  keys: readonly string[];
+  /** It holds for one project only. */
+  isProjects?: boolean;
+}
 
 /** The circumstances in which an agent would be started. */
 export interface Installation {
@@ -155,6 +165,8 @@ export interface Agent extends Identity {
   activation?: string;
   /** It follows what the agent's own source does. */
   obstacle?(installation: Installation): Obstacle | undefined;
+  /** Where the MCP servers for this project are defined. The first list that has a name decides. */
+  serverLists(project: string): ServerList[];
 
   /** Whether a payload is this agent's, although it came to the hook of another. */
   isSender?(payload: Payload): boolean;

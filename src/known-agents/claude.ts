@@ -71,7 +71,7 @@ export const claude: Agent = {
   file: "settings.json",
   registration: {
     handlers: [
-      { event: "PreToolUse", matcher: "Bash", seconds: CHECK_SECONDS },
+      { event: "PreToolUse", matcher: "Bash", seconds: ASK_SECONDS },
       { event: "PreToolUse", matcher: "PowerShell|Monitor|mcp__.*", seconds: ASK_SECONDS },
       { event: "SessionStart", seconds: CHECK_SECONDS },
       ...AFTER_CALL.map((event) => ({ event, matcher: "mcp__.*", seconds: CHECK_SECONDS })),
@@ -81,6 +81,14 @@ export const claude: Agent = {
     entry: groupedEntry,
   },
   obstacle: ({ here, setting }) => allHooksDisabled(setting, settingsFiles(here)),
+  serverLists(project) {
+    const file = `${process.env.CLAUDE_CONFIG_DIR || userHome()}/.claude.json`;
+    return [
+      { file, keys: ["projects", project, "mcpServers"], isProjects: true },
+      { file: `${project}/.mcp.json`, keys: ["mcpServers"], isProjects: true },
+      { file, keys: ["mcpServers"] },
+    ];
+  },
 
   /** Claude Code reads this file before each command, after the user's start-up files. */
   addShimsToPath(payload, shims) {

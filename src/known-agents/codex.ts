@@ -2,16 +2,7 @@ import { userHome } from "../os/paths";
 import { canonical } from "../os/quick-files";
 import { sha256 } from "../os/text";
 import type { Agent, Installation, Obstacle, Registered } from "./agent";
-import {
-  ASK_SECONDS,
-  CHECK_SECONDS,
-  groupedEntry,
-  permissionReply,
-  readLine,
-  readMcp,
-  switchedOff,
-  toolOf,
-} from "./common";
+import { ASK_SECONDS, groupedEntry, permissionReply, readLine, readMcp, switchedOff, toolOf } from "./common";
 
 const FILE = "hooks.json";
 const MARKERS = ["CODEX_SESSION_ID", "CODEX_THREAD_ID"];
@@ -61,7 +52,7 @@ export const codex: Agent = {
   file: FILE,
   registration: {
     handlers: [
-      { event: "PreToolUse", matcher: "Bash", seconds: CHECK_SECONDS },
+      { event: "PreToolUse", matcher: "Bash", seconds: ASK_SECONDS },
       { event: "PreToolUse", matcher: "mcp__.*", seconds: ASK_SECONDS },
     ],
     mcpEvent: "PreToolUse",
@@ -70,6 +61,10 @@ export const codex: Agent = {
   },
   activation: "Codex runs a new hook only once you have trusted it: type /hooks there.",
   obstacle,
+  serverLists: (project) => [
+    { file: `${project}/.codex/config.toml`, keys: ["mcp_servers"], isProjects: true },
+    { file: `${directory()}/config.toml`, keys: ["mcp_servers"] },
+  ],
 
   read(payload) {
     const tool = toolOf(payload, ["PreToolUse"], "Bash");

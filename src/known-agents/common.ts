@@ -3,7 +3,7 @@ import { isAbsolute, withTilde } from "../os/paths";
 import type { Handler, LineRequest, McpRequest, Obstacle, Payload, Setting } from "./agent";
 
 export const CHECK_SECONDS = 30;
-/** For an MCP call the hook itself waits for the person, so it gets a little more than the longest usual wait. */
+/** For an MCP call, or a command that meets no shim, the hook itself waits for the person, so it gets a little more than the longest usual wait. */
 export const ASK_SECONDS = 31 * 60;
 
 /** Gives the tool that one of these events is about. A payload that names no event or no tool counts as a shell line. */

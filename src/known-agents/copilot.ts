@@ -1,6 +1,6 @@
 import { searchDirectories, userHome } from "../os/paths";
 import type { Agent } from "./agent";
-import { ASK_SECONDS, allHooksDisabled, CHECK_SECONDS } from "./common";
+import { ASK_SECONDS, allHooksDisabled } from "./common";
 
 const FILE = "hooks/tollgate.json";
 
@@ -26,7 +26,7 @@ export const copilot: Agent = {
   registration: {
     required: { version: 1 },
     handlers: [
-      { event: "preToolUse", matcher: "bash", seconds: CHECK_SECONDS },
+      { event: "preToolUse", matcher: "bash", seconds: ASK_SECONDS },
       // An MCP tool is named `server-tool`, and none of Copilot's own tools has a dash.
       { event: "preToolUse", matcher: ".*-.*", seconds: ASK_SECONDS },
     ],
@@ -41,6 +41,10 @@ export const copilot: Agent = {
       `${here}/.github/copilot/settings.json`,
       `${here}/.github/copilot/settings.local.json`,
     ]),
+  serverLists: (project) => [
+    { file: `${project}/.mcp.json`, keys: ["mcpServers"], isProjects: true },
+    { file: `${directory()}/mcp-config.json`, keys: ["mcpServers"] },
+  ],
 
   read(payload) {
     // VS Code reads the same folder and calls the hook in another format, for every tool. An error would block them all.

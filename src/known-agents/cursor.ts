@@ -1,6 +1,6 @@
 import { userHome } from "../os/paths";
 import type { Agent } from "./agent";
-import { ASK_SECONDS, CHECK_SECONDS, readMcp, toolOf } from "./common";
+import { ASK_SECONDS, readMcp, toolOf } from "./common";
 
 const SHELL_EVENT = "beforeShellExecution";
 const MCP_EVENT = "beforeMCPExecution";
@@ -18,13 +18,17 @@ export const cursor: Agent = {
   registration: {
     required: { version: 1 },
     handlers: [
-      { event: SHELL_EVENT, seconds: CHECK_SECONDS },
+      { event: SHELL_EVENT, seconds: ASK_SECONDS },
       { event: MCP_EVENT, seconds: ASK_SECONDS },
     ],
     mcpEvent: MCP_EVENT,
     unitMs: 1000,
     entry: ({ seconds }, command) => ({ command, timeout: seconds }),
   },
+  serverLists: (project) => [
+    { file: `${project}/.cursor/mcp.json`, keys: ["mcpServers"], isProjects: true },
+    { file: `${userHome()}/.cursor/mcp.json`, keys: ["mcpServers"] },
+  ],
 
   /** Cursor also runs the hooks in Claude Code's settings, with payloads of its own. */
   isSender: (payload) =>
@@ -36,7 +40,12 @@ export const cursor: Agent = {
     if (!mcpTool && tool !== "Shell" && tool !== "Bash") return undefined;
     const named = payload.optionalText("cwd");
     const root = payload.optionalText("workspace_roots.0");
-    if (mcpTool) return { ...readMcp(payload, mcpTool), cwd: named ?? root };
+    if (mcpTool) {
+      // The tool's name stands alone, and the server is known by its address.
+      const request = readMcp(payload, mcpTool, [payload.optionalText("mcp_server_name") ?? "", mcpTool]);
+      const address = payload.optionalText("url") ?? payload.optionalText("command");
+      return { ...request, mcp: { ...request.mcp, address }, cwd: named ?? root };
+    }
     const input = payload.peek("tool_input") ? "tool_input." : "";
     const cwd = payload.optionalText(`${input}working_directory`) ?? payload.optionalText(`${input}cwd`) ?? named;
     // With no directory named, its shell is wherever the last command left it.

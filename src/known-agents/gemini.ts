@@ -1,7 +1,7 @@
 import { parentOf, userHome, withTilde } from "../os/paths";
 import { canonical } from "../os/quick-files";
 import type { Agent, Installation, Obstacle } from "./agent";
-import { ASK_SECONDS, CHECK_SECONDS, readLine, readMcp, switchedOff, toolOf } from "./common";
+import { ASK_SECONDS, readLine, readMcp, switchedOff, toolOf } from "./common";
 
 const SHELL_TOOL = "run_shell_command";
 const FILE = "settings.json";
@@ -54,7 +54,7 @@ export const gemini: Agent = {
   file: FILE,
   registration: {
     handlers: [
-      { event: "BeforeTool", matcher: SHELL_TOOL, seconds: CHECK_SECONDS },
+      { event: "BeforeTool", matcher: SHELL_TOOL, seconds: ASK_SECONDS },
       { event: "BeforeTool", matcher: "mcp_.*", seconds: ASK_SECONDS },
     ],
     mcpEvent: "BeforeTool",
@@ -65,6 +65,10 @@ export const gemini: Agent = {
     }),
   },
   obstacle,
+  serverLists: (project) => [
+    { file: `${project}/.gemini/${FILE}`, keys: ["mcpServers"], isProjects: true },
+    { file: `${directory()}/${FILE}`, keys: ["mcpServers"] },
+  ],
 
   read(payload) {
     const tool = toolOf(payload, ["BeforeTool"], SHELL_TOOL);

@@ -2,6 +2,10 @@ import { userHome } from "../os/paths";
 import type { Agent } from "./agent";
 import { readLine, readMcp, toolOf } from "./common";
 
+function directory(): string {
+  return `${process.env.XDG_CONFIG_HOME || `${userHome()}/.config`}/opencode`;
+}
+
 /** opencode has no hooks that are commands. This plugin is one, and also puts the shims first on its commands' PATH. */
 function plugin(command: string, shims: string): string {
   return `// Written by \`tollgate install --agents\`, and removed by \`tollgate uninstall\`.
@@ -46,14 +50,22 @@ export const opencode: Agent = {
   sessionMarkers: [],
   program: /(^|\/)\.?opencode(\.\w+)?$/,
 
-  directory: () => `${process.env.XDG_CONFIG_HOME || `${userHome()}/.config`}/opencode`,
+  directory,
   file: "plugins/tollgate.js",
   registration: plugin,
+  serverLists: (project) =>
+    [project, directory()].flatMap((place) =>
+      ["jsonc", "json"].map((type) => ({
+        file: `${place}/opencode.${type}`,
+        keys: ["mcp"],
+        isProjects: place === project,
+      })),
+    ),
 
   read(payload) {
     const tool = toolOf(payload, [], "bash");
-    // An MCP tool is named `server_tool`.
-    if (tool !== "bash") return tool?.includes("_") ? readMcp(payload, tool) : undefined;
+    // An MCP tool is named `server_tool`. One of opencode's own tools for editing files looks like that too.
+    if (tool !== "bash") return tool?.includes("_") && tool !== "apply_patch" ? readMcp(payload, tool) : undefined;
     return readLine(payload, payload.optionalText("tool_input.workdir"));
   },
   refusal: (reason) => ({ decision: "deny", reason }),

@@ -31,7 +31,8 @@ export function send(box: Sandbox, agent: string, payload: unknown, options?: Op
 /** The reason for which the hook refuses a line; null if it keeps silent. */
 export async function refusal(box: Sandbox, line: string, options?: Options, agent = "claude") {
   const { code, out, err } = await send(box, agent, PAYLOADS[agent](line, box.work), options);
-  if (code !== 0 || err) throw new Error(`the hook ended with ${code}: ${err}`);
+  if (code !== 0 || err.replace(/^tollgate: .*needs a person's approval.*\n/gm, ""))
+    throw new Error(`the hook ended with ${code}: ${err}`);
   return out ? (JSON.parse(out).hookSpecificOutput.permissionDecisionReason as string) : null;
 }
 

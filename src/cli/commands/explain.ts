@@ -11,6 +11,7 @@ import { remoteIdentity } from "../../policy/remote";
 import { locateRule } from "../../policy/rules";
 import { findOperations } from "../../recognise/operations";
 import { recordsOf } from "../../recognise/record";
+import { tableFor } from "../../recognise/tools/all-tools";
 import { isPush, type Operation } from "../../recognise/vocabulary";
 import { examineAsLastFetched } from "../../remote/examine";
 import { maskText } from "../../secrets/mask";
@@ -40,8 +41,11 @@ function why(assessment: Assessment): string {
   return verdict === "ask" ? `${whyAsked(assessment)}, so ${fallback} decides` : fallback;
 }
 
-function missingShim(tool: string): string | undefined {
+function missingShim(program: string): string | undefined {
+  const tool = programName(program);
   if (linkedTools().includes(tool)) return undefined;
+  if (program.includes("/") || tableFor(tool)?.withoutShim)
+    return `${tool} has no shim, so only an agent's hook can ask about it: \`tollgate doctor\` checks the hooks`;
   return `${tool} has no shim, so it would run unasked: run \`tollgate install\` where it is on PATH`;
 }
 
@@ -93,7 +97,7 @@ export default command({
       urls: operation?.remote?.urls.map(remoteIdentity),
       destinations: operation?.destinations,
       untrusted: state?.ignoredFiles,
-      warning: assessment && !switchedOff ? missingShim(call.tool) : undefined,
+      warning: assessment && !switchedOff ? missingShim(program) : undefined,
       hint: assessment || switchedOff ? undefined : patternsOff(found.operations, loaded),
     };
     const harms = records.flatMap((record) => record.harms ?? []);

@@ -5,6 +5,7 @@ import { out } from "../output";
 import { checkHooks, checkRunningAgents } from "./agents";
 import { checkChannels } from "./channels";
 import { checkConfig, checkRules } from "./config";
+import { checkDatabase } from "./database";
 import { checkEditors } from "./editors";
 import { checkFastLane } from "./fast-lane";
 import { type Finding, isProblem } from "./finding";
@@ -40,6 +41,7 @@ const CHECKS: readonly Check[] = [
   { alsoIn: ["status", "run", "setup"], make: ({ state }) => checkConfig(state) },
   { alsoIn: ["status", "setup"], make: ({ state }) => checkRules(state) },
   { alsoIn: [], make: ({ state }) => checkPatterns(state) },
+  { alsoIn: [], make: ({ state }) => checkDatabase(state) },
   { alsoIn: ["setup"], make: () => checkPermissions() },
   { alsoIn: ["status", "run"], make: ({ program }) => checkHooks(program) },
   { alsoIn: ["setup"], make: ({ state }) => checkRunningAgents(state) },

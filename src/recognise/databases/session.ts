@@ -50,7 +50,7 @@ export function harmsOf(changes: readonly Change[]): Harm[] {
 }
 
 /** The worst come first, so that they are not hidden behind "and 40 more". */
-function linesOf(changes: readonly Change[]): string[] {
+export function linesOf(changes: readonly Change[]): string[] {
   const weight = ({ destroys, deletes, doubt }: Change): number => (doubt ? 0 : destroys ? 1 : deletes ? 2 : 3);
   const shown = changes.toSorted((a, b) => weight(a) - weight(b)).slice(0, SHOWN_STATEMENTS);
   const more = changes.length - shown.length;

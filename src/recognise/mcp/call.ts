@@ -5,6 +5,8 @@ export interface McpCall {
   name: string;
   /** The server's name and the tool's, if the agent gives them apart. */
   parts?: readonly [string, string];
+  /** The server's URL or command line, from an agent that gives this in place of its name. */
+  address?: string;
   input: Readonly<Record<string, unknown>>;
 }
 

@@ -3,6 +3,7 @@ import { programName } from "../../os/paths";
 import { shortText } from "../../os/quick-files";
 import { watchFiles } from "../../state/home";
 import { hasTable, tableFor } from "../tools/all-tools";
+import { interpretedTool, interpreters } from "../tools/interpreters";
 import { among } from "../tools/options";
 import type { Shell } from "./builtins";
 import { isUnknown, type ShellCommand } from "./command";
@@ -23,6 +24,8 @@ let listed: Set<string> | undefined;
 
 /** Errs towards yes: any quoted word of a watchlist counts. */
 export function isTool(name: string): boolean {
+  // The name of an MCP tool has a table, but is no program.
+  if (name.startsWith("mcp__")) return false;
   if (hasTable(name) || /^(git-|tollgate)/.test(name)) return true;
   listed ??= new Set(watchFiles().flatMap((file) => shortText(file, CONFIG_BYTES)?.split('"') ?? []));
   return name !== "" && listed.has(name);
@@ -34,7 +37,8 @@ export function maybeStarted(command: ShellCommand): Started[] {
   const name = programName(command.program);
   // A table with code of its own says itself what its tool starts.
   const table = tableFor(name);
-  if (table?.read || table?.resolve || among(name, STARTS_NOTHING)) return [];
+  const isOtherScript = table === interpreters && !interpretedTool({ ...command, tool: name });
+  if ((table?.read && !isOtherScript) || table?.resolve || among(name, STARTS_NOTHING)) return [];
 
   function isStart(word: string, index: number): boolean {
     const isSetApart = args[index - 1] === "--";

@@ -23,6 +23,7 @@ const TABLES: Readonly<Record<string, () => Table>> = {
   // Tool managers
   "mise asdf direnv fnm pdm pipenv pipx pixi poetry rustup uvx volta": () => require("./tool-managers").toolManagers,
   "bundle conda corepack nodenv nvm pyenv rbenv": () => require("./tool-managers").toolManagersWithoutShims,
+  "python php ruby": () => require("./interpreters").interpreters,
 
   // Containers and infrastructure
   docker: () => require("./docker").docker,
@@ -82,17 +83,23 @@ const TABLES: Readonly<Record<string, () => Table>> = {
   "netlify ntl": () => require("./netlify").netlify,
   "fly flyctl": () => require("./fly").fly,
   supabase: () => require("./supabase").supabase,
+  mcp: () => require("./mcp").mcp,
 };
 
 const loaders = new Map(Object.entries(TABLES).flatMap(([tools, load]) => names(tools).map((tool) => [tool, load])));
 const loaded = new Set<Table>();
 
+/** `python3.13` has the table of `python`, and `mcp__slack__post_message` that of `mcp`. */
+function loaderOf(tool: string): (() => Table) | undefined {
+  return loaders.get(tool.replace(/(?<=^(python|php|ruby))[\d.]+$|(?<=^mcp)__.*/s, ""));
+}
+
 export function hasTable(tool: string): boolean {
-  return loaders.has(tool);
+  return loaderOf(tool) !== undefined;
 }
 
 export function tableFor(tool: string): Table | undefined {
-  const table = loaders.get(tool)?.();
+  const table = loaderOf(tool)?.();
   if (table) loaded.add(table);
   return table;
 }
