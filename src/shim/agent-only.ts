@@ -19,7 +19,8 @@ export function mayBeInsideAgent(): boolean {
 /** The fast lane relies on this, so it may depend on no file but the `watchFiles`. */
 export function isWatchedOnlyInAgents(tool: string): boolean {
   const table = tableFor(tool);
-  const patterns = table ? patternsOf(table) : [];
+  // A manager such as poetry has only an agent's pattern, but what it starts is watched for everyone.
+  const patterns = table?.agentOnly ? patternsOf(table) : [];
   if (patterns.length === 0 || !patterns.every((pattern) => pattern.agentOnly) || isNamedInConfig(tool)) return false;
   // A rule reaches a person only with `"agent": false` or a pattern's exact id, so most configs need not be parsed.
   // JSON may spell either with escapes.

@@ -27,6 +27,12 @@ export const git: Omit<Table, "read"> & { read(call: Call, world: World): Readin
       summary: "a push that removes branches or tags",
       examples: ["git push --delete origin old", "git push origin :old", "git push --prune --all"],
     },
+    {
+      id: "git-lfs-push",
+      summary: "uploading large files without a push",
+      agentOnly: true,
+      examples: ["git lfs push --all origin"],
+    },
   ],
   read(call, world) {
     const invocation = parseInvocation(call.args);
@@ -38,9 +44,14 @@ export const git: Omit<Table, "read"> & { read(call: Call, world: World): Readin
 
 function readCommand(invocation: Invocation, call: Call, world: World, config?: Config): Reading {
   if (isInert(invocation.command)) return {};
+  const context = { invocation, call, world };
+  // A Mac's disk ignores case, so `git LFS` finds git-lfs too.
+  if (invocation.command.toLowerCase() === "lfs") {
+    const { lfsPush } = require("./git/lfs") as typeof import("./git/lfs");
+    return { operations: lfsPush(context, config), startsCommands: true };
+  }
   const push = parsePush(invocation);
   if (!push) return { startsCommands: true };
-  const context = { invocation, call, world };
   return { operations: operationsOf(push, context, config ?? readConfig(context)), startsCommands: true };
 }
 

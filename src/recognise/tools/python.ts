@@ -7,7 +7,8 @@ import type { Target } from "../vocabulary";
 export function pythonPackageIn(index: readonly Source[]): Code<Target> {
   return (line, world) => {
     const inFileName = line.words.map((word) => /([\w.]+)-\d[^/]*\.(whl|tar\.gz)$/.exec(word)?.[1]).find(Boolean);
-    const name = inFileName ?? lookUp([{ file: "pyproject.toml", key: "project.name" }], line, world);
+    const inProject = ["project.name", "tool.poetry.name"].map((key) => ({ file: "pyproject.toml", key }));
+    const name = inFileName ?? lookUp(inProject, line, world);
     return packageTarget(lookUp(index, line, world) ?? "pypi", name);
   };
 }

@@ -153,7 +153,7 @@ export function readToolManager(call: Call, world: World): Reading {
 }
 
 export const toolManagers: Table = {
-  names: ["mise", "asdf", "direnv", "fnm", "pdm", "pipenv", "pipx", "pixi", "poetry", "rustup", "uvx", "volta"],
+  names: ["mise", "asdf", "direnv", "fnm", "pipenv", "pipx", "pixi", "rustup", "uvx", "volta"],
   patterns: [],
   read: readToolManager,
 };
@@ -172,7 +172,9 @@ export const toolManagersWithoutShims: Table = {
 /** Only a manager's own shim can put the shims first again. If it misses that, anything may come first for its commands. */
 export function withManagedPath(command: ShellCommand): ShellCommand {
   const tool = programName(command.program);
-  const isToolManager = ["uv", ...toolManagers.names, ...toolManagersWithoutShims.names].includes(tool);
+  const isToolManager = ["uv", "poetry", "pdm", ...toolManagers.names, ...toolManagersWithoutShims.names].includes(
+    tool,
+  );
   // A project's own package manager, which a script finds by name, is given a shim when the script starts.
   const isManager = isToolManager || (isPackageManager(tool) && command.program.includes("/"));
   return isManager && !reachesShim(command, false) ? { ...command, env: withPathFront(command.env) } : command;

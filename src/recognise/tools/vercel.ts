@@ -41,16 +41,31 @@ function deployedProject(line: Line, world: World): Partial<Operation> {
   return linkedProject({ ...line, cwd: resolve(line.cwd, isCommand ? "" : path) }, world);
 }
 
+/** In place of a path, newer versions take the name of an operation, as in `vercel api projects getProject`. */
+function methodOf(line: Line): string {
+  const [endpoint = "ls", operation = "get"] = line.operands;
+  if (among(endpoint, "ls list") || last(line, "--generate") !== undefined) return "GET";
+  const named = /^(get|list|search)/.test(operation) ? "GET" : /^(delete|remove)/.test(operation) ? "DELETE" : "POST";
+  const hasBody = last(line, "-F --field -f --raw-field --input") !== undefined;
+  return last(line, "-X --method")?.toUpperCase() ?? (hasBody && named === "GET" ? "POST" : named);
+}
+
+function requestedProject({ operands: [endpoint = ""] }: Line): Partial<Operation> {
+  return { target: { name: /\/projects\/([^/?]+)/.exec(endpoint)?.[1] ?? null } };
+}
+
 export const vercel: Table = {
   names: ["vercel", "vc"],
   options: {
     valued: `${GLOBAL_VALUED} -e --env -b --build-env -m --meta --regions --archive -n --name --target -F --format
       --project --timeout --id --error --git-branch --type --visibility --value --environment --limit -N --next --cfg --dpl`,
+    valuedIn: { api: "-X --method --field -f --raw-field -H --header --input --generate" },
     complete: true,
     help: "-h",
   },
   secrets: [
     { options: "-t --value", settings: "-e --env -b --build-env" },
+    { only: "api", settings: "-F --field -f --raw-field" },
     // Older versions took the value among the words of `env add NAME [environment [branch]]`.
     { after: "env add|update|set *", except: "production preview development" },
   ],
@@ -117,6 +132,29 @@ export const vercel: Table = {
       ],
       examples: ["vercel alias set dpl_1 acme.test", "vercel alias rm acme.test"],
     },
+    {
+      id: "vercel-api-delete",
+      agentOnly: true,
+      summary: "a DELETE request through vercel api",
+      commands: [{ match: "api", except: (line) => methodOf(line) !== "DELETE", details: requestedProject }],
+      examples: ["vercel api /v9/projects/shop -X DELETE"],
+    },
+    {
+      id: "vercel-api-write",
+      agentOnly: true,
+      summary: "any other request through vercel api that is no GET",
+      commands: [
+        { match: "api", except: (line) => among(methodOf(line), "GET HEAD DELETE"), details: requestedProject },
+      ],
+      examples: ["vercel api /v10/projects -F name=shop"],
+    },
   ],
-  passes: ["vercel", "vercel --target staging", "vercel env ls", "vercel rollback", "vercel alias ls"],
+  passes: [
+    "vercel",
+    "vercel --target staging",
+    "vercel env ls",
+    "vercel rollback",
+    "vercel alias ls",
+    "vercel api /v2/user",
+  ],
 };
