@@ -13,16 +13,19 @@ import { enqueue, whyGone, withdrawRequests } from "./queue";
 import { findRequest, type Question, requestsDirectory, withRequestsLocked } from "./requests";
 import { showEverywhere } from "./showing";
 
-/** Unless `wait_seconds` is set: how long it waits while a channel shows the question, and while none does but one did or may yet. */
+/**
+ * How long a command waits unless `wait_seconds` is set. `shown` applies while a channel shows the question. `told`
+ * applies while none does, but one did or still may.
+ */
 const WAIT_SECONDS = { shown: 30 * 60, told: 50 } as const;
 /** Gemini CLI cancels a command that is silent for five minutes. */
 const SIGN_OF_LIFE_MS = 60_000;
-/** For what changes without a change in the queue: a grant, a channel that has gone. */
+/** A new grant or a lost channel does not change the queue, so after this many polls everything is checked again. */
 const POLLS_PER_FULL_LOOK = 50;
 
 export type Reply =
   | ({ kind: "answered"; notes?: readonly string[] } & Answer)
-  /** The request stays in the queue. `orphaned`: what had started the command ended first. */
+  /** Nobody answered, and the request stays in the queue. `orphaned` says that the command's parent ended first. */
   | { kind: "unanswered"; id: string; shown: boolean; orphaned: boolean }
   /** Its request has gone, or an identical command used up the approval. */
   | { kind: "overtaken"; why: string }
@@ -33,11 +36,11 @@ export interface Asking {
   caller: Caller;
   config: Pick<Config, "notify" | "wait_seconds">;
   isMoot(): boolean;
-  /** For a caller that has a deadline of its own. */
+  /** Limits the wait, for a caller that has a deadline of its own. */
   atMostSeconds?: number;
 }
 
-/** The longer the queue, the more seldom each command looks at it, so that all together cost next to nothing. */
+/** The longer the queue is, the less often each command polls it, so that many waiting commands stay cheap. */
 function pollMs(ahead: number): number {
   return Math.min(100 + 10 * ahead, 1500);
 }
@@ -70,7 +73,10 @@ export async function ask(question: Question, { caller, config, isMoot, atMostSe
     return config.wait_seconds ?? WAIT_SECONDS[showing.isShown() ? "shown" : "told"];
   }
 
-  /** Nobody would learn that an orphan has run, so it leaves an approval to the command that is issued again. */
+  /**
+   * A command whose parent has ended does not use an approval, since nobody would learn that it ran. A retry can use
+   * it.
+   */
   function look(orphaned: boolean): Reply | undefined {
     const ours = ownAnswer !== undefined && answerRequest(id, ownAnswer, orphaned ? undefined : question);
     const moot = !orphaned && !ours && isMoot();

@@ -6,7 +6,7 @@ import type { Question } from "./requests";
 const LONGEST_ARGUMENT = 400;
 const [START_CHARACTERS, END_CHARACTERS] = [700, 200];
 
-/** So many of the first arguments as fit into `characters`, and one at least. */
+/** Counts how many of the first arguments fit into `characters`. The count is at least one. */
 function countFitting(args: readonly string[], characters: number): number {
   let length = 0;
   const over = args.findIndex((arg) => {
@@ -25,7 +25,7 @@ export function commandText({ binary, args }: { binary: string; args: readonly s
   return printable(`${binary} [${shown.join(" ")}]`);
 }
 
-/** Undefined if none does. */
+/** Says how many other questions are waiting. Gives undefined if there are none. */
 export function othersText(others: number): string | undefined {
   return others > 0 ? `${others} more ${others === 1 ? "waits" : "wait"}` : undefined;
 }

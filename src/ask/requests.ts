@@ -98,7 +98,7 @@ export function hasExpired({ id, time, answer }: Request): boolean {
   return !isFresh && (answer !== undefined || !isAwaited(id));
 }
 
-/** Expired ones too. `mayMatter` looks at a file's text, and saves parsing those that cannot matter. */
+/** Gives every request, including expired ones. A file whose text `mayMatter` rejects is not parsed. */
 export function allRequests(mayMatter?: (text: string) => boolean): Request[] {
   return readRecords(RequestSchema, requestsDirectory(), mayMatter).map(([, request]) => request);
 }

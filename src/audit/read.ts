@@ -24,7 +24,10 @@ const LoggedSchema = v.looseObject({
 
 export type Logged = v.InferOutput<typeof LoggedSchema>;
 
-/** None for a line of the first release. Checked only here, so that `log --json` prints a line as it is stored. */
+/**
+ * Gives the entry's operations. An entry of version 0.1.0 has none. They are checked only here, so that `log --json`
+ * prints a line as it is stored.
+ */
 export function operationsOfEntry(entry: Logged): OperationRecord[] {
   return v.parse(v.fallback(v.array(RecordSchema), []), entry.operations);
 }

@@ -85,7 +85,7 @@ function append(line: string): void {
     const { size } = fstatSync(fd);
     const last = Buffer.from("\n");
     if (size > 0) readSync(fd, last, 0, 1, size - 1);
-    // A torn last line gets its newline, so that it takes no whole line with it.
+    // If the last line was cut off, it gets a newline first, so that it does not spoil the new one.
     try {
       appendFileSync(fd, last.toString() === "\n" ? line : `\n${line}`);
     } catch (error) {

@@ -61,7 +61,7 @@ export function describeSetup({ tools, agentTools, blocks = [], hooks = [] }: Pl
   ];
 }
 
-/** What the user must do in an agent before a new hook works. */
+/** Says what the user must do in each agent before its new hook works. */
 export function activations({ hooks = [] }: Plan): string[] {
   return hooks.flatMap(({ before, after, agent }) => (before !== after && agent.activation) || []);
 }

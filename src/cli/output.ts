@@ -5,7 +5,7 @@ import { isTerminal } from "../os/terminal";
 import { jsonLine, printable } from "../os/text";
 import { sizeOf } from "../os/window";
 
-/** When the reader of a pipe has gone, so has the reason to go on. */
+/** Writes to standard output. If the reader of the pipe has gone, the process ends quietly. */
 export function write(text: string): void {
   if (!writeAll(1, text)) process.exit(0);
 }

@@ -17,7 +17,10 @@ import { out, printLines, wrapped, write } from "./output";
 import { askPerson, canAskPerson, refuseInsideAgent } from "./person";
 
 export const PUBLIC_SERVER = "https://ntfy.sh";
-/** Not an option, since every user of the machine can read a command's arguments. */
+/**
+ * The token comes from a variable and not from an option, since every user of the machine can read a command's
+ * arguments.
+ */
 export const TOKEN_VARIABLE = "TOLLGATE_NTFY_TOKEN";
 const CONFIG_KEY = ["notify", "ntfy"];
 const WAIT_MINUTES = 10;
@@ -33,7 +36,10 @@ function checked(key: "server" | "token", value: string): string {
   return result.output ?? value;
 }
 
-/** A new topic each time, which shuts out whoever knew the old one. A token never goes to another server than its own. */
+/**
+ * Each pairing gets a new topic, which shuts out whoever knew the old one. A stored token is kept only for the same
+ * server.
+ */
 export function newPairing(options: PairingOptions, old: Ntfy | undefined, givenToken: string | undefined): Ntfy {
   const server = checked("server", options.server ?? old?.server ?? PUBLIC_SERVER).replace(/\/+$/, "");
   const token = givenToken ? checked("token", givenToken.trim()) : server === old?.server ? old.token : undefined;
@@ -130,13 +136,16 @@ function showSteps(ntfy: Ntfy): void {
   ]);
 }
 
-/** A notification that stays, because its server is gone, has buttons that allow nothing. */
+/**
+ * Takes back every notification. If its server is gone, a notification stays on the phone, but its buttons no longer
+ * work.
+ */
 async function withdrawAll(ntfy: Ntfy | undefined): Promise<void> {
   const ids = idsOnPhone().filter(dropNote);
   if (ntfy) await Promise.allSettled(ids.map((id) => unpublish(ntfy, id)));
 }
 
-/** Talks the person through it. A fault if no phone was paired. */
+/** Guides the person through pairing, and throws if no phone was paired. */
 export async function pairPhone(options: PairingOptions = {}): Promise<void> {
   refuseInsideAgent("phone");
   // Only where a shim is a link to tollgate can it start tollgate to withdraw a question.

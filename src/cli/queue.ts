@@ -56,7 +56,7 @@ export function submit(request: Request, answer: Answer): void {
   printLines(findRequest(request.id)?.answer?.notes ?? []);
 }
 
-/** For a command that was given no id and so must ask about each. */
+/** Gives the requests that `approve` or `deny` asks about one by one when no id was given. */
 export function requestsToAskAbout(verb: string, requests: Request[] = pendingRequests()): Request[] {
   if (requests.length === 0) throw new Fault("there are no pending requests");
   if (canAskPerson()) return requests;
@@ -93,7 +93,7 @@ export function askAbout(request: Request, others: number, isOver = isSettled): 
 export const RUNS_WHEN_ISSUED =
   "It is no longer waiting. Issued again within the hour, with the same commits, it runs once.";
 
-/** For an approved command that has stopped waiting. Gives false only if it was run and failed. */
+/** Offers to run an approved command that has stopped waiting. Gives false only if it was run and failed. */
 export async function offerToRun(request: Request, isOver = (): boolean => false): Promise<boolean> {
   const isUsed = (): boolean => !openApprovals().some(({ id }) => id === request.id);
   // A command of tollgate's own would act on this shell, and not on the agent's.

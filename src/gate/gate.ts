@@ -64,7 +64,10 @@ export async function gate(first: Intent, read: () => Intent, given: GateContext
   }
 }
 
-/** An `ignore` rule that gives way to harm decides nothing until tollgate has looked for harm. */
+/**
+ * Whether every operation is ignored. An `ignore` rule that harm can override does not count until tollgate has looked
+ * for harm.
+ */
 function isIgnoredForCertain({ all }: Assessment): boolean {
   return all.every(({ verdict, ruling, state }) => {
     const mayGiveWay = ruling?.rule && dependsOnHarm(ruling.rule, state.policy.insideAgent);

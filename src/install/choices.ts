@@ -12,7 +12,9 @@ const ChoicesSchema = v.object({
   version: v.literal(1),
   /** The agents that start under `tollgate run` when their name is typed. */
   underRun: v.array(v.picklist(IN_A_TERMINAL)),
-  /** The person said no to that, as against having no agent then. */
+  /**
+   * The person declined to start agents that way. An empty `underRun` alone may only mean that no agent was installed.
+   */
   declinedRun: v.boolean(),
 });
 

@@ -31,7 +31,7 @@ export interface Plan extends Pick<Wishes, "preset" | "choices"> {
   fault?: string;
 }
 
-/** The copy on PATH hands over to the file that it came from, once that has been upgraded. */
+/** If the binary that the installed copy came from has been upgraded, this process becomes that newer binary. */
 export function handOverToNewer(): void {
   const newer = newerSource();
   if (newer) exec(newer, [newer, ...process.argv.slice(2)], { TOLLGATE_HOME: inHome() });

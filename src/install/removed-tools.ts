@@ -21,7 +21,10 @@ export function noteWhereToolsAre(tools: readonly string[]): void {
   }
 }
 
-/** Only tools of agents count, since `tollgate run` links those again if they turn up elsewhere. */
+/**
+ * Gives the linked tools that are gone from this machine. Only tools that are watched inside agents count, since
+ * `tollgate run` links those again if they come back.
+ */
 export function removedTools(): string[] {
   const isGone = (tool: string): boolean => !isPresent(inHome("bin", SEEN, tool)) && candidates(tool).length === 0;
   return list(inHome("bin", SEEN)).filter((tool) => isGone(tool) && isWatchedOnlyInAgents(tool));

@@ -62,7 +62,10 @@ function needlessShims(): string[] {
   return removedTools().filter(isOurLink);
 }
 
-/** Shims that are current can speak for this binary, unless it is they that are damaged. Gives whether they could. */
+/**
+ * Throws if git would behave differently through the shim. It tries the installed shims first if they are current, and
+ * gives whether they passed.
+ */
 function insistOnSameGit(): boolean {
   const areCurrent = areShimsCurrent(["git"]);
   if (areCurrent && !proveGit(inHome())?.difference) return true;

@@ -1,4 +1,4 @@
-/** What a killed process leaves of the files that it was replacing. */
+/** Removes the half-written files that a killed process has left behind. */
 import { basename, dirname } from "node:path";
 import { attempt } from "./errors";
 import { list, remove } from "./files";

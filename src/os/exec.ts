@@ -1,4 +1,6 @@
-/** Becoming the real tool, with everything undone that the Bun runtime did to this process. */
+/**
+ * Replaces this process with the real tool, after undoing what the Bun runtime has done to its descriptors and signals.
+ */
 import { bind, IS_MAC } from "./libc";
 import { firstBytes, hasProcFileSystem, linkTarget, namesIn } from "./quick-files";
 

@@ -1,4 +1,7 @@
-/** Standing in for a child: its stops and its end become this process's own, and signals go on to it. */
+/**
+ * Lets this process stand in for a child. When the child stops or ends, so does this process, and signals are passed on
+ * to it.
+ */
 import { closeSync, fstatSync, openSync } from "node:fs";
 import { attempt, Fault } from "./errors";
 import { exitNow, spawnSelf } from "./exec";

@@ -3,7 +3,7 @@ import { dlopen, type FFIFunction, type Library } from "bun:ffi";
 export const IS_MAC: boolean = process.platform === "darwin";
 export const IS_WINDOWS: boolean = process.platform === "win32";
 
-/** Stops whatever has no form in windows/. */
+/** Throws, for a feature that has no Windows version. */
 export function lacking(feature: string): never {
   throw new Error(`${feature} is not available on Windows`);
 }

@@ -39,7 +39,7 @@ export function isLocked(path: string): boolean {
   return locked;
 }
 
-/** For short, synchronous work. */
+/** Runs `action` under the lock. It blocks the process while it waits, so the work must be short. */
 export function withLock<T>(path: string, action: () => T): T {
   const deadline = Date.now() + PATIENCE_MS;
   for (let pause = 2; ; pause = Math.min(2 * pause, 250)) {
@@ -57,7 +57,10 @@ export function withLock<T>(path: string, action: () => T): T {
   }
 }
 
-/** Keeps the file's time moving, as a holder that is stopped cannot. The file goes with the turn. */
+/**
+ * Runs `action` and keeps touching the lock's file meanwhile, so that waiters can tell a live holder from a stopped
+ * one. The file is removed afterwards.
+ */
 async function holdTurn<T>(path: string, release: Release, action: () => Promise<T>): Promise<T> {
   const inode = (): number | undefined => statSync(path, { throwIfNoEntry: false })?.ino;
   const own = inode();

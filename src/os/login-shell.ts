@@ -11,7 +11,7 @@ const MARK = "tollgate-probe";
 async function betweenMarks(output: ReadableStream<Uint8Array>): Promise<string | undefined> {
   const decoder = new TextDecoder();
   let text = "";
-  // Not to its end: something that a start-up file has left running may hold it open.
+  // The output is not read to its end, since a program that a start-up file has left running may hold it open.
   for await (const chunk of output) {
     text += decoder.decode(chunk, { stream: true });
     const [, answer, after] = text.split(`${MARK}\n`);
@@ -37,7 +37,7 @@ export async function inFreshShell(
   );
   if (!child) return undefined;
   const answer = await Promise.race([betweenMarks(child.stdout), Bun.sleep(LOGIN_SECONDS * 1000)]);
-  // The whole group, so that the command it hangs in ends too.
+  // The whole process group is killed, so that the command in which the shell hangs ends too.
   if (answer === undefined) attempt(() => process.kill(-child.pid, "SIGKILL"));
   return answer ?? undefined;
 }

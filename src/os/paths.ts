@@ -43,7 +43,7 @@ export function userHome(): string {
   );
 }
 
-/** In a deleted directory, the name that the shell remembers. */
+/** Gives the working directory. If it has been deleted, this gives the name that the shell remembers. */
 export function workingDirectory(): string {
   return currentDirectory() ?? process.env.PWD ?? "/";
 }

@@ -43,13 +43,13 @@ export const line = {
   nextOnPath: (path: string | undefined): Line => ({ letter: "P", subject: "", seen: text(path) }),
   /** Which file is there, or that none is. A new hard link, as a backup makes, does not count. */
   file: (path: string): Line => ({ letter: "S", subject: path, seen: status(statSync, path, false) }),
-  /** The same, for a link too, and the time of the last change, which no program can set back. */
+  /** Like `file`, but it also covers a link itself and the time of the last change, which no program can set back. */
   untouched: (path: string): Line => ({
     letter: "C",
     subject: path,
     seen: Buffer.concat([status(lstatSync, path, true), status(statSync, path, true)]),
   }),
-  /** For an edit within the same tick of the file system's clock. */
+  /** The file's content, which shows an edit that was made within one tick of the file system's clock. */
   content: (path: string): Line => ({ letter: "T", subject: path, seen: firstBytes(path, TEXT_BYTES) }),
   /** No ancestor has a file named after its pid in this directory. The C code checks this anew for each command. */
   noAncestorIn: (directory: string): Line => ({ letter: "R", subject: directory }),

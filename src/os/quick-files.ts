@@ -1,4 +1,7 @@
-/** The looks at the file system that the pass-through needs, since node:fs would slow it by 15%. None of them throws. */
+/**
+ * The file system calls that the pass-through needs. They use libc, since loading node:fs would slow it by 15%. None of
+ * them throws.
+ */
 import type { Pointer } from "bun:ffi";
 import { bind, IS_MAC } from "./libc";
 
@@ -54,7 +57,7 @@ export function canonical(path: string): string {
   return c.realpath(path, scratch) ?? path;
 }
 
-/** Not `canonical(".")`: for that, macOS has to read every directory above, which a sandbox may forbid. */
+/** This does not use `canonical(".")`, for which macOS has to read every directory above. A sandbox may forbid that. */
 export function currentDirectory(): string | undefined {
   if (windows) return windows.canonical(process.cwd());
   return c.getcwd(scratch, scratch.length) ?? undefined;

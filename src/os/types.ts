@@ -1,4 +1,4 @@
-/** What a module here and its counterpart in windows/ both give. */
+/** The types that the modules here share with their counterparts in windows/. */
 
 export interface ProcessInfo {
   pid: number;

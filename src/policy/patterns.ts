@@ -6,7 +6,10 @@ import type { Pattern } from "../recognise/vocabulary";
 import type { Config, Rule } from "./config";
 import { matchesId } from "./glob";
 
-/** tollgate's own switches, when an agent reaches for them. No rule or grant covers it. */
+/**
+ * The pattern of a command by which an agent would change tollgate itself, such as `tollgate off`. No rule or grant
+ * covers it.
+ */
 export const ADMIN_PATTERN = "tollgate-admin";
 
 /** A rule, or the preset, switches on the patterns that it names. */

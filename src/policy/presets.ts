@@ -33,7 +33,7 @@ const FEATURE_WORK: readonly Rule[] = [
   { pattern: "glab-mr-edit", safe: true, action: "allow" },
 ];
 
-/** Even dropping a table is free on this machine. */
+/** The preset allows every write to a local target, even a harmful one such as dropping a table. */
 const LOCAL_WORK: Rule = { pattern: "*", safe: false, action: "ignore" };
 
 /** The destinations that are protected branches, or that stand for refs which may be. */

@@ -1,4 +1,7 @@
-/** The grammars' view of this machine. The pass-through loads this, so each part loads what it needs on first use. */
+/**
+ * Gives recognisers their view of this machine. The pass-through loads this, so each part loads what it needs on first
+ * use.
+ */
 import { workingDirectory } from "../os/paths";
 import type { Env, World } from "./vocabulary";
 
@@ -31,7 +34,7 @@ function runner(find: Find, own: Env): World["git"] {
   };
 }
 
-/** A tool is looked for only when a grammar has a question for it. */
+/** git and gh are looked up on PATH only when a recogniser first needs to run them. */
 export function realWorld(realGit: Find, realGh?: Find): World {
   return {
     git: runner(realGit, GIT_ENV),

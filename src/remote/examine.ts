@@ -74,7 +74,10 @@ function withoutLook(push: Push, source: "failed" | "off", world: World): Push {
   return withFacts(push, { ...loss, source, safe: false }, git);
 }
 
-/** What will outlast the push needs no copy. Other branches come and go, so the default one is trusted first. */
+/**
+ * Gives the tips that stay on the remote, whose commits need no copy for `undo`. Other branches may be deleted, so the
+ * default branch is preferred.
+ */
 function lastingTips(push: Push, git: Git): string[] {
   const fetched = lastFetch(push, git);
   const holders = holdersIn(fetched, push);
@@ -136,7 +139,7 @@ async function examineAt(given: Push, url: string, world: World): Promise<Push> 
 }
 
 export interface Examining {
-  /** The user has not turned the look off. */
+  /** `check_remote` is on, so the remote may be asked. */
   online: boolean;
   /** A person is about to be asked, so a few seconds are well spent on whatever local data cannot tell. */
   asking: boolean;

@@ -29,7 +29,7 @@ export function sweep(): number {
   }, 0);
 }
 
-/** Keeps what `tips` reach and `lasting` do not. What is kept already is never dropped to make room. */
+/** Stores the commits that `tips` reach and `lasting` do not. An earlier pack is never deleted to make room. */
 export async function keep(
   place: GitContext,
   tips: readonly string[],

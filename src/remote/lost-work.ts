@@ -17,7 +17,7 @@ type Overwrite = RefUpdate & { old: string };
 interface Search {
   git: Git;
   remote: string | undefined;
-  /** The tips of what stays on the remote whichever refs it accepts. */
+  /** The tips that stay on the remote, whichever refs of the push it accepts. */
   lasting: readonly string[];
   isOwn(address: string): boolean;
 }

@@ -35,7 +35,10 @@ export interface Inbox {
 
 export function newInbox(run: string): Inbox {
   let own: Request[] = [];
-  /** By id, and whether it was awaited then: a request is shown again when its command gives up or is issued anew. */
+  /**
+   * For each hidden request, whether a command was waiting for it when it was hidden. It is shown again once that
+   * changes.
+   */
   const dismissed = new Map<string, boolean>();
   const stale = new Map<string, boolean>();
   let withLate = false;

@@ -22,7 +22,10 @@ export const SETTLE_MS = 200;
 const REDRAW_MS = 150;
 /** When so much output is held back, it is flushed at once. */
 const HELD_BYTES = 1024 * 1024;
-/** Otherwise it is flushed this seldom, since a terminal may flicker. A screen that is much to redraw waits longer. */
+/**
+ * Otherwise held output is flushed only at this interval, since a terminal may flicker. A screen that takes long to
+ * redraw waits longer.
+ */
 const FLUSH_MS = 3000;
 const BYTES_PER_MS = 50;
 
@@ -104,7 +107,7 @@ export function newOverlay(keyboard: Keyboard, pty: Pty, screen: Screen): Overla
 
   function resize(): void {
     noteResize(screen);
-    // Behind a panel the program hears of it when the panel goes, and draws once.
+    // While a panel is shown, the program learns of the new size only when the panel goes, so that it redraws once.
     if (isWanted) flush();
     else pty.fit();
   }

@@ -1,4 +1,4 @@
-/** The life of a program behind `tollgate run`: its start, its stops and its end. */
+/** Starts the program of `tollgate run`, and follows it as it is stopped, continued and ended. */
 import { stillWaitText } from "../ask/question";
 import { type Ending, type Job, startJob } from "../os/job";
 import type { Keyboard } from "../os/keyboard";

@@ -19,7 +19,10 @@ export interface LoadedConfig {
   config: Config;
   fault?: string;
   warnings: readonly string[];
-  /** After a fault, what was watched before it, so that the fault opens no gate. */
+  /**
+   * What is watched. If the config is broken, this includes what it watched before, so that breaking it lets nothing
+   * through.
+   */
   watching: Watching;
 }
 

@@ -19,7 +19,7 @@ interface Switch {
 
 export interface GateState extends Settings, SessionState {
   off: boolean;
-  /** All that keeps the gate from asking, a pause included. */
+  /** Every switch that keeps the gate from asking, including a pause. */
   switches: Switch[];
   policy: Policy;
 }

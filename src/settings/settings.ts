@@ -24,10 +24,10 @@ import {
 } from "./projects";
 
 export interface Settings extends Omit<LoadedConfig, "watching">, Watching {
-  /** The names that the directory goes by. */
+  /** The directory itself, and the same place in the main checkout if it lies in a worktree. */
   directories: string[];
   projects: Project[];
-  /** Those in force: an untrusted file's `allow` and `ignore` are left out. */
+  /** The rules in force. The `allow` and `ignore` rules of an untrusted file are left out. */
   rules: PlacedRule[];
   /** The globs under `protected`, from the config and the projects. */
   protected: string[];

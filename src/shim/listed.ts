@@ -3,7 +3,7 @@ import { watchFiles } from "../state/home";
 
 const USUAL_CONFIG_BYTES = 16_000;
 
-/** A look at the config and the other `watchFiles` without parsing them. A long file counts as a match. */
+/** Searches the text of the config and the other `watchFiles` without parsing them. A long file counts as a match. */
 export function someConfigText(matches: (text: string) => boolean): boolean {
   return watchFiles().some((file) => {
     const text = shortText(file, USUAL_CONFIG_BYTES);
@@ -11,7 +11,7 @@ export function someConfigText(matches: (text: string) => boolean): boolean {
   });
 }
 
-/** Whether the config may have an opinion on `tool`. Errs towards yes. */
+/** Whether the config may mention `tool`. When in doubt, the answer is yes. */
 export function isNamedInConfig(tool: string): boolean {
   return someConfigText((text) => text.includes(`"${tool}"`));
 }

@@ -26,7 +26,7 @@ function withMiseShimsSecond(path: string | undefined): string {
   return [first, ...(others.includes(stands) ? [] : [stands]), ...others].join(":");
 }
 
-/** Any other call, and one below which no watched tool can miss its shim, is started as it is. */
+/** Gives the way to start a call. It is changed only for a manager below which a watched tool could miss its shim. */
 export function startOfManager(found: Found, loaded: LoadedConfig): Start {
   const { call } = found;
   const launch = launchOf(call);

@@ -18,7 +18,10 @@ export const DASHED_PUSHES: readonly string[] = ["git-push", "git-send-pack", "g
 const MAX_EXECS = 20;
 const SHEBANG_BYTES = 256;
 
-/** Without symlinks a shim is a hard link, whose name does not give it away. */
+/**
+ * Whether a resolved path is a copy of tollgate. Without symlinks a shim is a hard link, which is known by the manifest
+ * beside it.
+ */
 export function isTollgate(real: string): boolean {
   if (real === process.execPath || nameOf(real).startsWith("tollgate")) return true;
   return !has("symlinks") && isPresent(`${parentOf(real)}/${MANIFEST}`);
@@ -37,12 +40,15 @@ function pastMiseShim(path: string): string | undefined {
   return mise && repairMiseShims(parentOf(path), mise) ? path : mise;
 }
 
-/** Undefined unless `directory` is a gated exec path. */
+/** Gives the real exec path behind a gated one, and undefined for any other directory. */
 export function realExecPath(directory: string): string | undefined {
   return linkTarget(`${directory}/${REAL_EXEC_PATH}`);
 }
 
-/** What follows the first shim on PATH comes first: what stands before it has had its turn. */
+/**
+ * Lists the programs that may be the real tool. Those after the first shim on PATH come first, because any before it
+ * were passed over or have already run.
+ */
 export function candidates(tool: string): string[] {
   const directories = searchDirectories(process.env.PATH);
   const gatedPath = tool === "git" && process.env.GIT_EXEC_PATH;
@@ -117,13 +123,16 @@ export function findRealTool(tool: string, args: readonly string[]): string | un
   });
 }
 
-/** The machine, with the real git and gh behind it. */
+/** The real machine as recognisers see it. It runs the real git and gh, never their shims. */
 export const world: World = realWorld(
   () => findRealTool("git", []),
   () => findRealTool("gh", []),
 );
 
-/** Lets a shim that `path` finds again know of it. Gives the variables that this takes, which are usually none. */
+/**
+ * Notes that `path` is being started, in case it is a wrapper that finds the shim again. Gives the variables that this
+ * needs, which are usually none.
+ */
 export function noteHandOver(path: string, args: readonly string[]): Record<string, string> | undefined {
   const { subject, count } = readExecNote();
   // asdf's stand-ins call asdf by name, and the note must go on naming the stand-in.

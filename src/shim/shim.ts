@@ -18,14 +18,14 @@ import { handOver, NOT_FOUND, quit } from "./hand-over";
 import { isNamedInConfig } from "./listed";
 import { DASHED_PUSHES, findRealTool, world } from "./real-tool";
 
-/** Undefined for a tool that only the config can have an opinion on. */
+/** Reads a call by its tool's table. Gives undefined for a tool without one, which only the config can watch. */
 export function read(call: Call, world: World): Reading | undefined {
   if (call.tool === "git") return git.read(call, world);
   const { readCall } = require("../recognise/tools/all-tools") as typeof import("../recognise/tools/all-tools");
   return readCall(call, world);
 }
 
-/** Errs towards yes. */
+/** Whether the call needs a closer look. When in doubt, the answer is yes. */
 export function mayBeWatched(call: Call, reading: Reading | undefined): boolean {
   return (
     !!(reading?.operations?.length || reading?.calls?.length || reading?.scripts?.length || reading?.batches) ||
@@ -34,7 +34,9 @@ export function mayBeWatched(call: Call, reading: Reading | undefined): boolean 
   );
 }
 
-/** For a command that the fast lane could have passed, and whose answer is therefore probably not in the table. */
+/**
+ * Adds the tool to the fast lane's table. It is called for a command that the fast lane could have passed, but did not.
+ */
 function teachFastLane(tool: string, alias?: string): void {
   // The shims of another home would never read this home's table.
   if (!hasFastLane() || canonical(inHome("bin", "tollgate")) !== process.execPath) return;

@@ -1,4 +1,7 @@
-/** The shim's way for a command that may be watched. */
+/**
+ * What the shim does with a command that may be watched: it finds the operations, passes the gate, and starts the real
+ * tool.
+ */
 
 import { resolve } from "node:path";
 import { intentOf, isWatched } from "../gate/assess";
@@ -42,7 +45,7 @@ async function gateAndRun(call: Call, real: string, reading: Reading | undefined
   let allowed: Allowed | undefined;
   const isGated = intent.operations.some((operation) => isWatched(operation, settingsFor(operation.directory, loaded)));
   if (isGated) {
-    // A grammar reads afresh. Any other reading is the caller's own.
+    // After a question, a tool with a table is read again. A reading that the caller made itself is kept.
     const again = { gatedPath, reading: hasTable(call.tool) ? undefined : reading };
     const read = (): Intent => ({ ...intentOf(findOperations(call, world, watchIn(loaded), again), loaded), label });
     const onAllowed = (each: Allowed): void => {

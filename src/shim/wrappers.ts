@@ -1,4 +1,7 @@
-/** A wrapper script that starts the tool as its child and finds the shim again. It is still running, above this process. */
+/**
+ * Detects a wrapper script that has started the tool as its child and so found the shim again. That script is still
+ * running above this process.
+ */
 import { hasWords } from "../os/command-line";
 import { workingDirectory } from "../os/paths";
 import { directoryOf, lineage } from "../os/processes";

@@ -88,7 +88,10 @@ export function isUsersHook({ env, lineage, startingVariables }: Surroundings, a
   return child === undefined || identity.isUsersHook(startingVariables(child.pid));
 }
 
-/** How far up the lineage the terminals are made by `tollgate run` or by the agent. */
+/**
+ * Gives the position in the lineage of the agent, or of `tollgate run`. Terminals below that position are not the
+ * person's.
+ */
 function personsSide({ env, lineage, runs }: Surroundings, insideAgent: boolean): number {
   if (!insideAgent) return 0;
   const agents = lineage.map((info, index) => (index > 0 ? agentOfCommand(info.command) : undefined));
@@ -111,7 +114,7 @@ export function recogniseSession(
   const { env, lineage } = surroundings;
   if (env.TOLLGATE_SESSION) return { id: `name:${env.TOLLGATE_SESSION}` };
 
-  // By session id and not by parent, so that a job whose parent has ended still belongs to its terminal.
+  // The terminal is found by session id and not by parent, so that a job whose parent has ended still belongs to it.
   const leaders = lineage.slice(personsSide(surroundings, insideAgent)).map((info) => lookUp(info.session));
   const leader = leaders.find((info) => info?.terminal);
   if (leader) return ledBy(leader.pid, leader.started);

@@ -8,7 +8,9 @@ import { inHome } from "./home";
 import { readRecord, readRecords, writeRecord } from "./records";
 
 const VALID_MS = 24 * 3600 * 1000;
-/** The subject of the note which says that there is a dialog. Every other subject is the hash of a command. */
+/**
+ * The note with this subject says that the session's agent has a dialog. Every other subject is the hash of a command.
+ */
 const DIALOG = "dialog";
 
 const NoteSchema = v.object({ version: v.literal(1), time: v.number(), harms: v.array(v.string()) });

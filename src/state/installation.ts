@@ -36,7 +36,10 @@ export function isInstalledCopy(): boolean {
   return isSameFile(installedBinary(), process.execPath);
 }
 
-/** A package's binary is a build product that goes with the package; its launcher, noted beside it, stays in place. */
+/**
+ * The path from which this tollgate was installed. For an npm package that is its launcher, which keeps its path across
+ * upgrades while the binary does not.
+ */
 function ownSource(): string {
   return linkTarget(`${process.execPath}.launcher`) ?? process.execPath;
 }
@@ -46,7 +49,7 @@ function stampOf(path: string): string | undefined {
   return stats && `${stats.ino}-${stats.size}-${stats.mtimeMs}`;
 }
 
-/** `whole`: the copy is complete. */
+/** Writes the manifest. `whole` says that the binary has been copied completely. */
 export function writeManifest(whole: boolean): void {
   const stamp = whole ? stampOf(ownSource()) : undefined;
   writeRecord(inHome("bin", MANIFEST), { version: 1, release: version, source: ownSource(), stamp });

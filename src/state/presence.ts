@@ -1,4 +1,7 @@
-/** Who is there right now. A process is present while it holds the lock on its file, so a killed one is gone at once. */
+/**
+ * Tells which of tollgate's processes are running. Each holds a lock on a file of its own, so one that is killed is
+ * gone at once.
+ */
 
 import { symlinkSync } from "node:fs";
 import { attempt } from "../os/errors";
@@ -46,7 +49,7 @@ export function announce(role: Role, id: string): Release {
   };
 }
 
-/** How many have announced themselves, at a glance: one that was killed may still be counted. */
+/** Counts the processes with this role without checking their locks, so one that was killed may still be counted. */
 export function roughCount(role: Role): number {
   return list(inHome("live")).filter((name) => name.startsWith(`${role}.`)).length;
 }

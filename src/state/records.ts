@@ -6,7 +6,7 @@ import { list, readText, writeAtomically } from "../os/files";
 
 const RECORD_MEGABYTES = 16;
 
-/** Undefined if there is none; a fault if it is damaged. */
+/** Gives undefined if there is no such file, and throws if it is damaged. */
 export function readRecord<Schema extends v.GenericSchema>(
   schema: Schema,
   path: string,

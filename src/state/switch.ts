@@ -1,4 +1,7 @@
-/** Two of the ways to switch off. The pass-through loads this, so it needs no node:fs. */
+/**
+ * The two global off switches, `tollgate off` and TOLLGATE=off. The pass-through loads this, so it must not need
+ * node:fs.
+ */
 import { inHome } from "./home";
 
 /** Exists while `tollgate off` holds. */

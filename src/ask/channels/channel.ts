@@ -14,9 +14,9 @@ export interface Situation {
   onRun: boolean;
   /** Another shim is already waiting for the same request. */
   joined: boolean;
-  /** The request's id. Absent where the question is only where one would appear. */
+  /** The request's id. It is absent when the caller only wants to know where a question would appear. */
   id?: string;
-  /** For `joinsAfter`: a channel earlier in the list shows it. */
+  /** A channel that comes earlier in the list already shows the question. */
   shownElsewhere?: boolean;
 }
 

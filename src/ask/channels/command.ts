@@ -3,7 +3,7 @@ import { questionLine } from "../question";
 import { publicView } from "../requests";
 import type { Channel } from "./channel";
 
-/** The user's own notifier. It only tells; the answer comes through `tollgate approve`. */
+/** This channel starts the user's own notifier. It takes no answer, so the person uses `tollgate approve`. */
 export const command: Channel = {
   name: "notify.command",
   joinsAfter: ({ notify }) => (notify.command.length > 0 ? 0 : undefined),

@@ -1,4 +1,7 @@
-/** What is on the phone: a note for each request, apart from the request so that nothing prints its secrets. */
+/**
+ * Keeps a note for each question that is on the phone. The note holds the buttons' secrets, so it is stored apart from
+ * the request, which commands print.
+ */
 import * as v from "valibot";
 import { attempt } from "../../os/errors";
 import { list, remove } from "../../os/files";
@@ -13,7 +16,7 @@ const SecretSchema = v.pipe(v.string(), v.length(32));
 
 const NoteSchema = v.object({
   version: v.literal(1),
-  /** The request's, so that the secrets allow nothing else under the same id. */
+  /** The key of the request. A later request with the same id has another key, so these secrets cannot approve it. */
   key: v.string(),
   secrets: v.object({
     once: SecretSchema,
@@ -27,7 +30,7 @@ const NoteSchema = v.object({
 
 type Note = v.InferOutput<typeof NoteSchema>;
 
-/** Inside the queue's directory, which a sandbox that may ask can write to. */
+/** The notes lie inside the queue's directory, because a sandbox that lets tollgate ask lets it write there. */
 function directory(): string {
   return inHome("requests", "phone");
 }
@@ -63,14 +66,17 @@ export function markSent(id: string, note: Note): void {
   locked(() => isOnPhone(id) && writeRecord(fileOf(id), { ...note, sent: Date.now() }));
 }
 
-/** From now on the request's buttons allow nothing. False if it had none. */
+/** Deletes the note, so that the request's buttons no longer work. Gives false if there was none. */
 export function dropNote(id: string): boolean {
   if (!isOnPhone(id)) return false;
   locked(() => remove(fileOf(id)));
   return true;
 }
 
-/** Another process tells the server, so that no answer waits for it and an exec does not cut it short. */
+/**
+ * A second process takes the notification back, so that no answer waits for the network and an exec cannot interrupt
+ * it.
+ */
 export function withdrawFromPhone(id: string): void {
   attempt(() => dropNote(id) && launch([process.execPath, "withdraw-from-phone", id], ""));
 }

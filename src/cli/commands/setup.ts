@@ -69,7 +69,7 @@ function presetChange(config: Config, wanted: boolean): PresetChange | undefined
   return config.preset && { edits: [[["preset"], undefined]], lines: [] };
 }
 
-/** A fault unless a push is stopped. */
+/** Tries a push to a throwaway remote, and throws unless tollgate stops it. */
 async function proveGate(attended: boolean): Promise<string> {
   const [off] = gateState().switches;
   if (off) throw new Fault(`everything is set up, but ${off.cause}`, `To switch it on, ${off.fix}.`);

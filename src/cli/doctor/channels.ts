@@ -107,7 +107,7 @@ export async function checkChannels({ config }: Settings, caller: Caller): Promi
   ];
 }
 
-/** Its key belongs to no command and it cannot be granted, so no answer lets anything run. */
+/** The test question belongs to no command and offers no grant, so no answer to it lets anything run. */
 export async function askTestQuestion({ config }: Settings, caller: Caller): Promise<Finding> {
   const test = { check: "test question" };
   const line = "only a test: whatever you answer, nothing runs";

@@ -9,7 +9,7 @@ import { isOffByVariable } from "../../state/switch";
 import type { Finding } from "./finding";
 import { judgePath, type Place } from "./path";
 
-/** Means the same in sh, zsh and fish. */
+/** This script means the same in sh, zsh and fish. */
 const PROBE = 'echo "$TOLLGATE"; /usr/bin/env printenv PATH; alias';
 const ALIAS_TO_PATH = /^(?:alias )?([\w.+-]+)[= ]'?([/~][^\s']*)/;
 

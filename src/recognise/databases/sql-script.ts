@@ -47,7 +47,7 @@ function psqlChanges(text: string, client: Client, directory: string): Change[] 
   if (among(name, "i include")) return changesInFile(resolve(client.cwd, first), client);
   if (among(name, "ir include_relative")) return changesInFile(resolve(directory, first), client);
   if (name === "set") client.variables.set(first, rest.join(""));
-  // Another database of the same server is as good to read, and another server is not the target any more.
+  // Switching to another database on the same server is harmless. Switching to another server changes the target.
   const isHarmless = among(name, "c connect")
     ? rest.length === 0 && /^[\w-]*$/.test(first)
     : PSQL_HARMLESS.test(name) && !name.startsWith("lo_");

@@ -28,7 +28,10 @@ function destinationsOf(pattern: string, input: Input): string[] | undefined {
   return pattern === "gh-pr-merge" || pattern === "gh-branch" ? ["refs/heads/*"] : undefined;
 }
 
-/** With its name and default branch if it is a remote of the checkout, so that a rule treats it as it treats a push there. */
+/**
+ * Gives the repository as a remote. If the checkout has that remote, its name and default branch are added, so that
+ * rules treat the call like a push there.
+ */
 function remoteOf(repository: string | undefined, call: Call, world: World): Remote {
   if (repository === undefined) return { urls: [] };
   const [named, own] = [findRemote(repository, call, world), findRemote(undefined, call, world)];

@@ -3,7 +3,7 @@ import { readLine } from "../tables/line";
 import { certainlyIs } from "../tables/match";
 import { among } from "../tools/options";
 
-/** These read whatever their arguments are. */
+/** These commands only read, whatever their arguments are. */
 const ALWAYS = `: [ [[ true false test cd pwd exit set export unset read wait echo printf sleep seq expr type which whereis
   hash ls ll dir stat file readlink realpath basename dirname namei getfacl lsattr cat tac nl head tail less more zcat
   bzcat xzcat zstdcat zless grep egrep fgrep zgrep rg wc cut tr column paste join comm diff cmp fold fmt rev strings od
@@ -71,7 +71,7 @@ const SUBCOMMANDS: Readonly<Record<string, string>> = {
 /** Options of those programs that may stand before the subcommand. */
 const VALUED = "-C -c -n -u -H -t --namespace --context --type --state --git-dir --work-tree";
 
-/** curl reads with these options although others of their letter write. */
+/** Leaves out the options of curl that look like writes but are not, such as `-o /dev/null` and `-X GET`. */
 function withoutHarmlessOptions(args: readonly string[]): string[] {
   const joined = args
     .join("\0")

@@ -14,7 +14,7 @@ const MILLISECONDS = 3000;
 /** The syntax tree of a line takes a hundred times as much memory as its text. */
 export const LONGEST_LINE = 4_000_000;
 
-/** Going through a line once is free, up to a `length` that nobody writes. */
+/** The budget grows with the line's `length`, so that one pass over it always fits. A line over the limit gets none. */
 export function newBudget(length = 0): Budget {
   return {
     steps: length > LONGEST_LINE ? -1 : STEPS + length,
@@ -41,7 +41,7 @@ export function costOfParsing(text: string): number {
   return text.length * (1 + BYTES_PER_LEVEL * deepest);
 }
 
-/** Call it before the memory is taken. */
+/** Charges the budget, and throws once it is spent. Call it before the memory is allocated. */
 export function spend(budget: Budget, bytes: number, steps = 0): void {
   budget.steps -= steps;
   budget.bytes -= bytes;

@@ -13,9 +13,9 @@ export interface Scope {
   substitute(node: ParsedScript | SyntaxNode): string | undefined;
 }
 
-/** Between the elements of `"$@"` or of an array. */
+/** This character separates the elements of `"$@"` or of an array. */
 export const ELEMENT = "\0";
-/** Where an unquoted value falls apart. */
+/** This character marks where the shell would split an unquoted value into words. */
 const BLANK = "\x01";
 
 function lookUp(name: string, { variables, args }: Scope): string | undefined {

@@ -7,7 +7,7 @@ import { among } from "../tools/options";
 import type { Operation } from "../vocabulary";
 import { isUnknown, type ShellCommand } from "./command";
 
-/** Sure to leave the branch, the remotes and the project's files as they are. */
+/** Whether the command is sure to leave the branch, the remotes and the project's files as they are. */
 function changesNothing({ program, args: [first = ""] }: ShellCommand): boolean {
   if (programName(program) !== "git") return ["true", ":", "ls", "sleep"].includes(program);
   return first === "add" || first === "commit" || (isInert(first) && first !== "config");
@@ -32,7 +32,9 @@ export function isCertain(command: ShellCommand, line: readonly ShellCommand[]):
   return comesFirst && !command.cwdUnknown && !command.args.some(isUnknown);
 }
 
-/** The operation, followed by all that it could turn into. Only a rule that does not depend on the difference allows both. */
+/**
+ * Gives the operation, followed by all that it could have become when its turn comes. A rule must allow each of them.
+ */
 export function withWorstCases(
   operation: Operation,
   command: ShellCommand,

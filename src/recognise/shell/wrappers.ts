@@ -103,7 +103,7 @@ function afterOperand(line: Line): Started {
   return { words, text: last({ options: [...line.options, ...options] }, "c command") };
 }
 
-/** It looks the program up in places of its own. */
+/** For a wrapper such as sudo, which looks the program up on a PATH of its own. */
 function elsewhere({ words, env }: Line): Started[] {
   return [assigning(words, withPathFront(env))];
 }

@@ -1,4 +1,4 @@
-/** The `watch` entries of a config. Each is a command of a table, and the same engine reads it. */
+/** Reads a call by the `watch` entries of a config. Each entry is a command of a table, so the same engine reads it. */
 import { among } from "../tools/options";
 import type { Call, Operation, World } from "../vocabulary";
 import { inDirectory, isHarmless, lineOf, operationOf } from "./engine";

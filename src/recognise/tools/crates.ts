@@ -15,11 +15,11 @@ interface Crate {
   files?: CrateFiles;
   name?: string;
   version?: string;
-  /** The only one that it may be published to, which cargo then takes unasked. */
+  /** The registry, if the manifest allows only one. cargo then uses it without being told to. */
   registry?: string;
 }
 
-/** Those that are named, all that may be published, or else the nearest. */
+/** Gives the crates that are `named`, or with `all` every crate that may be published, or else the nearest one. */
 export function cratesAt(directory: string, named: readonly string[], all: boolean, world: World): Crate[] {
   const manifestIn = (place: string): unknown => readData(join(place, "Cargo.toml"), Bun.TOML.parse, world);
   const above = ancestors(directory)

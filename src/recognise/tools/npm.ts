@@ -39,7 +39,7 @@ const COMMANDS = {
   version: "vers|ion veri|son",
 };
 
-/** Each costs a copy of the words; no real line has this many before its command. */
+/** Each unknown option costs a copy of the words, and no real line has this many before its command. */
 const MAX_UNKNOWN_OPTIONS = 8;
 
 export const npm: Table = {

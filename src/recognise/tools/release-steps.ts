@@ -27,7 +27,7 @@ interface Push {
   force?: boolean;
 }
 
-/** Always `npm-publish`, and the pattern of another `manager` beside it. */
+/** Gives an `npm-publish` operation, and a second one with the pattern of `manager` if that is not npm. */
 export function packagesStep(
   { packages, directory, manager, subject, tag }: Publish,
   { env }: Call,
@@ -56,12 +56,12 @@ export function pushStep(push: Push, call: Call, world: World): Operation[] {
   }));
 }
 
-/** Made through GitHub's API, so there is no later chance to ask. */
+/** The tool makes the release through GitHub's API and not through gh, so no shim can ask about it later. */
 export function gitHubRelease({ cwd }: Call): Operation {
   return { pattern: "gh-release-create", directory: cwd, subject: "a release on GitHub" };
 }
 
-/** `does` goes on from the tool's name. */
+/** Marks the steps as one release. `does` completes a sentence that starts with the tool's name. */
 export function releaseOf(does: string, steps: readonly Operation[], { tool }: Pick<Call, "tool">): Reading {
   const describe = () => ({ lines: [`${tool} ${does}; one yes covers all its steps`] });
   const operations = steps.map((step, index) => ({

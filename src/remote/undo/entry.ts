@@ -22,7 +22,10 @@ export interface LoggedChanges {
   refs: SentRef[] | undefined;
 }
 
-/** Where tollgate did not watch git send the refs, only a look at the remote or a lease vouches for their old tips. */
+/**
+ * Where tollgate did not watch git send the refs, their old tips are known only from a look at the remote or from a
+ * lease. Entries of version 0.2.0 show a lease only in their arguments.
+ */
 function vouchedChanges({ args }: Logged, record: OperationRecord): SentRef[] | undefined {
   const changes = changesOf(record);
   const isLease = args.some((arg) => arg.startsWith("--force-with-lease"));

@@ -16,7 +16,7 @@ import { isShallow, pastBoundaries } from "../shallow";
 import { type LoggedChanges, remotesOf } from "./entry";
 import { planUndo } from "./plan";
 
-/** Nobody waits for an undo as they do for a push, so it may take its time. */
+/** An undo is rare and no script waits for it, so it gets a generous time limit. */
 const PATIENCE_MS = 60_000;
 const NOTHING_CHANGED = "nothing was undone";
 

@@ -70,7 +70,7 @@ function resultOf({ conclusion, state }: v.InferOutput<typeof Check>): "failing"
   return /^(|PENDING|EXPECTED|STALE)$/.test(result) ? "pending" : "failing";
 }
 
-/** What the flags leave open is filled in from the checkout, as gh would. */
+/** Describes a new pull request. Whatever the flags leave open is taken from the checkout, as gh would take it. */
 export function describeCreation(line: Line, remote: string | undefined, world: World): Description {
   const git = (...words: string[]): string => world.git(words, line, GIT_TIMEOUT_MS)?.stdout.trim() ?? "";
   const head = last(line, "H head") || git("branch", "--show-current");

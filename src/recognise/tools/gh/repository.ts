@@ -5,7 +5,10 @@ const REPOSITORY_URL =
   /^(?:[a-z+]+:\/\/(?:[^/]*@)?([^/:]+)(?::\d+)?\/|[^/@]+@([^/:]+):\/?)([\w.-]+\/[\w.-]+)(?:[/?#]|$)/i;
 const FULL_NAME = /^(?:([^/]+)\/)?([\w.-]+\/[\w.-]+)$/;
 
-/** The repository that gh acts on. No URL where that is uncertain, so that no `allow` rule covers it. */
+/**
+ * Gives the repository that gh acts on. Where that is uncertain the remote has no URL, so that no `allow` rule covers
+ * it.
+ */
 export function findRemote(repository: string | undefined, call: Call, world: World): Remote {
   if (repository === undefined) return checkoutRemote(call, world);
   const [, host, name] = FULL_NAME.exec(repository) ?? [];
@@ -19,7 +22,10 @@ function webUrl(address: string): string | undefined {
   return name && `https://${host}/${name.replace(/\.git$/, "")}`;
 }
 
-/** Someone who is logged in to one host only has it as the default. Empty if unknown. */
+/**
+ * Gives GH_HOST, or else the only host that the user is logged in to, or else github.com. It is empty if gh's config
+ * cannot be read.
+ */
 function defaultHost(call: Call, world: World): string {
   if (call.env.GH_HOST) return call.env.GH_HOST;
   try {

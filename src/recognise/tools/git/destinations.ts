@@ -38,7 +38,7 @@ export function writesOf(
     if (source.includes("*")) return globWrites({ ...refspec, force }, refs);
     const ref = local(source);
     const commit = ref?.object ?? objects.get(source);
-    // No listed ref, yet git knows the name: `head` on a disk that ignores case, say.
+    // git may know a name that is no listed ref, such as `head` on a disk that ignores case.
     if (!ref && commit && !refspec.destination) return ANYTHING;
     // A lease that expects the remote-tracking branch cannot move a tag, which has none.
     const movesTags = !ref || refspec.force || !!push.force || push.lease === "pinned";

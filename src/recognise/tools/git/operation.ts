@@ -62,7 +62,7 @@ function operationOf(
   const [pattern = "git-push", ...also] = [
     ...(forced || push.lease ? ["git-push-force"] : []),
     ...(deletes ? ["git-push-delete"] : []),
-    // Permission to delete must not carry the other refs of the same push along.
+    // A permission to delete must not also cover the other refs of the same push.
     ...(!forced && !push.lease && refspecs.some(({ source }) => source) ? ["git-push"] : []),
   ];
   const destinations = new Set(writes.flatMap((part) => part.destinations));

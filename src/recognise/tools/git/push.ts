@@ -18,11 +18,11 @@ export interface PushArguments {
   followTags?: boolean;
   /** Takes a URL and its refspecs as they are: no remote's settings apply. */
   plumbing?: boolean;
-  /** Those that change the outcome without changing which refs are written. */
+  /** The options that change the outcome without changing which refs are written. */
   options?: readonly string[];
   /** `--no-verify` is in force. Undefined for the commands that never run a hook themselves. */
   skipsHooks?: boolean;
-  /** Runs `git push` for the work. */
+  /** The command starts a `git push` of its own, as `git subtree push` does. */
   wrapper?: boolean;
 }
 

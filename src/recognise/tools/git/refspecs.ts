@@ -59,7 +59,7 @@ function parse(text: string): Refspec {
   };
 }
 
-/** A ref that is typed without a destination takes one, and with it a plus, from the config. */
+/** A ref that is typed without a destination gets one from the config's refspecs, and is forced if that refspec is. */
 function mapped(text: string, configured: readonly string[], config: Config, refs: Refs | undefined): string[] {
   if (/^\+|:/.test(text)) return [text];
   if (!refs) return [text, ...configured];

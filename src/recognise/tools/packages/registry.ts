@@ -6,7 +6,7 @@ import { among, last, names, type Parsed } from "../options";
 import { complete } from "../words";
 import { targetOfSpec } from "./destination";
 
-/** Those that each tool has. To pnpm and Yarn, any other name is a script's. */
+/** The registry commands that each tool has. pnpm and Yarn take any other name for a script. */
 const COMMANDS = {
   npm: "dist-tag dist-tags deprecate undeprecate owner author access team org token trust",
   pnpm: "dist-tag dist-tags deprecate undeprecate owner owners access team token",

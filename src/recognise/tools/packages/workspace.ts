@@ -12,12 +12,12 @@ export interface Package {
   manifest: unknown;
 }
 
-/** pnpm knows the last two. */
+/** Only pnpm reads the last two. */
 const MANIFESTS = ["package.json", "package.json5", "package.yaml"] as const;
-/** Each costs a pass over the workspace. Any more pick all of it. */
+/** Each glob costs a pass over the workspace, so any glob beyond this number picks the whole workspace. */
 const MAX_GLOBS = 50;
 
-/** Every script of a large workspace may ask the same again. */
+/** Caches a result, since every script of a large workspace may ask for the same one. */
 function remembered<T>(world: World, key: readonly unknown[], find: () => T): T {
   return world.memo.getOrInsertComputed(key.join("\0"), find) as T;
 }
