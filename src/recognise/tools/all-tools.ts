@@ -8,6 +8,7 @@ import { names } from "./options";
 const TABLES: Readonly<Record<string, () => Table>> = {
   git: () => require("./git").git,
   gh: () => require("./gh").gh,
+  glab: () => require("./glab").glab,
 
   // Packages and releases
   "npm npx": () => require("./npm").npm,
@@ -18,10 +19,16 @@ const TABLES: Readonly<Record<string, () => Table>> = {
   "changeset release-it semantic-release np lerna nx gh-pages": () => require("./releases").releaseTools,
   twine: () => require("./twine").twine,
   uv: () => require("./uv").uv,
+  poetry: () => require("./python-publishers").poetry,
+  pdm: () => require("./python-publishers").pdm,
+  hatch: () => require("./python-publishers").hatch,
   gem: () => require("./gem").gem,
+  "mvn mvnw mvnd": () => require("./build-tools").maven,
+  "gradle gradlew": () => require("./build-tools").gradle,
+  dotnet: () => require("./build-tools").dotnet,
 
   // Tool managers
-  "mise asdf direnv fnm pdm pipenv pipx pixi poetry rustup uvx volta": () => require("./tool-managers").toolManagers,
+  "mise asdf direnv fnm pipenv pipx pixi rustup uvx volta": () => require("./tool-managers").toolManagers,
   "bundle conda corepack nodenv nvm pyenv rbenv": () => require("./tool-managers").toolManagersWithoutShims,
   "python php ruby": () => require("./interpreters").interpreters,
 
@@ -45,6 +52,9 @@ const TABLES: Readonly<Record<string, () => Table>> = {
   sam: () => require("./aws-frameworks").sam,
   "serverless sls": () => require("./aws-frameworks").serverless,
   sst: () => require("./aws-frameworks").sst,
+  doctl: () => require("./small-clouds").doctl,
+  hcloud: () => require("./small-clouds").hcloud,
+  "vultr-cli vultr": () => require("./small-clouds").vultr,
 
   // Servers
   ssh: () => require("./ssh").ssh,
@@ -83,6 +93,13 @@ const TABLES: Readonly<Record<string, () => Table>> = {
   "netlify ntl": () => require("./netlify").netlify,
   "fly flyctl": () => require("./fly").fly,
   supabase: () => require("./supabase").supabase,
+  heroku: () => require("./heroku").heroku,
+  railway: () => require("./railway").railway,
+  stripe: () => require("./stripe").stripe,
+  vault: () => require("./secret-stores").vault,
+  doppler: () => require("./secret-stores").doppler,
+  op: () => require("./secret-stores").onePassword,
+  rclone: () => require("./rclone").rclone,
   mcp: () => require("./mcp").mcp,
 };
 
