@@ -97,7 +97,7 @@ export interface Registered {
 export type Setting = (file: string, ...keys: string[]) => unknown;
 
 /** A place in an agent's settings that lists MCP servers by their names. */
-export interface ServerList {
+interface ServerList {
   file: string;
   keys: readonly string[];
   /** It holds for one project only. */

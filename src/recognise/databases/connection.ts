@@ -10,7 +10,7 @@ export interface Connection {
   user?: string;
 }
 
-export const PORTS = { postgres: 5432, mysql: 3306, mongodb: 27017, redis: 6379, sqlserver: 1433 } as const;
+const PORTS = { postgres: 5432, mysql: 3306, mongodb: 27017, redis: 6379, sqlserver: 1433 } as const;
 export type Server = keyof typeof PORTS;
 
 const SCHEMES: Readonly<Record<Server, RegExp>> = {

@@ -24,7 +24,7 @@ const MYSQL_HARMLESS = "g G s q u n t T P p w W h ? # R";
 const END_OF_ROWS = /^\\\.\r?$/gm;
 
 /** The changes that a file makes. A file that cannot be read counts as one. */
-export function changesInFile(path: string, client: Client): Change[] {
+function changesInFile(path: string, client: Client): Change[] {
   let text: string;
   try {
     text = client.readFile(path);
