@@ -1,6 +1,9 @@
 /** A command for a narrow line that stands under the name of its target. */
 import { printable } from "../os/text";
-import { cut } from "./output";
+import { cut, fitted } from "./output";
+
+/** Beyond so many arguments, their number says more than the first few of them. */
+const MANY_ARGUMENTS = 30;
 
 interface Command {
   binary: string;
@@ -16,6 +19,7 @@ export function briefCommand({ binary, args }: Command, targets: readonly string
     printable([binary, ...words.slice(0, width)].map((word) => word.slice(0, width + 1)).join(" "));
   const whole = textOf(args);
   if (Bun.stringWidth(whole) <= width) return whole;
+  if (args.length > MANY_ARGUMENTS) return fitted([binary, ...args], " ", width);
 
   const at = args.findIndex((arg) =>
     targets.some((target) => arg === target || arg.endsWith(`=${target}`) || arg.endsWith(`@${target}`)),

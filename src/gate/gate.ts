@@ -48,7 +48,7 @@ export async function gate(first: Intent, read: () => Intent, given: GateContext
   for (let [intent, context] = [first, given]; ; [intent, context] = [read(), { ...given, loaded: tryConfig() }]) {
     const local = assess(withLocalFindings(intent, context.world), context);
     if (!local || isIgnoredForCertain(local) || isRepeated(local, context)) return undefined;
-    const full = await assessFully(local, context);
+    const full = await assessFully(local, context, yes !== undefined);
     if (full.verdict === "pass") return undefined;
     if (intent === first) [outdatedShims() ?? [], full.state.warnings].flat().forEach(warn);
     if (yes && actionOf(full.verdict) !== "deny") {
@@ -79,8 +79,11 @@ function isRepeated({ label, all, above }: Assessment, { world }: Context): bool
   return all.every((judged) => isJudgedAbove(apartFromOptions(judged, label, world), above));
 }
 
-/** A command that is denied, or one while tollgate is off, never waits for the network or for an inspection. */
-async function assessFully(local: Assessment, context: Context): Promise<Assessment> {
+/**
+ * A command that is denied, or one while tollgate is off, never waits for the network or for an inspection. One that
+ * `wasAsked` about is examined as closely as it was for the question, so that the two results can be compared.
+ */
+async function assessFully(local: Assessment, context: Context, wasAsked: boolean): Promise<Assessment> {
   const { label, verdict, all } = local;
   if (actionOf(verdict) === "deny" || !all.some(({ operation }) => isPush(operation) || operation.inspect))
     return local;
@@ -88,7 +91,7 @@ async function assessFully(local: Assessment, context: Context): Promise<Assessm
     const isGateOn = state.switches.length === 0;
     const online = state.config.check_remote && isGateOn && verdict !== "pass";
     const seen = isGateOn ? await inspected(operation, context.world) : operation;
-    return examine(seen, context.world, { online, asking: verdict === "ask" });
+    return examine(seen, context.world, { online, asking: wasAsked || verdict === "ask" });
   });
   return assess({ label, operations: (await Promise.all(examined)).flat() }, context) ?? local;
 }

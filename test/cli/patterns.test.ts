@@ -12,7 +12,7 @@ test("doctor and explain say that an installed tool's patterns are off, until th
   for (const tool of ["gh", "flyctl", "wrangler"]) box.script(tool, "true");
   const { level, message } = await finding(box, "patterns");
   expect(level).toBe("note");
-  expect(message).toMatch(/^tollgate could watch (?=.*wrangler)(?=.*flyctl).*; .* more commands of gh\b/);
+  expect(message).toMatch(/^tollgate could also watch (?=.*wrangler)(?=.*flyctl).*, and more commands of .*\bgh\b/);
   expect((await box.tollgate("explain", "--", "flyctl", "deploy")).out).toContain("fly-deploy is off");
 
   await box.tollgate("install", "--preset", "recommended");

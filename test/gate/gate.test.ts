@@ -147,7 +147,7 @@ describe("on a person's terminal", () => {
 
   test("a preview that hangs does not hold up the question", async () => {
     const box = await installed();
-    box.script("git", `[[ " $* " == *" rev-list "* ]] && exec sleep 100; exec /usr/bin/git "$@"`);
+    box.script("git", `[[ " $* " == *" --boundary "* ]] && exec sleep 100; exec /usr/bin/git "$@"`);
     expect(await new Terminal(box).answer(PUSH, "y\r")).toBe(0);
   });
 });

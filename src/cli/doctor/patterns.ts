@@ -15,10 +15,8 @@ export function checkPatterns(settings: Settings): Finding[] {
     installed,
     (tool) => `${watched.includes(tool)}` as const,
   );
-  const message = [
-    ...(not.length > 0 ? [`tollgate could watch ${not.join(", ")}, but does not`] : []),
-    ...(partly.length > 0 ? [`tollgate could watch more commands of ${partly.join(", ")}`] : []),
-  ].join("; ");
-  const fix = "if you want that, run `tollgate install --preset recommended`, or name their patterns in rules";
+  const more = [not.join(", "), partly.length > 0 && `more commands of ${partly.join(", ")}`];
+  const message = `tollgate could also watch ${more.filter(Boolean).join(", and ")}`;
+  const fix = "if you want that, run `tollgate install --preset recommended`";
   return [{ check: "patterns", level: "note", message, fix }];
 }
