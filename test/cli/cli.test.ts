@@ -77,6 +77,17 @@ describe("install", () => {
   });
 });
 
+test("explain --agent says what would happen to an agent's command", async () => {
+  const box = new Sandbox();
+  box.config({ preset: "recommended" });
+  const command = ["--", "ssh", "web.acme.test", "reboot"];
+  expect(await box.json("explain", ...command)).toMatchObject({
+    action: "pass",
+    hint: expect.stringContaining("--agent"),
+  });
+  expect(await box.json("explain", "--agent", ...command)).toMatchObject({ action: "prompt", target: "web.acme.test" });
+});
+
 test("status and explain change nothing, even with no home yet", async () => {
   const box = new Sandbox().withRepository();
   expect(await box.json("status")).toMatchObject({ state: "ENABLED", audit_entries: 0, grants: [], pending: [] });

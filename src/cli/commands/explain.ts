@@ -54,7 +54,7 @@ function patternsOff(operations: readonly Operation[], loaded: LoadedConfig): st
   const [first] = operations.filter(({ onlyByRule }) => !onlyByRule);
   if (!first || (isPush(first) && first.isRefusedByGit)) return undefined;
   if (isWatched(first, settingsFor(first.directory, loaded), "inside")) {
-    return `${first.pattern} applies only inside an agent: a rule with "agent": false extends it to your own commands`;
+    return `${first.pattern} applies only inside an agent: add --agent to see what happens there`;
   }
   return `${first.pattern} is off: name it in a rule, or run \`tollgate install --preset recommended\``;
 }
@@ -70,10 +70,14 @@ const PACKAGE_PUBLISH = /^(npm|pnpm|yarn|bun|cargo)-publish$/;
 
 export default command({
   description: "Say what would happen to a command and why, without running it",
-  examples: ["tollgate explain -- git push origin main", "tollgate explain --json -- gh pr merge 7"],
-  args: JSON_FLAG,
+  examples: [
+    "tollgate explain -- git push origin main",
+    "tollgate explain --agent -- ssh web.acme.test reboot",
+    "tollgate explain --json -- gh pr merge 7",
+  ],
+  args: { agent: { type: "boolean", description: "Say what would happen if an agent ran it" }, ...JSON_FLAG },
   rest: { usage: "-- <tool> [arguments]", required: true },
-  async run({ json }, [program = "", ...args]) {
+  async run({ agent, json }, [program = "", ...args]) {
     const call = { tool: programName(program), args, cwd: workingDirectory(), env: process.env, stdin: givenInput };
     const loaded = tryConfig();
     const { operations, later } = findOperations(call, world, watchIn(loaded));
@@ -81,7 +85,8 @@ export default command({
       PACKAGE_PUBLISH.test(each.pattern) ? inspected(each, world) : examineAsLastFetched(each, world),
     );
     const found = intentOf({ call, operations: await Promise.all(examined) }, loaded);
-    const assessment = assess(found, { world, loaded, caller: identifyCaller() });
+    const caller = { ...identifyCaller(), ...(agent && { agent: "an agent", isUsersHook: false }) };
+    const assessment = assess(found, { world, loaded, caller });
     const switchedOff = isOffByVariable();
     const { operation, ruling, state } = assessment ?? {};
     const rule = ruling?.rule;
