@@ -90,8 +90,11 @@ export function askAbout(request: Request, others: number, isOver = isSettled): 
   );
 }
 
-export const RUNS_WHEN_ISSUED =
-  "It is no longer waiting. Issued again within the hour, with the same commits, it runs once.";
+/** What becomes of an approved command that has stopped waiting. A yes to a request of version 0.2.0 stores nothing. */
+export function afterLateApproval({ gives }: Request): string {
+  if (gives.once.length === 0) return "An older version of tollgate made this request, so the command will ask again.";
+  return "It is no longer waiting. Issued again within the hour, with the same commits, it runs once.";
+}
 
 /** Offers to run an approved command that has stopped waiting. Gives false only if it was run and failed. */
 export async function offerToRun(request: Request, isOver = (): boolean => false): Promise<boolean> {
@@ -102,6 +105,6 @@ export async function offerToRun(request: Request, isOver = (): boolean => false
     confirm([], `It is no longer waiting. Run ${commandText(request)} now?`, signal);
   const isWanted = isOffered && (await until(() => isUsed() || isOver(), offer));
   if (isUsed()) return true;
-  if (!isWanted) out.log(RUNS_WHEN_ISSUED);
+  if (!isWanted) out.log(afterLateApproval(request));
   return !isWanted || rerun(request);
 }

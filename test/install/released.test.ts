@@ -161,6 +161,13 @@ describe("a home that version 0.2.0 wrote", () => {
     expect(box.git("ls-remote", box.remote, "vat")).toStartWith(operations[0].refs[0].old);
   });
 
+  test("has its request approved with the warning that the command will ask again", async () => {
+    const box = await (await homeOfVersion020()).install();
+    const [{ id }] = await box.json("pending");
+    expect((await box.tollgate("approve", id)).out).toContain("will ask again");
+    expect((await box.sh("git push origin :staging")).code).toBe(75);
+  });
+
   test("has one of its log entries allowed for good", async () => {
     const box = await (await homeOfVersion020()).install();
     const { id } = box.log().find(({ args }) => args.includes("main:develop"));

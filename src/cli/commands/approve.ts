@@ -9,13 +9,13 @@ import { command, UsageError } from "../command";
 import { out, printLines } from "../output";
 import { refuseInsideAgent } from "../person";
 import {
+  afterLateApproval,
   askAbout,
   describeRequests,
   hasGoneStale,
   isSettled,
   offerToRun,
   pendingById,
-  RUNS_WHEN_ISSUED,
   requestLine,
   requestsToAskAbout,
   staleRequests,
@@ -67,7 +67,7 @@ async function approve(request: Request, answer: TypedAnswer, run: boolean | "of
     out.log("It is allowed once only, as it is asked about every time.");
   if (!late) return true;
   if (run) return run === "offer" ? offerToRun(request) : rerun(request);
-  out.log(RUNS_WHEN_ISSUED);
+  out.log(afterLateApproval(request));
   return true;
 }
 
