@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import type { Syntax } from "../../src/recognise/tables/format";
-import { readLine } from "../../src/recognise/tables/line";
+import { type Dialect, readLine, readOptions } from "../../src/recognise/tables/line";
 
 const CURL = { valued: "-X --request -d --data --data-raw", complete: true, abbreviations: true };
 
@@ -16,5 +16,17 @@ test.each<[string, Syntax, string, string]>([
   ["-ojson delete", { valued: "-n" }, "ojson=true", "delete"],
 ])("%s is read by its syntax", (text, syntax, options, words) => {
   const line = readLine({ tool: "x", args: text.split(" "), cwd: "/", env: {} }, syntax);
+  expect([line.options.map((option) => option.join("=")).join(" "), line.words.join(" ")]).toEqual([options, words]);
+});
+
+test.each<[string, Dialect, string, string]>([
+  ["--F web --no-push -r publish", { valued: "-F", loose: true }, "F=web push=false r=true", "publish"],
+  ["-I= git =", { valued: "-I", keepsEquals: true }, "I==", "git ="],
+  ["+o vi -c ls -l", { valued: "-o", optionStart: /^[-+]/, endAt: 0 }, "o=vi c=true", "ls -l"],
+  ["-f --stop -n", { end: "--stop" }, "f=true", "-n"],
+  ["-ab false up", { unlisted: (_, next) => (next === "false" ? "valued" : undefined) }, "a=true b=false", "up"],
+  ["-sdk macosx git push", { valued: "-sdk", endAt: 0 }, "sdk=macosx", "git push"],
+])("%s is read by a tool's own dialect", (text, dialect, options, words) => {
+  const line = readOptions(text.split(" "), dialect);
   expect([line.options.map((option) => option.join("=")).join(" "), line.words.join(" ")]).toEqual([options, words]);
 });

@@ -1,8 +1,8 @@
 /** Programs whose job is to start another command. */
 import { programName } from "../../os/paths";
 import { inHome } from "../../state/home";
-import { scanOptions } from "../tools/option-scanner";
-import { among, last, values } from "../tools/options";
+import { readOptions } from "../tables/line";
+import { last, values } from "../tools/options";
 import type { Env } from "../vocabulary";
 import { type Budget, spend } from "./budget";
 import { loginPath, unknown, withPathFront } from "./command";
@@ -18,7 +18,7 @@ export interface Started {
 
 interface Line {
   name: string;
-  /** By letter or long name. A switch has an empty value. */
+  /** By letter or long name, without dashes. */
   options: [string, string][];
   words: string[];
   env: Env;
@@ -27,7 +27,7 @@ interface Line {
 }
 
 interface Wrapper {
-  /** The letters and long names of the options that take a value. */
+  /** The options that take a value. */
   valued?: string;
   /** Absent if the words after the options are the command. */
   starts?(line: Line): Started[];
@@ -41,9 +41,7 @@ function has(line: Line, option: string): boolean {
 
 /** Options end at the first operand. A shell's may start with `+`, and to `env` a lone `-` is one with no name. */
 function leadingOptions(args: readonly string[], valued: string): Pick<Line, "options" | "words"> {
-  const takesNext = (name: string): boolean => name !== "" && among(name, valued);
-  const { options, words, rest } = scanOptions(args, { takesNext, start: /^[-+]/ }, 1);
-  return { options: options.map(([name, value = ""]) => [name, value]), words: [...words, ...rest] };
+  return readOptions(args, { valued, keepsEquals: true, optionStart: /^[-+]/, endAt: 0 });
 }
 
 /** `A=1 B=2 command` */
@@ -99,7 +97,7 @@ function find({ words }: Line): Started[] {
 
 /** `script`, `su` and `flock` take `-c` before or after their one operand; the BSDs' `script` and `flock` a command. */
 function afterOperand(line: Line): Started {
-  const { options, words } = leadingOptions(line.words.slice(1), "c command");
+  const { options, words } = leadingOptions(line.words.slice(1), "-c --command");
   return { words, text: last({ options: [...line.options, ...options] }, "c command") };
 }
 
@@ -130,7 +128,7 @@ function tollgate({ words: [command, ...rest], env }: Line): Started[] {
   return command === "exec" && changesGateVariables({ env }) ? [{ words }] : [];
 }
 
-const SHELL: Wrapper = { valued: "o O rcfile init-file", starts: shell };
+const SHELL: Wrapper = { valued: "-o -O --rcfile --init-file", starts: shell };
 
 const WRAPPERS: Readonly<Record<string, Wrapper>> = {
   sh: SHELL,
@@ -141,36 +139,42 @@ const WRAPPERS: Readonly<Record<string, Wrapper>> = {
   fish: SHELL,
   builtin: {},
   busybox: {},
-  caffeinate: { valued: "t w" },
+  caffeinate: { valued: "-t -w" },
   command: {
     starts: (line) => [{ words: line.words, env: has(line, "p") ? { ...line.env, PATH: DEFAULT_PATH } : undefined }],
   },
-  concurrently: { valued: "n names c prefix-colors p prefix s success m max-processes", starts: concurrently },
+  concurrently: {
+    valued: "-n --names -c --prefix-colors -p --prefix -s --success -m --max-processes",
+    starts: concurrently,
+  },
   "cross-env": { starts: (line) => [assigning(line.words, line.env)] },
-  doas: { valued: "u C", starts: elsewhere },
-  dotenv: { valued: "e v" },
-  env: { valued: "u unset C chdir S split-string P a argv0", starts: env },
-  exec: { valued: "a", starts: (line) => [{ words: line.words, env: has(line, "c") ? {} : undefined }] },
+  doas: { valued: "-u -C", starts: elsewhere },
+  dotenv: { valued: "-e -v" },
+  env: { valued: "-u --unset -C --chdir -S --split-string -P -a --argv0", starts: env },
+  exec: { valued: "-a", starts: (line) => [{ words: line.words, env: has(line, "c") ? {} : undefined }] },
   find: { starts: find },
-  flock: { valued: "w timeout E", starts: (line) => [afterOperand(line)] },
-  ionice: { valued: "c n" },
-  nice: { valued: "n adjustment" },
-  node: { valued: "r require import", starts: interpreter },
+  flock: { valued: "-w --timeout -E -c --command", starts: (line) => [afterOperand(line)] },
+  ionice: { valued: "-c -n" },
+  nice: { valued: "-n --adjustment" },
+  node: { valued: "-r --require --import", starts: interpreter },
   nohup: {},
   "npm-run-all": { starts: packageScripts },
   "run-p": { starts: packageScripts },
   "run-s": { starts: packageScripts },
-  script: { valued: "c command", starts: (line) => [afterOperand(line)] },
+  script: { valued: "-c --command", starts: (line) => [afterOperand(line)] },
   setsid: {},
-  stdbuf: { valued: "i o e" },
-  su: { valued: "c command s shell", starts: (line) => [{ ...afterOperand(line), env: withPathFront(line.env) }] },
-  sudo: { valued: "u user g group h host p prompt C D chdir R T U r t", starts: elsewhere },
-  time: { valued: "f format o output" },
-  timeout: { valued: "s signal k kill-after", starts: ({ words }) => [{ words: words.slice(1) }] },
+  stdbuf: { valued: "-i -o -e" },
+  su: {
+    valued: "-c --command -s --shell",
+    starts: (line) => [{ ...afterOperand(line), env: withPathFront(line.env) }],
+  },
+  sudo: { valued: "-u --user -g --group -h --host -p --prompt -C -D --chdir -R -T -U -r -t", starts: elsewhere },
+  time: { valued: "-f --format -o --output" },
+  timeout: { valued: "-s --signal -k --kill-after", starts: ({ words }) => [{ words: words.slice(1) }] },
   tollgate: { starts: tollgate },
-  watch: { valued: "n interval", starts: ({ words }) => [{ text: words.join(" "), words: [] }] },
-  xargs: { valued: "I J n L P s d E a R S max-args max-procs delimiter arg-file", starts: xargs },
-  xcrun: { valued: "sdk toolchain", starts: elsewhere },
+  watch: { valued: "-n --interval", starts: ({ words }) => [{ text: words.join(" "), words: [] }] },
+  xargs: { valued: "-I -J -n -L -P -s -d -E -a -R -S --max-args --max-procs --delimiter --arg-file", starts: xargs },
+  xcrun: { valued: "-sdk --sdk -toolchain --toolchain", starts: elsewhere },
 };
 
 export function isWrapper(name: string): boolean {

@@ -2,7 +2,6 @@ import { resolve } from "node:path";
 import { merge } from "../readings";
 import type { Table } from "../tables/format";
 import type { Call, Reading, Script, World } from "../vocabulary";
-import { after, readOptions } from "./option-scanner";
 import { among, isOn, last, type Parsed, values } from "./options";
 import {
   afterFetching,
@@ -19,16 +18,18 @@ import {
 } from "./packages/actions";
 import { destinationOf } from "./packages/destination";
 import { installed, nearestPackage, type Package, select } from "./packages/workspace";
+import { nextWord, readRest, unread } from "./subcommands";
 
-const RUN_VALUED = `cwd env-file F filter elide-lines shell watch-kill-signal r preload require import cpu-prof-name
-  cpu-prof-dir cpu-prof-interval heap-prof-name heap-prof-dir heap-prof-interval install e eval p print port conditions
-  fetch-preconnect max-http-header-size dns-result-order redirect-warnings disable-warning title unhandled-rejections
-  console-depth user-agent cron-title cron-period main-fields extension-order tsconfig-override d define drop feature l
-  loader jsx-factory jsx-fragment jsx-import-source jsx-runtime`;
-const PACKAGE_VALUED = `cwd env-file F filter ca cafile cache-dir backend registry concurrent-scripts
-  network-concurrency omit linker minimum-release-age minimum-release-age-excludes cpu os libc access tag otp auth-type
-  gzip-level`;
-const X_VALUED = "cwd env-file p package minimum-release-age registry ca cafile";
+const RUN_VALUED = `--cwd --env-file -F --filter --elide-lines --shell --watch-kill-signal -r --preload --require
+  --import --cpu-prof-name --cpu-prof-dir --cpu-prof-interval --heap-prof-name --heap-prof-dir --heap-prof-interval
+  --install -e --eval -p --print --port --conditions --fetch-preconnect --max-http-header-size --dns-result-order
+  --redirect-warnings --disable-warning --title --unhandled-rejections --console-depth --user-agent --cron-title
+  --cron-period --main-fields --extension-order --tsconfig-override -d --define --drop --feature -l --loader
+  --jsx-factory --jsx-fragment --jsx-import-source --jsx-runtime`;
+const PACKAGE_VALUED = `--cwd --env-file -F --filter --ca --cafile --cache-dir --backend --registry
+  --concurrent-scripts --network-concurrency --omit --linker --minimum-release-age --minimum-release-age-excludes --cpu
+  --os --libc --access --tag --otp --auth-type --gzip-level`;
+const X_VALUED = "--cwd --env-file -p --package --minimum-release-age --registry --ca --cafile";
 const MANAGING = "publish pm install i ci add a remove rm update";
 /** Built-in commands that run no script, not even one of the same name. */
 const INERT = "test build init create c upgrade repl info why audit outdated link unlink patch help";
@@ -51,12 +52,13 @@ export const bun: Table = {
 function read(args: readonly string[], call: Call, world: World): Reading {
   // Bun takes the first argument without a dash for its command, and reads the options only then: `bun -r publish`.
   const first = args.find((arg) => !arg.startsWith("-"));
-  const head = readOptions(args, among(first, "publish x") ? "" : RUN_VALUED, 1);
+  const head = nextWord(unread(args), among(first, "publish x") ? {} : { valued: RUN_VALUED });
   const [command = ""] = head.words;
   const filtered = first !== "publish" && last(head, "F filter") !== undefined;
-  if (among(command, MANAGING) && !filtered) return manage(command, readOptions(args, PACKAGE_VALUED), call, world);
+  if (among(command, MANAGING) && !filtered)
+    return manage(command, readRest(unread(args), { valued: PACKAGE_VALUED }), call, world);
   if (isOn(head, "h help") || (among(command, INERT) && command === first && !filtered)) return {};
-  const more = (valued: string): Parsed => after(head, readOptions(head.rest, valued, 1));
+  const more = (valued: string): Parsed => nextWord(head, { valued });
   if (command === "exec") return runShell(more(RUN_VALUED).words[0] ?? "", [], directory(head, call), call.env);
   if (command !== "x") return run(command === "run" ? more(RUN_VALUED) : head, call, world);
   const line = more(X_VALUED);

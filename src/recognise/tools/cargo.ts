@@ -1,23 +1,23 @@
 import { dirname, resolve } from "node:path";
 import { attempt } from "../../os/errors";
-import type { Line, Resolved, Table } from "../tables/format";
+import type { Line, Resolved, Syntax, Table } from "../tables/format";
 import { packageTarget, registryName } from "../targets/package";
 import type { Inspection, Operation, Target, World } from "../vocabulary";
 import { expandAlias, readConfigs } from "./cargo-config";
 import { cratesAt } from "./crates";
-import { readOptions } from "./option-scanner";
 import { among, isOn, last, values } from "./options";
 import { field, release, text } from "./project";
+import { nextWord, unread } from "./subcommands";
 
 /** No alias can hide one of these. `b`, `c`, `d`, `r`, `t` and `rm` are aliases themselves, so one can. */
 const BUILT_IN = `add bench build check clean config doc fetch fix generate-lockfile help info init install
   locate-project login logout metadata new owner package pkgid read-manifest remove report run rustc rustdoc search test
   tree uninstall update vendor verify-project version`;
-const GLOBAL_VALUED = "C Z color config explain";
+const GLOBAL: Syntax = { valued: "-C -Z --color --config --explain" };
 
 /** Follows aliases up to a command of cargo's own, or to `cargo release`. */
 function resolveCommand({ tool, args, cwd, env }: Line, world: World): Resolved {
-  let line = readOptions(args.slice(args[0]?.startsWith("+") ? 1 : 0), GLOBAL_VALUED, 1);
+  let line = nextWord(unread(args.slice(args[0]?.startsWith("+") ? 1 : 0)), GLOBAL);
   const directory = resolve(cwd, last(line, "C") ?? "");
   const expanded = new Set<string>();
   let configs: unknown[] | undefined;
@@ -39,7 +39,7 @@ function resolveCommand({ tool, args, cwd, env }: Line, world: World): Resolved 
       const { cargoRelease } = require("./releases") as typeof import("./releases");
       return cargoRelease({ tool, args: line.rest, cwd: directory, env }, world);
     }
-    line = readOptions([...alias, ...line.rest], GLOBAL_VALUED, 1);
+    line = nextWord(unread([...alias, ...line.rest]), GLOBAL);
   }
 }
 

@@ -2,13 +2,13 @@
 
 import { resolve } from "node:path";
 import { ancestors } from "../../os/directories";
+import { readOptions } from "../tables/line";
 import type { Call, Reading, Script, World } from "../vocabulary";
-import { readOptions } from "./option-scanner";
 import { among, isOn, last, names } from "./options";
 import { field, keys, readData, strings, text } from "./project";
 
-const VALUED = `C cd E env j jobs o output s shell t tool c command log-level timeout allow-env allow-net allow-read
-  allow-write`;
+const VALUED = `-C --cd -E --env -j --jobs -o --output -s --shell -t --tool -c --command --log-level --timeout
+  --allow-env --allow-net --allow-read --allow-write`;
 
 /** These run no task, and some print a PATH that must not name tollgate's own directories. Any other word is a task. */
 const OWN_COMMANDS = `activate alias a tool-alias backends b bin-paths cache completion complete-word config cfg current
@@ -24,7 +24,7 @@ export type MiseLine = { cwd: string } & ({ programAt: number } | { text: string
 /** What mise is asked to start: the program at an index of its arguments, shell text, or tasks. */
 export function readMiseLine({ args, cwd: here }: Call): MiseLine | undefined {
   const end = args.includes("--") ? args.indexOf("--") : args.length;
-  const line = readOptions(args.slice(0, end), VALUED);
+  const line = readOptions(args.slice(0, end), { valued: VALUED, loose: true });
   const cwd = resolve(here, last(line, "C cd") ?? "");
   const [command, ...words] = line.words;
   if (command === undefined || among(command, OWN_COMMANDS)) return undefined;

@@ -1,10 +1,10 @@
 /** Looks options up in a line that has been read, and words in the lists that tables keep as strings. */
 
-export interface Parsed<Option = [name: string, value: string]> {
+export interface Parsed {
   /** In order and without dashes. A switch has the value `true`, or `false` after `--no-`. */
-  options: Option[];
+  options: [name: string, value: string][];
   words: string[];
-  /** What follows the last word that was asked for, unread. */
+  /** The arguments that have not been read as options. */
   rest: readonly string[];
 }
 

@@ -1,9 +1,8 @@
 import { resolve } from "node:path";
 import { attempt } from "../../os/errors";
 import { merge } from "../readings";
-import type { Table } from "../tables/format";
+import type { Syntax, Table } from "../tables/format";
 import type { Call, Reading, World } from "../vocabulary";
-import { after, readCommand, readOptions } from "./option-scanner";
 import { among, isOn, last, type Parsed, values } from "./options";
 import {
   afterFetching,
@@ -21,12 +20,16 @@ import { destinationOf, targetOfSpec } from "./packages/destination";
 import { readNpmOptions } from "./packages/npm-options";
 import { registryChange } from "./packages/registry";
 import { installed, nearestPackage, type Package, select, workspaceRoot } from "./packages/workspace";
+import { nextCommand, nextWord, readRest, unread } from "./subcommands";
 
-const VALUED = `C dir prefix F filter filter-prod env-file store-dir state-dir npmrc-auth-file userconfig
-  workspace-packages registry https-proxy http-proxy reporter loglevel test-pattern changed-files-ignore-pattern
-  workspace-concurrency resume-from package allow-build cpu os libc tag access otp publish-wait-timeout new-version
-  release-notes publication-name publish-branch npm-path`;
-const SWITCHES = "s silent r recursive parallel stream w workspace-root if-present c shell-mode";
+const OPTIONS: Syntax = {
+  valued: `-C --dir --prefix -F --filter --filter-prod --env-file --store-dir --state-dir --npmrc-auth-file
+    --userconfig --workspace-packages --registry --https-proxy --http-proxy --reporter --loglevel --test-pattern
+    --changed-files-ignore-pattern --workspace-concurrency --resume-from --package --allow-build --cpu --os --libc
+    --tag --access --otp --publish-wait-timeout --new-version --release-notes --publication-name --publish-branch
+    --npm-path`,
+  switches: "-s --silent -r --recursive --parallel --stream -w --workspace-root --if-present -c --shell-mode",
+};
 const RECURSIVE = "recursive multi m";
 const COMMANDS = `${RECURSIVE} pm with publish unpublish stage run run-script exec dlx add install i`;
 /** Each prefix (`recursive`, `pm`, `with 10`) costs a pass over the arguments; no real line has this many. */
@@ -43,23 +46,23 @@ export const pnpm: Table = {
   ],
   read(call, world) {
     const args = call.tool.endsWith("x") ? ["dlx", ...call.args] : call.args;
-    return read({ options: [], words: [], rest: args }, call, world, 0);
+    return read(unread(args), call, world, 0);
   },
 };
 
 function read(outer: Parsed, call: Call, world: World, prefixes: number): Reading {
   if (prefixes > MAX_PREFIXES) return publication("pnpm-publish", [], call.cwd);
-  const readings = readCommand(outer.rest, VALUED, SWITCHES, COMMANDS).map((inner) => {
-    const line = after(outer, inner);
+  const readings = nextCommand(outer, OPTIONS, COMMANDS).map((line) => {
     const [command] = line.words;
     if (command === undefined || isOn(line, "h help")) return {};
     if (command === "pm") return read(line, call, world, prefixes + 1);
-    if (command === "with") return read(after(line, readOptions(line.rest, VALUED, 1)), call, world, prefixes + 1);
-    if (among(command, RECURSIVE)) return read(after({ options: [["r", "true"]] }, line), call, world, prefixes + 1);
-    const all = readOptions(line.rest, VALUED);
+    if (command === "with") return read(nextWord(line, OPTIONS), call, world, prefixes + 1);
+    if (among(command, RECURSIVE))
+      return read({ ...line, options: [["r", "true"], ...line.options] }, call, world, prefixes + 1);
+    const all = readRest(line, OPTIONS);
     const change = isOn(all, "h help")
       ? {}
-      : registryChange("pnpm", { ...after(line, all), words: [command, ...all.words] }, call, world);
+      : registryChange("pnpm", { ...all, words: [command, ...all.words] }, call, world);
     return merge([change, act(command, line, call, world)]);
   });
   return merge(readings);
@@ -67,23 +70,23 @@ function read(outer: Parsed, call: Call, world: World, prefixes: number): Readin
 
 function act(command: string, line: Parsed, call: Call, world: World): Reading {
   // After the name of a script or a binary the options are no longer pnpm's.
-  const more = (limit?: number): Parsed => after(line, readOptions(line.rest, VALUED, limit));
+  const [named, all] = [nextWord(line, OPTIONS), readRest(line, OPTIONS)];
   const packages = (parsed: Parsed): Package[] => targets(parsed, false, call, world);
   const run = (name: string, parsed: Parsed): Reading =>
     inEach(packages(parsed), ["pnpm run", name], parsed.rest, call.env, (at) =>
       merge(matching(name, at).map((each) => runScript(at, each, parsed.rest, call.env))),
     );
 
-  if (among(command, "publish unpublish stage")) return upload(command, more(), call, world);
-  if (command === "exec") return execute(more(1), call, world);
-  if (command === "dlx") return afterFetching(execute(more(1), call, world));
-  if (among(command, "run run-script")) return run(more(1).words[0] ?? "", more(1));
+  if (among(command, "publish unpublish stage")) return upload(command, all, call, world);
+  if (command === "exec") return execute(named, call, world);
+  if (command === "dlx") return afterFetching(execute(named, call, world));
+  if (among(command, "run run-script")) return run(named.words[0] ?? "", named);
   if (among(command, "test t tst")) return run("test", line);
   if (command === "restart") return merge(["stop", "restart", "start"].map((name) => run(name, line)));
-  if (command === "pack" || command === "version") return lifecycle(command, packages(more()), more(), call.env);
+  if (command === "pack" || command === "version") return lifecycle(command, packages(all), all, call.env);
   if (among(command, "install i add ci clean-install ic install-clean rebuild rb install-test it")) {
-    const tests = among(command, "install-test it") ? run("test", more()) : {};
-    return merge([lifecycle("install", installed(directory(more(), call, world), world), more(), call.env), tests]);
+    const tests = among(command, "install-test it") ? run("test", all) : {};
+    return merge([lifecycle("install", installed(directory(all, call, world), world), all, call.env), tests]);
   }
   if (command.startsWith("/")) return run(command, line);
   return inEach(packages(line), ["pnpm", command], line.rest, call.env, (target) =>

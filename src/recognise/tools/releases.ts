@@ -3,11 +3,11 @@
  * come to, so that the usual rules apply, a person is asked before the first step, and one yes covers them all.
  */
 import { join, resolve } from "node:path";
-import type { Code, Table } from "../tables/format";
+import type { Code, Syntax, Table } from "../tables/format";
+import { readOptions } from "../tables/line";
 import { packageTarget } from "../targets/package";
 import type { Call, Reading, World } from "../vocabulary";
 import { cratesAt } from "./crates";
-import { readOptions } from "./option-scanner";
 import { among, isOn, last, type Parsed, values } from "./options";
 import { nearestPackage, type Package, select, workspaceRoot } from "./packages/workspace";
 import { field, parseJson, readData, readPlainText, release, text } from "./project";
@@ -20,8 +20,12 @@ interface Settings {
 }
 
 /** As yargs and meow do, a switch takes a `true` or `false` after it. */
-function readLikeYargs({ args }: Call, valued: string): Parsed {
-  return readOptions(args, valued, undefined, (_, next) => among(next, "true false"));
+function readLikeYargs({ args }: Call, syntax: Syntax): Parsed {
+  return readOptions(args, {
+    ...syntax,
+    loose: true,
+    unlisted: (_, next) => (among(next, "true false") ? "valued" : undefined),
+  });
 }
 
 /** The first of `files` that exists, or else the `key` of package.json. */
@@ -65,7 +69,7 @@ function publisherAt(directory: string, world: World): string | undefined {
 }
 
 function changeset(call: Call, world: World): Reading {
-  const line = readLikeYargs(call, "otp tag from-pack-dir m message since");
+  const line = readLikeYargs(call, { valued: "--otp --tag --from-pack-dir -m --message --since" });
   // `release` is the name that version 1 had for it.
   if (!among(line.words[0], "publish release") || isOn(line, "h help")) return {};
   const packages = publicPackages(call, world);
@@ -76,7 +80,7 @@ function changeset(call: Call, world: World): Reading {
 }
 
 function releaseIt(call: Call, world: World): Reading {
-  const line = readLikeYargs(call, "c? config? i? increment? git.pushRepo?");
+  const line = readLikeYargs(call, { optional: "-c --config -i --increment --git.pushRepo" });
   if (["d dry-run", "h help", "v version", "changelog", "release-version"].some((name) => isOn(line, name))) return {};
   const own = nearestPackage(call.cwd, world);
   const chosen = last(line, "c config");
@@ -99,7 +103,7 @@ function releaseIt(call: Call, world: World): Reading {
 
 /** Outside CI it may turn itself into a dry run, but a setting or any of thirty variables undoes that. */
 function semanticRelease(call: Call, world: World): Reading {
-  const line = readLikeYargs(call, "r? repository-url? t? tag-format?");
+  const line = readLikeYargs(call, { optional: "-r --repository-url -t --tag-format" });
   const own = nearestPackage(call.cwd, world);
   const files = [
     ".releaserc",
@@ -123,7 +127,9 @@ function semanticRelease(call: Call, world: World): Reading {
 }
 
 function np(call: Call, world: World): Reading {
-  const line = readLikeYargs(call, "branch? tag? contents? message? remote? test-script? package-manager?");
+  const line = readLikeYargs(call, {
+    optional: "--branch --tag --contents --message --remote --test-script --package-manager",
+  });
   const own = nearestPackage(call.cwd, world);
   const passes = ["preview dry-run", "release-draft-only", "help", "version"].some((name) => isOn(line, name));
   if (passes || !own.manifest) return {};
@@ -143,10 +149,10 @@ function np(call: Call, world: World): Reading {
 }
 
 function lerna(call: Call, world: World): Reading {
-  const line = readLikeYargs(
-    call,
-    "loglevel concurrency max-buffer scope ignore git-remote create-release m message dist-tag",
-  );
+  const line = readLikeYargs(call, {
+    valued:
+      "--loglevel --concurrency --max-buffer --scope --ignore --git-remote --create-release -m --message --dist-tag",
+  });
   const [command, ...words] = line.words;
   // Lerna-Lite has a dry run, and Lerna itself refuses the option.
   if (!among(command, "publish version") || isOn(line, "h help") || isOn(line, "dry-run")) return {};
@@ -172,7 +178,7 @@ function lerna(call: Call, world: World): Reading {
 }
 
 function nx(call: Call, world: World): Reading {
-  const line = readLikeYargs(call, "p? projects? g? group? groups? git-remote?");
+  const line = readLikeYargs(call, { optional: "-p --projects -g --group --groups --git-remote" });
   const [command, step] = line.words;
   const onlyPrints = isOn(line, "d dry-run dryRun") || isOn(line, "help") || isOn(line, "printConfig");
   if (command !== "release" || onlyPrints || among(step, "plan pl plan:check")) return {};
@@ -193,10 +199,11 @@ function nx(call: Call, world: World): Reading {
 }
 
 function ghPages(call: Call, world: World): Reading {
-  const line = readOptions(
-    call.args,
-    "d dist s src b branch e dest m message g tag git cname r repo p depth o remote u user v remove before-add",
-  );
+  const line = readOptions(call.args, {
+    loose: true,
+    valued: `-d --dist -s --src -b --branch -e --dest -m --message -g --tag --git --cname -r --repo -p --depth -o
+      --remote -u --user -v --remove --before-add`,
+  });
   const dist = last(line, "d dist");
   const staysHere = isOn(line, "n") || last(line, "push") === "false" || isOn(line, "h help V version");
   if (dist === undefined || staysHere) return {};
@@ -214,10 +221,11 @@ function ghPages(call: Call, world: World): Reading {
 
 /** `call` has the arguments after `cargo release`. It publishes through $CARGO, which is no shim. */
 export function cargoRelease(call: Call, world: World): Reading {
-  const line = readOptions(
-    call.args,
-    "manifest-path p package exclude m metadata c config Z registry features target push-remote tag-name tag-prefix prev-tag-name allow-branch dependent-version certs-source",
-  );
+  const line = readOptions(call.args, {
+    loose: true,
+    valued: `--manifest-path -p --package --exclude -m --metadata -c --config -Z --registry --features --target
+      --push-remote --tag-name --tag-prefix --prev-tag-name --allow-branch --dependent-version --certs-source`,
+  });
   const step = line.words.find((word) =>
     among(word, "changes version replace hook commit publish owner tag push config"),
   );

@@ -11,8 +11,8 @@ import { reachesShim } from "../shell/program-lookup";
 import type { Table } from "../tables/format";
 import type { Call, Reading, World } from "../vocabulary";
 import { readMiseLine, readTasks } from "./mise";
-import { after, readOptions } from "./option-scanner";
-import { among, last, type Parsed } from "./options";
+import { among, last, values } from "./options";
+import { nextWord, unread } from "./subcommands";
 
 interface Runner {
   /** A word that may stand before the program, such as a version. */
@@ -51,29 +51,30 @@ const RUNNERS: Readonly<Record<string, Runner>> = {
   "volta run": { bringsTools: true },
 };
 
-const UV_VALUED = `allow-insecure-host b build-constraints c constraints C config-setting cache-dir color config-file
-  config-settings-package default-index directory env-file exclude-newer exclude-newer-package extra extra-index-url f
-  find-links fork-strategy from group i index index-strategy index-url keyring-provider link-mode no-binary-package
-  no-build-isolation-package no-build-package no-extra no-group only-group overrides P upgrade-package p python package
-  prerelease project python-platform refresh-package reinstall-package resolution torch-backend w with with-editable
-  with-requirements`;
+const UV_VALUED = `--allow-insecure-host -b --build-constraints -c --constraints -C --config-setting --cache-dir
+  --color --config-file --config-settings-package --default-index --directory --env-file --exclude-newer
+  --exclude-newer-package --extra --extra-index-url -f --find-links --fork-strategy --from --group -i --index
+  --index-strategy --index-url --keyring-provider --link-mode --no-binary-package --no-build-isolation-package
+  --no-build-package --no-extra --no-group --only-group --overrides -P --upgrade-package -p --python --package
+  --prerelease --project --python-platform --refresh-package --reinstall-package --resolution --torch-backend -w --with
+  --with-editable --with-requirements`;
 
 /** Each manager's options that take a value. */
 const VALUED: Readonly<Record<string, string>> = {
-  conda: "n name p prefix cwd",
-  fnm: "using node-dist-mirror fnm-dir log-level arch version-file-strategy",
-  pdm: "p project venv",
-  pipx: "spec python index-url i pip-args",
-  pixi: "e environment manifest-path",
-  poetry: "C directory P project",
+  conda: "-n --name -p --prefix --cwd",
+  fnm: "--using --node-dist-mirror --fnm-dir --log-level --arch --version-file-strategy",
+  pdm: "-p --project --venv",
+  pipx: "--spec --python --index-url -i --pip-args",
+  pixi: "-e --environment --manifest-path",
+  poetry: "-C --directory -P --project",
   uv: UV_VALUED,
   uvx: UV_VALUED,
-  volta: "node npm pnpm yarn env",
+  volta: "--node --npm --pnpm --yarn --env",
 };
 
 /** Any other option may take a value, or change what the next word means, so the program's place is not certain. */
-const SWITCHES = `q quiet v verbose frozen locked sync offline isolated active exact dev project progress all-extras
-  all-groups all-packages corepack-enabled`;
+const SWITCHES = `-q --quiet -v --verbose --frozen --locked --sync --offline --isolated --active --exact --dev
+  --project --progress --all-extras --all-groups --all-packages --corepack-enabled`;
 
 export function isPackageManager(tool: string): boolean {
   return among(tool, "npm npx pnpm pn pnpx pnx yarn yarnpkg bun bunx");
@@ -91,22 +92,21 @@ export interface Launch {
 
 function launchOfRunner({ tool, args, cwd }: Call): Launch | undefined {
   const valued = VALUED[tool] ?? "";
-  const nextWord = (line: Parsed): Parsed => after(line, readOptions(line.rest, valued, 1));
-  let line: Parsed = { options: [], words: [], rest: args };
+  let line = unread(args);
   let phrase = tool;
   while (!Object.hasOwn(RUNNERS, phrase)) {
-    line = nextWord(line);
+    line = nextWord(line, { valued });
     phrase = `${phrase} ${line.words[0]}`;
     if (!Object.keys(RUNNERS).some((each) => `${each} `.startsWith(`${phrase} `))) return undefined;
   }
   const runner = RUNNERS[phrase] as Runner;
-  line = nextWord(line);
+  line = nextWord(line, { valued });
   const operand = runner.operand?.test(line.words[0] ?? "") ? line.words[0] : undefined;
-  if (operand !== undefined) line = nextWord(line);
+  if (operand !== undefined) line = nextWord(line, { valued });
   const [program] = line.words;
   if (program === undefined || last(line, "h help") !== undefined) return undefined;
   const directory = resolve(cwd, last(line, "cwd") ?? "");
-  const isCertain = line.options.every(([name]) => among(name, valued) || among(name, SWITCHES));
+  const isCertain = values(line, `${valued} ${SWITCHES}`).length === line.options.length;
   return {
     cwd: directory,
     programAt: args.length - line.rest.length - 1,

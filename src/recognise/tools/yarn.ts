@@ -2,9 +2,8 @@
 
 import { resolve } from "node:path";
 import { merge } from "../readings";
-import type { Table } from "../tables/format";
+import type { Syntax, Table } from "../tables/format";
 import type { Call, Env, Reading, Script, World } from "../vocabulary";
-import { after, readCommand, readOptions } from "./option-scanner";
 import { among, isOn, last, type Parsed, values } from "./options";
 import {
   afterFetching,
@@ -22,13 +21,16 @@ import {
 import { destinationOf } from "./packages/destination";
 import { registryChange } from "./packages/registry";
 import { installed, nearestPackage, type Package, select, workspaceRoot } from "./packages/workspace";
+import { nextCommand, nextWord, readRest, unread } from "./subcommands";
 
-const GLOBAL_VALUED = `cwd use-yarnrc link-folder global-folder modules-folder preferred-cache-folder cache-folder mutex
-  proxy https-proxy registry network-concurrency network-timeout otp prod? production? emoji?
-  scripts-prepend-node-path?`;
-const PUBLISH_VALUED = `${GLOBAL_VALUED} new-version? preid? message? access? tag?`;
-const FOREACH_VALUED = "from j jobs include exclude";
-const SWITCHES = "s silent verbose offline non-interactive ignore-engines";
+const GLOBAL: Syntax = {
+  valued: `--cwd --use-yarnrc --link-folder --global-folder --modules-folder --preferred-cache-folder --cache-folder
+    --mutex --proxy --https-proxy --registry --network-concurrency --network-timeout --otp`,
+  optional: "--prod --production --emoji --scripts-prepend-node-path",
+  switches: "-s --silent --verbose --offline --non-interactive --ignore-engines",
+};
+const PUBLISH: Syntax = { ...GLOBAL, optional: `${GLOBAL.optional} --new-version --preid --message --access --tag` };
+const FOREACH_VALUED = "--from -j --jobs --include --exclude";
 const COMMANDS = "publish npm workspace workspaces run exec dlx add";
 /** Each prefix (`workspace web`, a path) costs a pass over the arguments; no real line has this many. */
 const MAX_PREFIXES = 4;
@@ -58,7 +60,7 @@ export const yarn: Table = {
 
 function read(args: readonly string[], scope: Scope, world: World): Reading {
   if (scope.prefixes > MAX_PREFIXES) return publication("yarn-publish", [], scope.cwd);
-  const lines = readCommand(args, GLOBAL_VALUED, SWITCHES, COMMANDS);
+  const lines = nextCommand(unread(args), GLOBAL, COMMANDS);
   const onlyPrints = (line: Parsed): boolean => isOn(line, line.words.length > 0 ? "h help" : "h help v version");
   return merge(lines.map((line) => (onlyPrints(line) ? {} : act(line, scope, world))));
 }
@@ -66,7 +68,6 @@ function read(args: readonly string[], scope: Scope, world: World): Reading {
 function act(line: Parsed, scope: Scope, world: World): Reading {
   const [command = "install"] = line.words;
   const { env } = scope;
-  const more = (valued: string, limit?: number): Parsed => after(line, readOptions(line.rest, valued, limit));
   const where = (parsed: Parsed): string => resolve(scope.cwd, last(parsed, "cwd") ?? "");
   const targets = (parsed: Parsed): Package[] => scope.selected ?? [nearestPackage(where(parsed), world)];
   const cwd = where(line);
@@ -77,13 +78,13 @@ function act(line: Parsed, scope: Scope, world: World): Reading {
     case "publish": {
       // Yarn 1 has no dry run, sees a request for help only right after the command, and bumps the version first.
       if (among(line.rest[0], "-h --help")) return {};
-      const all = more(PUBLISH_VALUED);
+      const all = readRest(line, PUBLISH);
       const sent = published(targets(all), all.words[0], where(all), world);
       const scripts = [lifecycle("version", sent, all, env), lifecycle("publish", sent, all, env)];
       return merge([publication("yarn-publish", sent, cwd, destinationOf("yarn", sent, all, env, world)), ...scripts]);
     }
     case "npm": {
-      const all = more(PUBLISH_VALUED);
+      const all = readRest(line, PUBLISH);
       const [action, stage, id] = all.words;
       if (isOn(all, "h help")) return {};
       if (action === "stage" && stage === "approve") return publication("yarn-publish", [], cwd, { subject: id });
@@ -93,25 +94,25 @@ function act(line: Parsed, scope: Scope, world: World): Reading {
       return merge([operation, lifecycle("publish", targets(all), all, env)]);
     }
     case "workspace": {
-      const { words, rest } = more(GLOBAL_VALUED, 1);
+      const { words, rest } = nextWord(line, GLOBAL);
       return rest.length > 0 ? nested(rest, select(cwd, words, true, world)) : {};
     }
     case "workspaces": {
-      const head = more(`${GLOBAL_VALUED} ${FOREACH_VALUED}`, 1);
+      const head = nextWord(line, { ...GLOBAL, valued: `${GLOBAL.valued} ${FOREACH_VALUED}` });
       if (head.words[0] === "run") return nested(["run", ...head.rest], select(cwd, [], false, world));
-      const each = after(head, readOptions(head.rest, FOREACH_VALUED, 1));
+      const each = nextWord(head, { valued: FOREACH_VALUED });
       if (head.words[0] !== "foreach" || each.words.length === 0 || isOn(each, "n dry-run") || isOn(each, "h help")) {
         return {};
       }
       return nested([...each.words, ...each.rest], select(cwd, values(each, "include"), true, world));
     }
     case "dlx": {
-      const { words, rest } = more("p package", 1);
+      const { words, rest } = nextWord(line, { valued: "-p --package" });
       return afterFetching(runBinary(words[0], rest, cwd, env));
     }
     case "exec": {
       // Yarn 1 takes a program, its successors a line of shell.
-      const { words, rest } = more(GLOBAL_VALUED, 1);
+      const { words, rest } = nextWord(line, GLOBAL);
       const [name = ""] = words;
       const start = /^[\w@./-]+$/.test(name) ? runBinary : runShell;
       return inEach(targets(line), ["exec", name], rest, env, ({ directory }) =>
@@ -119,19 +120,21 @@ function act(line: Parsed, scope: Scope, world: World): Reading {
       );
     }
     case "run": {
-      const head = more(`${GLOBAL_VALUED} require`, 1);
+      const head = nextWord(line, { ...GLOBAL, valued: `${GLOBAL.valued} --require` });
       return run(head, isOn(head, "T top-level") ? [workspaceRoot(cwd, world)] : targets(head), env, world);
     }
     case "install":
     case "add":
-      return lifecycle("install", installed(cwd, world), more(GLOBAL_VALUED), env);
+      return lifecycle("install", installed(cwd, world), readRest(line, GLOBAL), env);
     case "pack":
-    case "version":
-      return lifecycle(command, targets(more(PUBLISH_VALUED)), more(PUBLISH_VALUED), env);
+    case "version": {
+      const all = readRest(line, PUBLISH);
+      return lifecycle(command, targets(all), all, env);
+    }
   }
   // From Yarn 2 on, a path in place of the command is the directory to work in.
   const isPath = /^\.\.?$|\//.test(command) && line.rest.length > 0;
-  const all = more(GLOBAL_VALUED);
+  const all = readRest(line, GLOBAL);
   const words = command === "npm" ? all.words : [command, ...all.words];
   return merge([
     isOn(all, "h help") ? {} : registryChange("yarn", { ...all, words }, { cwd, env }, world),

@@ -1,4 +1,4 @@
-import { scanOptions } from "../option-scanner";
+import { readOptions } from "../../tables/line";
 import { complete } from "../words";
 
 export interface OptionTable {
@@ -17,7 +17,7 @@ export interface Parsed {
 }
 
 /** Shell completion runs `git push --git-completion-helper` on every Tab. */
-const ONLY_PRINTS = /^(help|git-completion-helper)(-all)?$/;
+const ONLY_PRINTS = /^--(help|git-completion-helper)(-all)?$/;
 
 /**
  * Reads arguments as git's commands do: options anywhere, clustered, abbreviated or negated. Undefined for a request
@@ -26,18 +26,22 @@ const ONLY_PRINTS = /^(help|git-completion-helper)(-all)?$/;
 export function parseOptions(args: readonly string[], table: OptionTable): Parsed | undefined {
   const declared = table.long.split(/\s+/);
   const names = declared.map((name) => name.replace(/[=?]/, ""));
-  const fullName = (typed: string, isLong: boolean): string | undefined =>
-    isLong ? complete(typed.replace(/^no-/, ""), names) : table.short[typed];
-  const line = scanOptions(args, {
-    takesNext: (typed, _, isLong) => !typed.startsWith("no-") && declared.includes(`${fullName(typed, isLong)}=`),
-    takesRest: (letter) => ["=", "?"].some((mark) => declared.includes(`${table.short[letter]}${mark}`)),
+  const fullName = (option: string): string | undefined =>
+    option.startsWith("--") ? complete(option.replace(/^--(no-)?/, ""), names) : table.short[option.slice(1)];
+  const { tokens, words } = readOptions(args, {
+    keepsEquals: true,
     end: "--end-of-options",
+    unlisted(option) {
+      if (option.startsWith("--no-")) return undefined;
+      if (declared.includes(`${fullName(option)}=`)) return "valued";
+      return declared.includes(`${fullName(option)}?`) ? "attached" : undefined;
+    },
   });
   const given: Parsed["given"] = [];
-  for (const [typed, value, isLong] of line.options) {
-    if (isLong ? value === undefined && ONLY_PRINTS.test(typed) : typed === "h") return undefined;
-    const name = fullName(typed, isLong);
-    if (name) given.push([name, !typed.startsWith("no-") && (value ?? true)]);
+  for (const { text, value } of tokens.filter(({ kind }) => kind === "option")) {
+    if (text === "-h" || (value === undefined && ONLY_PRINTS.test(text))) return undefined;
+    const name = fullName(text);
+    if (name) given.push([name, !text.startsWith("--no-") && (value ?? true)]);
   }
-  return { options: new Map(given), given, operands: line.words };
+  return { options: new Map(given), given, operands: words };
 }
