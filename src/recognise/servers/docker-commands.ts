@@ -16,12 +16,16 @@ const EXEC: Syntax = {
 const READS = `$, ps|images|logs|inspect|top|stats|port|diff|events|history|info|version|search|wait|help|save|export,
   login|logout|context|manifest|push|scout|completion,
   * ls|list|ps|inspect|logs|top|stats|port|diff|events|history|info|version|df|du|services|config|images|push`;
+const CLIENT_WRITES = `login|logout|push|cp, * push, save|export -o|--output, manifest create|annotate|rm,
+  context create|use|rm|update|import|export`;
 const DELETES = "rm|rmi, * rm|remove|prune|down";
 const DELETES_VOLUMES = "volume rm|remove|prune, compose down|rm -v|--volumes, system prune --volumes";
 
 export interface DockerCommand {
   access: "read" | "write" | "delete";
   destroys?: string;
+  /** It leaves the engine alone, but writes to a registry or to the files of the machine that the client runs on. */
+  writesFromClient?: boolean;
   /** For `exec`, the command that runs in the container. */
   runs?: readonly string[];
 }
@@ -55,7 +59,9 @@ export function dockerCommand(call: Call): DockerCommand {
     /^(run|create|start|stop|restart|kill|rm|rmi|pull|build|tag|cp|pause|unpause|attach|update|rename)$/;
   const command = hasOperand.test(first ?? "") ? { ...line, tokens: line.tokens.slice(0, 1) } : line;
   const isDownload = first === "cp" && !line.words.at(-1)?.includes(":");
-  if (isDownload || certainlyIs(command, READS) || line.args.at(-1) === "--help") return { access: "read" };
+  if (line.args.at(-1) === "--help") return { access: "read" };
+  if (isDownload || certainlyIs(command, READS))
+    return { access: "read", writesFromClient: mayBe(command, CLIENT_WRITES) };
   if (mayBe(command, DELETES_VOLUMES)) return { access: "delete", destroys: "deletes volumes and the data on them" };
   return { access: mayBe(command, DELETES) ? "delete" : "write" };
 }

@@ -49,7 +49,8 @@ function writesOfProgram(tool: string, args: readonly string[], budget: Budget):
     const why = `${tool} may change a database.`;
     return operations.map(({ pattern, harms }) => ({ why, deletes: pattern === "db-delete", harms }));
   }
-  if (among(tool, "docker docker-compose podman")) return writesOfDocker(tool, args, budget);
+  if (among(tool, "docker docker-compose podman") && !dockerCommand(call).writesFromClient)
+    return writesOfDocker(tool, args, budget);
   if (isKnownRead(tool, args)) return [];
   const line = readLine(call);
   const deletes = among(tool, DELETERS) || args.includes("-delete") || (tool === "kubectl" && mayBe(line, "delete"));

@@ -61,6 +61,11 @@ const COMMANDS = {
     curl -o shop.conf localhost
     docker run --rm alpine ls
     docker restart logs
+    docker push acme/web
+    docker compose push
+    docker login -u deploy registry.acme.test
+    docker save -o web.tar acme/web
+    docker cp web:/app/config.json /srv/config.json
     docker compose up -d
     docker exec -it web bash
     psql -c 'update t set a = 1 where id = 1'
