@@ -92,11 +92,12 @@ export function withoutSecretWords(operation: Operation, call: Pick<Call, "tool"
   const hide = (text: string): string => without(text, secrets);
   const { directory, remote, subject, target, harms, destinations, describe } = operation;
   // A directory or a remote that really exists is no secret, and the gate still has to find it.
-  const hideWhole = (text: string): string => (secrets.has(text) ? MASK : text);
+  const hidePath = (path: string): string => (isPresent(path) ? path : hide(path));
+  const hideUrl = (url: string): string => (secrets.has(url) ? MASK : url.startsWith("/") ? hidePath(url) : url);
   return {
     ...operation,
-    directory: isPresent(directory) ? directory : hide(directory),
-    remote: remote && { ...remote, urls: remote.urls.map(hideWhole) },
+    directory: hidePath(directory),
+    remote: remote && { ...remote, urls: remote.urls.map(hideUrl) },
     subject: subject && hide(subject),
     destinations: destinations?.map(hide),
     target: target && {

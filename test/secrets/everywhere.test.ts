@@ -11,7 +11,8 @@ import { githubToken, randomText } from "../support/secrets";
 /** No detector could know this one, so only its place gives it away. */
 const SECRET = `hunter${randomText(4)}`;
 const KEY = githubToken();
-const TABLES = allTables();
+/** MCP calls are no commands, and the tests of the hook pass secrets through them. */
+const TABLES = allTables().filter(({ names }) => !names.includes("mcp"));
 const world = realWorld(() => REAL_GIT);
 
 const ANY_TOOL = [
