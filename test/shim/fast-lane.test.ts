@@ -160,8 +160,8 @@ describe.skipIf(!HAS_LANE)("the fast lane (needs Linux, and a build that has it)
 
     test("takes the lane once it has been used, and a global one straight after install", async () => {
       const box = await withAlias("ed");
-      box.git("config", "--global", "alias.settings", "config --edit");
       expect(await tookLaneAs(box, "ed")).toBe(true);
+      box.git("config", "--global", "alias.settings", "config --edit");
       await box.install();
       expect([await tookLaneAs(box, "settings"), await tookLaneAs(box, "ed")]).toEqual([true, false]);
     });
@@ -233,7 +233,7 @@ describe.skipIf(!HAS_LANE)("the fast lane (needs Linux, and a build that has it)
       await box.install();
       expect(await lane()).toMatchObject({ level: "ok" });
       box.write(".tollgate/config.json", WATCH_STATUS);
-      expect(await lane()).toMatchObject({ level: "note", message: expect.stringContaining("watchlist") });
+      expect(await lane()).toMatchObject({ level: "note", message: expect.stringContaining("`watch` entry") });
     },
   );
 });

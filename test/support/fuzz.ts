@@ -3,6 +3,7 @@ import { test } from "bun:test";
 import fc from "fast-check";
 import { Fault } from "../../src/os/errors";
 import { knownPatterns } from "../../src/policy/patterns";
+import { splitWords } from "../../src/recognise/tools/words";
 
 const SEED = Number(process.env.FUZZ_SEED ?? 1);
 const SCALE = Number(process.env.FUZZ_SCALE ?? 1);
@@ -40,7 +41,10 @@ export function orFault<T>(action: () => T) {
 }
 
 /** Every built-in pattern's examples, as words. */
-export const EXAMPLES = knownPatterns([]).flatMap(({ examples }) => examples.map((example) => example.split(" ")));
+/** Command lines. The examples for MCP are names of tools, which no shell can run. */
+export const EXAMPLES = knownPatterns([])
+  .flatMap(({ examples }) => examples.filter((example) => !example.startsWith("mcp__")))
+  .map((example) => splitWords(example) ?? []);
 
 const TRAPS = [
   "",
