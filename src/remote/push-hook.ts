@@ -61,6 +61,8 @@ PATH=$PATH:/usr/bin:/bin OFFERED=$run/offered.$number JUDGED=$run/judged.$number
   }' >&2 || exit
 
 if [ -n "$verify" ] && [ -x "$hook" ]; then "$hook" "$@" <"$run/offered.$number" || exit; fi
+# The directory is gone if the push was ended while the repository's hook ran.
+[ -d "$run" ] || exit
 PATH=$PATH:/usr/bin:/bin cat "$run/offered.$number" >>"$run/sent.$number"
 `;
 
