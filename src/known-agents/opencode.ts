@@ -1,9 +1,9 @@
-import { userHome } from "../os/paths";
+import { configHome } from "../os/paths";
 import type { Agent } from "./agent";
 import { readLine, readMcp, toolOf } from "./common";
 
 function directory(): string {
-  return `${process.env.XDG_CONFIG_HOME || `${userHome()}/.config`}/opencode`;
+  return `${configHome(process.env)}/opencode`;
 }
 
 /** opencode has no hooks that are commands. This plugin is one, and also puts the shims first on its commands' PATH. */

@@ -43,6 +43,21 @@ export function userHome(): string {
   );
 }
 
+/** Where most tools keep their settings. An empty variable counts as one that is not set. */
+export function configHome(env: Readonly<Record<string, string | undefined>>): string {
+  return env.XDG_CONFIG_HOME || `${env.HOME || userHome()}/.config`;
+}
+
+/** The names by which a command is told to read its standard input in place of a file. */
+export function isStandardInput(name: string): boolean {
+  return ["-", "/dev/stdin", "/dev/fd/0", "/proc/self/fd/0"].includes(name);
+}
+
+/** Whether a full path may lead to a file that is open already. Reading that would take its bytes from the command. */
+export function isDescriptor(path: string): boolean {
+  return /^\/(dev\/(fd\/|std(in|out|err)$)|proc\/)/.test(path);
+}
+
 /** Gives the working directory. If it has been deleted, this gives the name that the shell remembers. */
 export function workingDirectory(): string {
   return currentDirectory() ?? process.env.PWD ?? "/";

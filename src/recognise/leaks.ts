@@ -1,7 +1,9 @@
 /** The secrets that a text or some files would give away, as harms. */
+
 import { readFileSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { attempt } from "../os/errors";
+import { isDescriptor } from "../os/paths";
 import { isTerminal } from "../os/terminal";
 import { counted, sha256 } from "../os/text";
 import { type Entry, isArchive, unpack } from "../secrets/archives";
@@ -92,7 +94,7 @@ export function secretsInFiles(paths: readonly string[], cwd: string, checkTime?
     const file = resolve(cwd, path);
     try {
       const stats = statSync(file, { throwIfNoEntry: false });
-      if (!stats?.isFile() || /^\/(?:dev\/(?:fd\/|stdin)|proc\/)/.test(file)) continue;
+      if (!stats?.isFile() || isDescriptor(file)) continue;
       if (stats.size > bytesLeft) gap ??= tooLarge;
       else search({ path, data: readFileSync(file) });
     } catch (error) {

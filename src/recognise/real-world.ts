@@ -2,7 +2,7 @@
  * Gives recognisers their view of this machine. The pass-through loads this, so each part loads what it needs on first
  * use.
  */
-import { workingDirectory } from "../os/paths";
+import { isDescriptor, workingDirectory } from "../os/paths";
 import type { Env, World } from "./vocabulary";
 
 const TIMEOUT_MS = 5000;
@@ -34,13 +34,19 @@ function runner(find: Find, own: Env): World["git"] {
   };
 }
 
+function readFile(path: string): string | undefined {
+  if (path === "/dev/null") return "";
+  if (isDescriptor(path)) throw new Error(`${path} cannot be read beforehand`);
+  return files().readText(path, TOOL_FILE_MEGABYTES);
+}
+
 /** git and gh are looked up on PATH only when a recogniser first needs to run them. */
 export function realWorld(realGit: Find, realGh?: Find): World {
   return {
     git: runner(realGit, GIT_ENV),
     gh: realGh && runner(realGh, GH_ENV),
     gitProgram: realGit,
-    readFile: (path) => files().readText(path, TOOL_FILE_MEGABYTES),
+    readFile,
     list: (directory) => files().list(directory),
     processes: () => (require("../os/processes") as typeof import("../os/processes")).allProcesses(),
     listeners: (pid) => (require("../os/listeners") as typeof import("../os/listeners")).listenersOf(pid),

@@ -6,7 +6,7 @@
  */
 
 import { dirname, resolve } from "node:path";
-import { expandTilde } from "../os/paths";
+import { configHome, expandTilde } from "../os/paths";
 import { capture } from "../os/spawn";
 import { isHarmlessBuiltIn, isPushing } from "../recognise/tools/git/commands";
 
@@ -67,13 +67,13 @@ export interface UserConfig {
 }
 
 export function userConfig(git: string): UserConfig {
-  const { HOME, XDG_CONFIG_HOME, GIT_CONFIG_GLOBAL } = process.env;
+  const { HOME, GIT_CONFIG_GLOBAL } = process.env;
   const always = settingsOf(git, []);
   const included = always
     .filter(([, key]) => /^include(if\..*)?\.path$/.test(key))
     .map(([file, , path]) => resolve(dirname(file), expandTilde(path, HOME)));
   const settings = [...always, ...included.flatMap((file) => settingsOf(git, ["--file", file]))];
-  const usual = [GIT_CONFIG_GLOBAL || `${HOME}/.gitconfig`, `${XDG_CONFIG_HOME || `${HOME}/.config`}/git/config`];
+  const usual = [GIT_CONFIG_GLOBAL || `${HOME}/.gitconfig`, `${configHome(process.env)}/git/config`];
   const aliasesWhere = (list: readonly Setting[], test: (meaning: string) => boolean): string[] =>
     list.flatMap(([, key, value]) => (key.startsWith("alias.") && test(value) ? key.slice("alias.".length) : []));
   return {

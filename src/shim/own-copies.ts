@@ -1,7 +1,7 @@
 /** Which watched tools a package manager puts before the shims, and what it takes to get the shims first again. */
 import { ancestors } from "../os/directories";
 import { list } from "../os/files";
-import { searchDirectories } from "../os/paths";
+import { configHome, searchDirectories } from "../os/paths";
 import { isPresent } from "../os/quick-files";
 import type { Found } from "../recognise/operations";
 import { declaredPrograms, hasScript } from "../recognise/tools/packages/actions";
@@ -49,7 +49,7 @@ export function ownCopies({ call, directories, later }: Found): string[] {
 /** pnpm 12 starts /bin/sh by its path, unless a shell is set. The user's own choice stays. */
 export function shellForPnpm({ tool, cwd, env }: Call): Record<string, string> {
   if (!tool.startsWith("pn") || env.pnpm_config_script_shell || env.PNPM_CONFIG_SCRIPT_SHELL) return {};
-  const homes = [env.XDG_CONFIG_HOME ?? `${env.HOME}/.config`, `${env.HOME}/Library/Preferences`];
+  const homes = [configHome(env), `${env.HOME}/Library/Preferences`];
   const files = [
     ...ancestors(cwd).map((each) => `${each}/pnpm-workspace.yaml`),
     ...homes.map((each) => `${each}/pnpm/config.yaml`),

@@ -1,4 +1,4 @@
-import { userHome, withTilde } from "../../os/paths";
+import { configHome, withTilde } from "../../os/paths";
 import type { Shell } from "./shell";
 
 function quoted(text: string): string {
@@ -7,7 +7,7 @@ function quoted(text: string): string {
 
 export const fish: Shell = {
   name: "fish",
-  startUpFiles: () => [`${process.env.XDG_CONFIG_HOME || `${userHome()}/.config`}/fish/conf.d/tollgate.fish`],
+  startUpFiles: () => [`${configHome(process.env)}/fish/conf.d/tollgate.fish`],
   parseOnly: ["--no-config", "--no-execute"],
   load: (script) => `if test -r ${script}; source ${script}; end`,
   pathWord(path) {

@@ -1,7 +1,7 @@
 /** What the database clients share: where their statements come from, and the operation that those amount to. */
 import { resolve } from "node:path";
 import { errorText } from "../../os/errors";
-import { withTilde } from "../../os/paths";
+import { isStandardInput, withTilde } from "../../os/paths";
 import { counted, sha256 } from "../../os/text";
 import type { Line, TablePattern } from "../tables/format";
 import type { Harm, Reading, Target, World } from "../vocabulary";
@@ -21,7 +21,6 @@ export const DB_WRITE: TablePattern = {
 const MOST_CHARACTERS = 1_000_000;
 const MOST_FILES = 100;
 const SHOWN_STATEMENTS = 5;
-const STANDARD_INPUT = /^(-|\/dev\/stdin|\/dev\/fd\/0|\/proc\/self\/fd\/0)$/;
 
 /** One run of a client. It remembers all the text that was read, since an approval is for that text alone. */
 export interface Session {
@@ -65,10 +64,8 @@ export function startSession(line: Line, target: Target, world: World): Session 
   let isPiped = false;
 
   function readFile(path: string): string {
-    // Reading a device or a pipe here would take its bytes away from the client.
-    if (/^\/(dev|proc)\/(?!null$|shm\/)/.test(path)) throw new Error(`${path} cannot be read beforehand`);
     if (texts.length >= MOST_FILES) throw new Error(`it reads more than ${MOST_FILES} files`);
-    const text = path === "/dev/null" ? "" : world.readFile(path);
+    const text = world.readFile(path);
     if (text === undefined) throw new Error(`${withTilde(path)} does not exist`);
     texts.push(text);
     if (texts.reduce((sum, each) => sum + each.length, 0) <= MOST_CHARACTERS) return text;
@@ -89,7 +86,7 @@ export function startSession(line: Line, target: Target, world: World): Session 
   return {
     readFile,
     changesFrom(name, read) {
-      if (STANDARD_INPUT.test(name)) return changesFromInput(read);
+      if (isStandardInput(name)) return changesFromInput(read);
       const path = resolve(line.cwd, name);
       let text: string;
       try {

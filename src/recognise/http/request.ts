@@ -1,13 +1,16 @@
 /** Judges an HTTP request, whichever client makes it. */
+
 import { join, resolve } from "node:path";
 import { attempt } from "../../os/errors";
+import { isStandardInput } from "../../os/paths";
 import { sha256 } from "../../os/text";
 import { isSecretName } from "../../secrets/names";
 import { isWebhook } from "../../secrets/webhooks";
 import type { Line, TablePattern } from "../tables/format";
+import { secretsIn } from "../tables/sent";
 import { addressOfUrl, localityOf } from "../targets/local";
 import { among } from "../tools/options";
-import { field, readData } from "../tools/project";
+import { field, readData, readNamedFile } from "../tools/project";
 import type { Harm, Operation, Reading, Target, World } from "../vocabulary";
 
 export interface HttpRequest {
@@ -58,14 +61,7 @@ function targetOf({ socket, isRerouted }: HttpRequest, url: URL | null, cwd: str
 
 /** Undefined if a part of it cannot be read. */
 function bodyOf({ data, files }: HttpRequest, line: Line, world: World): string | undefined {
-  const contents = files.map((file) => {
-    if (file !== "-" && file !== "/dev/stdin") {
-      const path = resolve(line.cwd, file);
-      return /^\/(dev\/fd|proc)\//.test(path) ? undefined : attempt(() => world.readFile(path));
-    }
-    const input = line.stdin?.();
-    return input?.problem ? undefined : input?.text;
-  });
+  const contents = files.map((file) => readNamedFile(file, line, world));
   return contents.includes(undefined) ? undefined : [...data, ...contents].join("&");
 }
 
@@ -102,9 +98,7 @@ function hasCredentials(request: HttpRequest, url: URL, names: readonly string[]
 function leaksOf({ data, files }: HttpRequest, url: URL | null, cwd: string): Harm[] {
   // An API is sent credentials on purpose, but a chat's webhook shows its text to others.
   const texts = url && isWebhook(url) ? data : [];
-  if (texts.length + files.length === 0) return [];
-  const { secretsInFiles, secretsInText } = require("../leaks") as typeof import("../leaks");
-  return [...texts.flatMap((text) => secretsInText(text, "the message")), ...secretsInFiles(files, cwd)];
+  return secretsIn({ texts, where: "the message", files }, cwd);
 }
 
 function isGithub({ hostname }: URL, { env }: Line): boolean {
@@ -127,7 +121,7 @@ function operationsOf(request: HttpRequest, line: Line, world: World): readonly 
   const valuesOf = (key: RegExp): string[] => fields.flatMap(([name, value]) => (key.test(name) ? [value] : []));
   const sent = {
     covers: sha256(body ?? ""),
-    needsInput: request.files.some((file) => file === "-" || file === "/dev/stdin"),
+    needsInput: request.files.some(isStandardInput),
     agentOnly: true,
   };
   if (url && isGithub(url, line)) {
@@ -149,7 +143,7 @@ function operationsOf(request: HttpRequest, line: Line, world: World): readonly 
   }
   const deletes = method === "DELETE" || valuesOf(/^_method$/).some((value) => /^delete$/i.test(value));
   const lines = [
-    ...request.files.map((file) => `It uploads ${file === "-" ? "its standard input" : file}.`),
+    ...request.files.map((file) => `It uploads ${isStandardInput(file) ? "its standard input" : file}.`),
     ...(body === undefined ? ["What it sends cannot be read beforehand."] : []),
   ];
   return [

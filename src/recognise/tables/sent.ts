@@ -1,4 +1,5 @@
-/** The texts and files that a table says a command sends. The detector is loaded only if there are any. */
+/** The texts and files that a command sends. The detector is loaded only if there are any. */
+import { isStandardInput } from "../../os/paths";
 import { values } from "../tools/options";
 import type { Call, Harm, Operation } from "../vocabulary";
 import type { Line, Sent } from "./format";
@@ -9,16 +10,26 @@ function filesOf({ files = "", filesFrom = Infinity }: Sent, line: Line): string
   return [...values(line, files), ...named];
 }
 
-export function sentSecrets(sent: Sent, line: Line): Harm[] {
-  const [texts, files] = [values(line, sent.texts ?? ""), filesOf(sent, line)];
+interface Content {
+  texts?: readonly string[];
+  /** What a harm calls such a text. */
+  where?: string;
+  files?: readonly string[];
+}
+
+export function secretsIn({ texts = [], where = "the text", files = [] }: Content, cwd: string): Harm[] {
   if (texts.length + files.length === 0) return [];
   const { secretsInFiles, secretsInText } = require("../leaks") as typeof import("../leaks");
-  return [...texts.flatMap((text) => secretsInText(text, "the text")), ...secretsInFiles(files, line.cwd)];
+  return [...texts.flatMap((text) => secretsInText(text, where)), ...secretsInFiles(files, cwd)];
+}
+
+export function sentSecrets(sent: Sent, line: Line): Harm[] {
+  return secretsIn({ texts: values(line, sent.texts ?? ""), files: filesOf(sent, line) }, line.cwd);
 }
 
 export function sendsInput(sent: Sent, line: Line): boolean {
   const files = filesOf(sent, line);
-  return files.length === 0 ? !!sent.readsInput : files.some((file) => file === "-" || file === "/dev/stdin");
+  return files.length === 0 ? !!sent.readsInput : files.some(isStandardInput);
 }
 
 /** Standard input is read only once the command is known to be watched. */

@@ -1,11 +1,11 @@
 /** Checked against curl 7.88 and the manual of curl 8. */
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import { type HttpRequest, httpPatterns, readRequests } from "../http/request";
 import type { Line, Syntax, Table } from "../tables/format";
 import { readLine } from "../tables/line";
 import type { Reading, World } from "../vocabulary";
 import { among, isOn, last, values } from "./options";
-import { readData } from "./project";
+import { readData, readNamedFile } from "./project";
 import { splitWords } from "./words";
 
 const DATA = "-d --data --data-ascii --data-binary --json";
@@ -39,15 +39,11 @@ function argumentsIn(config: string): string[] {
 
 /** The arguments that curl takes from its config files. Undefined if one that was named cannot be read. */
 function configured(line: Line, world: World): string[] | undefined {
-  const { env, cwd, args } = line;
+  const { env, args } = line;
   const usual = among(args[0], "-q --disable")
     ? undefined
     : readData(join(env.CURL_HOME ?? env.HOME ?? "/", ".curlrc"), String, world);
-  const named = values(line, "-K --config").map((file) => {
-    if (file !== "-") return readData(resolve(cwd, file), String, world);
-    const input = line.stdin?.();
-    return input?.problem ? undefined : input?.text;
-  });
+  const named = values(line, "-K --config").map((file) => readNamedFile(file, line, world));
   const texts = [...(typeof usual === "string" ? [usual] : []), ...named];
   return texts.every((text) => typeof text === "string") ? texts.flatMap(argumentsIn) : undefined;
 }

@@ -1,4 +1,5 @@
 /** Checked against firebase-tools 15, with the older spellings that are still in use. */
+import { configHome } from "../../os/paths";
 import type { Line, Table } from "../tables/format";
 import { lookUp } from "../tables/sources";
 import type { World } from "../vocabulary";
@@ -8,7 +9,7 @@ import { field, parseJson, readData, text } from "./project";
 /** `--project`, else what `firebase use` chose here, else the default. Each may be an alias from .firebaserc. */
 function project(line: Line, world: World): string | undefined {
   const { env, cwd } = line;
-  const store = `${env.XDG_CONFIG_HOME || `${env.HOME}/.config`}/configstore/firebase-tools.json`;
+  const store = `${configHome(env)}/configstore/firebase-tools.json`;
   const active = field(readData(store, parseJson, world), "activeProjects");
   const [nearest = ""] = Object.keys(active ?? {})
     .filter((directory) => `${cwd}/`.startsWith(`${directory}/`))

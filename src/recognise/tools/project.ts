@@ -1,10 +1,19 @@
 /** Reads the files of a project or a tool. They may hold anything, so each value is checked as it is taken out. */
+import { resolve } from "node:path";
 import { attempt } from "../../os/errors";
-import type { World } from "../vocabulary";
+import { isStandardInput } from "../../os/paths";
+import type { Call, World } from "../vocabulary";
 
 /** Gives the text of a file, or undefined if it is missing or cannot be read. */
 export function readPlainText(path: string, world: World): string | undefined {
   return attempt(() => world.readFile(path));
+}
+
+/** The whole text of a file that an argument names, which may be standard input. Undefined if it cannot be had. */
+export function readNamedFile(name: string, call: Pick<Call, "cwd" | "stdin">, world: World): string | undefined {
+  if (!isStandardInput(name)) return readPlainText(resolve(call.cwd, name), world);
+  const input = call.stdin?.();
+  return input?.problem ? undefined : input?.text;
 }
 
 /** Gives undefined if the file is missing, and an empty object if it is broken. The tool itself reports a broken file. */

@@ -1,25 +1,14 @@
 /** Poetry, PDM and Hatch. The first two also start commands in the project's environment, which tool-managers.ts reads. */
-import type { Line, Table, TablePattern } from "../tables/format";
-import type { Harm } from "../vocabulary";
-import { last } from "./options";
-import { pythonPackageIn } from "./python";
+import type { Table, TablePattern } from "../tables/format";
+import { pythonPackageIn, secretsInDistributions } from "./python";
 import { readToolManager } from "./tool-managers";
-
-function sentSecrets(line: Line): Harm[] {
-  const { secretsInFiles } = require("../leaks") as typeof import("../leaks");
-  const paths = line.operands.length > 0 ? line.operands : [last(line, "--dist-dir --dest") ?? "dist"];
-  return secretsInFiles(
-    paths.flatMap((path) => [path, `${path}/*`]),
-    line.cwd,
-  );
-}
 
 function publishing(tool: string, unless?: string): TablePattern {
   return {
     id: `${tool}-publish`,
     summary: "publishing a Python package",
     agentOnly: true,
-    commands: [{ match: "publish", unless, harms: sentSecrets }],
+    commands: [{ match: "publish", unless, harms: secretsInDistributions }],
     examples: [`${tool} publish`],
   };
 }

@@ -1,6 +1,8 @@
 /** Checked against the commands of rclone 1.73. Only what it does to a remote, as in `backup:shop/logs`, counts. */
+
 import { resolve } from "node:path";
 import { parse as parseIni } from "ini";
+import { configHome } from "../../os/paths";
 import type { Command, Line, Table } from "../tables/format";
 import { localityOfServer } from "../tables/sources";
 import type { Operation, Target, World } from "../vocabulary";
@@ -13,8 +15,7 @@ const REMOTE = /^(:?[\p{L}\p{N}_.+@ -]+)(,(?:"[^"]*"|'[^']*'|[^:])*)?:\/?([^/]*)
 function targetAt(path: string, line: Line, world: World): Target {
   const [, name = "", overrides, bucket] = REMOTE.exec(path) ?? [];
   const { env } = line;
-  const file =
-    last(line, "--config") ?? env.RCLONE_CONFIG ?? `${env.XDG_CONFIG_HOME ?? `${env.HOME}/.config`}/rclone/rclone.conf`;
+  const file = last(line, "--config") ?? env.RCLONE_CONFIG ?? `${configHome(env)}/rclone/rclone.conf`;
   const section = field(readData(resolve(line.cwd, file), parseIni, world), name);
   const setting = (key: string): string | undefined =>
     env[`RCLONE_CONFIG_${name}_${key}`.toUpperCase()] ?? text(section, key);

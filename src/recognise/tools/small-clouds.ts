@@ -1,4 +1,5 @@
 /** The CLIs of DigitalOcean, Hetzner and Vultr, each checked against the commands in its source. */
+import { configHome } from "../../os/paths";
 import type { Line, Table, TablePattern } from "../tables/format";
 import { lookUp } from "../tables/sources";
 import type { Reading, World } from "../vocabulary";
@@ -19,7 +20,7 @@ function otherWrites(tool: string, example: string): TablePattern {
 }
 
 function doctlContext(line: Line, world: World): string | undefined {
-  const homes = [line.env.XDG_CONFIG_HOME ?? "~/.config", "~/Library/Application Support"];
+  const homes = [configHome(line.env), "~/Library/Application Support"];
   const named = last(line, "-c --config");
   const files = named ? [named] : homes.map((home) => `${home}/doctl/config.yaml`);
   const stored = files.map((file) => ({ file, key: "context" }));

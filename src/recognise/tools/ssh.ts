@@ -1,5 +1,7 @@
 /** ssh and the programs that copy files through it. Checked against OpenSSH 9 and rsync 3. */
+
 import { resolve } from "node:path";
+import { isStandardInput } from "../../os/paths";
 import { operationFor, type Write, writesOfLine } from "../servers/remote-command";
 import { type Destination, serverAt } from "../servers/ssh-config";
 import type { Line, Syntax, Table, TablePattern } from "../tables/format";
@@ -89,7 +91,7 @@ function readSftp(line: Line, world: World): Reading {
   if (first === undefined) return {};
   const destination = destinationOf(serverIn(first) ?? first, line, "-P");
   const file = last(line, "-b") ?? "-";
-  if (file !== "-") {
+  if (!isStandardInput(file)) {
     const batch = readPlainText(resolve(line.cwd, file), world);
     const writes = batch !== undefined ? writesOfBatch(batch) : [{ why: `${file} cannot be read.` }];
     return reading(writes, destination, line, world);

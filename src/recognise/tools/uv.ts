@@ -1,13 +1,6 @@
-import type { Line, Table } from "../tables/format";
-import type { Harm } from "../vocabulary";
-import { pythonPackageIn } from "./python";
+import type { Table } from "../tables/format";
+import { pythonPackageIn, secretsInDistributions } from "./python";
 import { readToolManager } from "./tool-managers";
-
-function sentSecrets(line: Line): Harm[] {
-  const { secretsInFiles } = require("../leaks") as typeof import("../leaks");
-  const files = line.operands.length > 0 ? line.operands : ["dist/*"];
-  return secretsInFiles(files, line.cwd);
-}
 
 export const uv: Table = {
   names: ["uv"],
@@ -20,7 +13,7 @@ export const uv: Table = {
       id: "uv-publish",
       summary: "publishing a Python package",
       optional: true,
-      commands: [{ match: "publish", unless: "--dry-run", harms: sentSecrets }],
+      commands: [{ match: "publish", unless: "--dry-run", harms: secretsInDistributions }],
       examples: ["uv publish", "uv --directory lib publish"],
     },
   ],

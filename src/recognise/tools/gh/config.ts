@@ -1,4 +1,5 @@
 import { resolve } from "node:path";
+import { configHome } from "../../../os/paths";
 import type { Call, World } from "../../vocabulary";
 
 /** One of gh's own files as a mapping; empty if it does not exist. Throws if it cannot be read or parsed. */
@@ -7,8 +8,7 @@ export function readConfig(
   { cwd, env }: Call,
   world: World,
 ): Record<string, unknown> {
-  const directory =
-    env.GH_CONFIG_DIR || (env.XDG_CONFIG_HOME ? `${env.XDG_CONFIG_HOME}/gh` : `${env.HOME || "."}/.config/gh`);
+  const directory = env.GH_CONFIG_DIR || `${configHome(env)}/gh`;
   const documents = [Bun.YAML.parse(world.readFile(resolve(cwd, directory, name)) ?? "")].flat();
   return asMapping(documents[0]);
 }

@@ -1,11 +1,9 @@
 /** `glab api`: gives a request the pattern of the command that does the same. It takes its fields as `gh api` does. */
 import { attempt } from "../../../os/errors";
-import { secretsInText } from "../../leaks";
 import type { Line } from "../../tables/format";
 import type { Operation, Reading, World } from "../../vocabulary";
 import { readGraphql } from "../gh/graphql";
-import { type Parameters, requestParameters } from "../gh/parameters";
-import { among, last } from "../options";
+import { type Parameters, postedBy, requestOf } from "../gh/parameters";
 import { findProject, nameOf, selectedProject, whyNotARemote } from "./project";
 
 type Effect = Pick<Operation, "pattern" | "also">;
@@ -43,31 +41,26 @@ function projectIn(path: string, host: string | undefined, line: Line): string |
 }
 
 export function readApi(line: Line, world: World): Reading {
-  const hasBody = last(line, "-f --raw-field -F --field --form --input") !== undefined;
-  const method = (last(line, "-X --method") ?? (hasBody ? "POST" : "GET")).toUpperCase();
-  const [endpoint] = line.operands;
-  if (endpoint === undefined || among(method, "GET HEAD OPTIONS")) return {};
-
-  const absolute = URL.parse(endpoint);
-  const url = absolute ?? new URL(`https://base.invalid/${endpoint}`);
+  const request = requestOf(line, world);
+  if (!request) return {};
+  if (request === "unparsable") return { operations: [{ pattern: "glab-write", directory: line.cwd }] };
+  const { method, url, host, parameters } = request;
   const path = url.pathname
     .split("/")
     .filter(Boolean)
     .join("/")
     .replace(/^api\/(v4\/)?/, "");
-  const parameters = requestParameters(line, url.searchParams, world);
   const effect = path === "graphql" ? effectOfGraphql(parameters) : effectOfRest(method, path);
   if (!effect) return {};
 
-  const remote = findProject(projectIn(path, absolute?.hostname, line), line, world);
-  const posted = parameters(/^(title|body|description|content|query)$/).filter((text) => text !== undefined);
+  const remote = findProject(projectIn(path, host, line), line, world);
   const operation: Operation = {
     ...effect,
     directory: line.cwd,
     remote,
     target: { name: nameOf(remote) },
     subject: `${method} ${path}`,
-    harms: posted.flatMap((text) => secretsInText(text, "the request")),
+    ...postedBy(parameters, line),
     ...(effect.pattern === "glab-mr-merge" && { destinations: ["refs/heads/*"] }),
     ...(effect.pattern === "glab-mr-create" && { unusual: whyNotARemote(remote, line, world) }),
   };

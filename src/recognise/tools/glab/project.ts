@@ -1,4 +1,5 @@
 /** Finds the GitLab project that a glab command acts on. Unlike on GitHub, its path may have any number of groups. */
+import { configHome } from "../../../os/paths";
 import type { Line } from "../../tables/format";
 import { lookUp } from "../../tables/sources";
 import type { Remote, World } from "../../vocabulary";
@@ -9,7 +10,7 @@ const ADDRESS = /^(?:[a-z+]+:\/\/(?:[^/]*@)?([^/:]+)(?::\d+)?\/|[^/@]+@([^/:]+):
 const PREFERRED = ["upstream", "gitlab", "origin"];
 
 export function configFile(name: string, { env }: Line): string {
-  return `${env.GLAB_CONFIG_DIR ?? `${env.XDG_CONFIG_HOME ?? `${env.HOME}/.config`}/glab-cli`}/${name}`;
+  return `${env.GLAB_CONFIG_DIR || `${configHome(env)}/glab-cli`}/${name}`;
 }
 
 function webUrl(address: string): string | undefined {
