@@ -16,7 +16,11 @@ async function inspectInTime(operation: Operation, world: World, seconds: number
     timer = setTimeout(reject, seconds * 1000, tookTooLong(seconds));
   });
   try {
-    return await Promise.race([operation.inspect?.(withTimeLimit(world, seconds)), timeout]);
+    const limited = withTimeLimit(world, seconds);
+    const inspection = await Promise.race([operation.inspect?.(limited), timeout]);
+    // Code that takes a file it cannot read for a missing one may have caught the error, and so have seen only a part.
+    limited.checkTime?.();
+    return inspection;
   } catch (error) {
     return failed(errorText(error));
   } finally {

@@ -1,6 +1,8 @@
 /** Finds out what a saved plan would do, by asking Terraform or OpenTofu to show it. */
+import { statSync } from "node:fs";
+import { resolve } from "node:path";
 import { captureDetached } from "../../os/spawn";
-import { counted } from "../../os/text";
+import { counted, sha256 } from "../../os/text";
 import type { Call, Inspection } from "../vocabulary";
 import { field, strings, text } from "./project";
 
@@ -31,10 +33,12 @@ function firstOf(changes: readonly Change[]): string[] {
 }
 
 export async function inspectPlan(file: string, { tool, cwd, env }: Call): Promise<Inspection> {
+  // Reading a pipe would take the plan away from the apply.
+  if (!statSync(resolve(cwd, file)).isFile()) throw new Error(`${file} is not a regular file`);
   // The options in TF_CLI_ARGS are meant for the apply, and `show` would refuse them.
   const variables = { ...env, TF_CLI_ARGS: "", TOLLGATE: "off" };
   const output = await captureDetached([tool, "show", "-json", file], { cwd, env: variables }, LIMITS);
-  if (!output?.length) throw new Error(`\`${tool} show\` could not read the plan`);
+  if (!output?.length) throw new Error(`\`${tool} show\` failed, or took more than ${LIMITS.ms / 1000} seconds`);
 
   const changes = changesIn(JSON.parse(output.toString()));
   const doing = (action: string): Change[] => changes.filter(({ actions }) => actions.includes(action));
@@ -42,6 +46,8 @@ export async function inspectPlan(file: string, { tool, cwd, env }: Call): Promi
   const summary = `The plan adds ${added.length}, changes ${changed.length} and destroys ${deleted.length}.`;
   const loss = `deletes or replaces ${counted(deleted.length, "resource")}`;
   return {
+    // The file itself may be too large to be read.
+    covers: sha256(output.toString()),
     harms: deleted.length > 0 ? [{ kind: "destroys", text: loss, details: firstOf(deleted) }] : [],
     lines: [summary, ...firstOf([...changed, ...added].filter(({ actions }) => !actions.includes("delete")))],
   };

@@ -25,6 +25,14 @@ test.skipIf(!canRun("tofu"))(
     expect(question).toContain("delete terraform_data.cache");
     expect(harms()).toEqual([{ kind: "destroys", text: "deletes or replaces 2 resources" }]);
 
+    box.write("work/main.tf", `${resources("db")}resource "terraform_data" "web" { input = "quiet-value" }`);
+    await plan();
+    const change = await runApproved(box, "tofu apply next.tfplan");
+    expect(change).toMatch(/The plan adds 0, changes 1 and destroys 0\.\s+update terraform_data.web/);
+    expect([change.includes("quiet-value"), harms()]).toEqual([false, []]);
+    expect(await runApproved(box, "tofu apply -auto-approve")).toContain("No saved plan was seen");
+    expect(harms()).toMatchObject([{ kind: "destroys" }]);
+
     await runApproved(box, "tofu state rm terraform_data.db");
     expect(await runUnasked(box, "tofu state list")).toBe("terraform_data.web\n");
 
