@@ -1,6 +1,7 @@
 /** Running a command that has stopped waiting. It goes through the gate again, which uses up the approval only if it still fits. */
 import { delimiter, dirname } from "node:path";
 import type { Request } from "../ask/requests";
+import { IDENTITIES } from "../known-agents/all-agents";
 import { programName } from "../os/paths";
 import { isProgram } from "../os/quick-files";
 import { runInForeground } from "../os/spawn";
@@ -22,10 +23,20 @@ function pathFor({ binary, args, real, program = binary }: Request): Record<stri
   return { PATH: [inHome("bin"), dirname(real), process.env.PATH].join(delimiter) };
 }
 
+/**
+ * Some patterns apply only inside an agent. As the person's own, such a command would not meet the gate: it would go
+ * wherever their variables point, stay out of the log, and leave the approval for a second run.
+ */
+function markerFor({ agent, operations = [] }: Request): Record<string, string> {
+  if (agent === undefined || !operations.some(({ agent_only }) => agent_only)) return {};
+  const [marker = "AI_AGENT"] = IDENTITIES.find(({ name }) => name === agent)?.markers ?? [];
+  return { [marker]: agent };
+}
+
 /** Gives whether it succeeded. */
 export async function rerun(request: Request): Promise<boolean> {
   const { binary, args, program, cwd } = request;
   const [name, words] = program ? ["tollgate", ["exec", "--", program, ...args]] : [binary, args];
-  const env = { ...process.env, ...pathFor(request) };
+  const env = { ...process.env, ...pathFor(request), ...markerFor(request) };
   return (await runInForeground([process.execPath, ...words], name, cwd, env)) === 0;
 }

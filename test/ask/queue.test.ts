@@ -1,6 +1,6 @@
 import { describe, expect, test } from "bun:test";
 import { join } from "node:path";
-import { installed, type Sandbox, until } from "../support/sandbox";
+import { installed, Sandbox, until } from "../support/sandbox";
 import { Terminal } from "../support/terminal";
 import { pendingId, waitingPush, withNotifier } from "../support/waiting";
 
@@ -112,8 +112,8 @@ describe("while the command waits", () => {
 });
 
 test.each([
-  ["gh pr merge 7", "pull request 7 → origin (code.test/acme/shop)"],
-  ["gh -R other/shop release create v1", "v1 → github.com/other/shop"],
+  ["gh pr merge 7", "merge pull request 7 → origin (code.test/acme/shop)"],
+  ["gh -R other/shop release create v1", "create release v1 → github.com/other/shop"],
   ["npm publish", "shop@1.2.0 → npm/shop (tag latest)"],
   ["git push origin :old", "delete old → origin (code.test/acme/shop)"],
 ])("the request for %s says what it acts on", async (line, what) => {
@@ -187,6 +187,19 @@ describe("a late approval", () => {
     const masked = await gaveUp(box, "git -c 'http.extraHeader=Authorization: x' push");
     expect((await box.tollgate("approve", "--run", masked)).err).toContain("credentials");
     expect(box.git("ls-remote", "origin")).not.toContain(box.git("rev-parse", "HEAD"));
+  });
+
+  test("with --run, an agent's command meets the gate although the person's own would not", async () => {
+    const box = new Sandbox();
+    box.script("aws", 'echo "$AWS_PROFILE" >> ~/ran');
+    box.config({ preset: "recommended" });
+    await box.install();
+    const asAgent = () => box.sh("AI_AGENT=test AWS_PROFILE=staging aws s3 rb s3://shop");
+    await asAgent();
+    const id = await pendingId(box);
+    const approve = (profile: string) => new Terminal(box).run(`AWS_PROFILE=${profile} tollgate approve ${id} --run`);
+    expect([await approve("prod"), box.read("ran")]).toEqual([1, ""]);
+    expect([await approve("staging"), (await asAgent()).code, box.read("ran")]).toEqual([0, 75, "staging\n"]);
   });
 
   test("is listed until it is used, and --run then runs it", async () => {
