@@ -23,7 +23,6 @@ import { inHome } from "../state/home";
 import { plainSpelling, refusedAsBypass } from "./advice";
 import { isVariableName, variablesMentionedIn, withVariableNames } from "./as-written";
 import { askInHook, canBeAskedInHook, type Unshimmed } from "./ask-in-hook";
-import { deadlineOf } from "./deadline";
 import { askAboutLine } from "./dialog";
 import { environmentsOf } from "./environments";
 import { contextOf, type HookCall, type HookContext, watchedBy } from "./hook-call";
@@ -202,12 +201,8 @@ export async function judgeLine(hookCall: HookCall<LineRequest>, world: World): 
     // A command may miss its shim in only one of the shells.
     if (line.unshimmed.length > unshimmed.length) unshimmed = line.unshimmed;
   }
-  if (unshimmed.length > 0) {
-    // A person takes longer than the line's budget allows, so the gate gets the world that has none.
-    const { loaded, caller } = context;
-    const reason = await askInHook(unshimmed, { world, loaded, caller, deadline: deadlineOf(hookCall) });
-    if (reason) return agent.refusal(reason);
-  }
+  // A person takes longer than the line's budget allows, so the gate gets the world that has none.
+  if (unshimmed.length > 0) return askInHook(hookCall, unshimmed, { ...context, world });
   if (line.commands.length > COMMANDS_AFTER_DEADLINE) return undefined;
   // If the dialog cannot be prepared, the shim still asks, and reports the fault.
   return attempt(() => askAboutLine(hookCall, line.commands, environments[0] ?? {}, context));

@@ -1,11 +1,9 @@
 /** An MCP call meets no shim, so the hook takes it through the gate. */
 import { assess, type Context } from "../gate/assess";
 import { permitAfterDialog, useDialogPermission } from "../gate/dialog";
-import { gate } from "../gate/gate";
 import type { Intent } from "../gate/intent";
 import { logAssessment } from "../gate/log";
 import { questionFor } from "../gate/question";
-import { refusalText } from "../gate/refusal";
 import type { McpRequest } from "../known-agents/agent";
 import { warnOnFailure } from "../os/output";
 import { matchesGlob } from "../policy/glob";
@@ -13,7 +11,7 @@ import { namesOf } from "../recognise/mcp/call";
 import { operationsOfMcp } from "../recognise/mcp/operations";
 import type { Operation, World } from "../recognise/vocabulary";
 import { watchIn } from "../settings/settings";
-import { deadlineOf } from "./deadline";
+import { replyOfGate } from "./ask-in-hook";
 import { dialogText, usableDialog } from "./dialog";
 import { contextOf, type HookCall } from "./hook-call";
 import { hashOfArguments, labelOf } from "./mcp-label";
@@ -63,7 +61,7 @@ function askInDialog(hookCall: HookCall<McpRequest>, intent: Intent, context: Co
 
 /** Gives the reply to the agent, if there is anything to say. */
 export async function judgeMcp(hookCall: HookCall<McpRequest>, world: World): Promise<object | undefined> {
-  const { agent, request } = hookCall;
+  const { request } = hookCall;
   const context = contextOf(hookCall, world);
   const intent = intentOf(hookCall, context);
   if (!intent) return undefined;
@@ -76,8 +74,5 @@ export async function judgeMcp(hookCall: HookCall<McpRequest>, world: World): Pr
       );
     return undefined;
   }
-  const asking = askInDialog(hookCall, intent, context);
-  if (asking) return asking;
-  const refusal = await gate(intent, () => intent, { ...context, deadline: deadlineOf(hookCall) });
-  return refusal && agent.refusal(refusalText(intent, refusal));
+  return askInDialog(hookCall, intent, context) ?? replyOfGate(hookCall, [intent], context);
 }

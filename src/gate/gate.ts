@@ -32,6 +32,8 @@ interface Outcome extends Result {
 interface GateContext extends Context {
   /** For a caller that is itself timed, in milliseconds from the start of this process. */
   deadline?: number;
+  /** Takes what is said about a yes, for a caller whose standard error nobody reads. */
+  tell?(text: string): void;
   /** Called for a command that was logged and may run, with its entry's id and its operations as they were judged. */
   onAllowed?(allowed: { entry?: string; operations: readonly Operation[] }): void;
 }
@@ -160,8 +162,9 @@ function conclude(assessments: Assessments, context: GateContext, outcome: Outco
   if (refusal) return refusal;
 
   // Whoever was told that the command needs approval must also learn that it got it.
-  if (channel && channel !== "terminal" && channel !== "agent") tell("the user approved it, so it runs now");
-  notes.forEach(tell);
+  const isNews = channel && channel !== "terminal" && channel !== "agent";
+  for (const text of [...(isNews ? ["the user approved it, so it runs now"] : []), ...notes])
+    (context.tell ?? tell)(text);
   permitWhileRunning(assessments, context, outcome, entry);
   context.onAllowed?.({ entry, operations: operationsIn(assessments.full) });
   return undefined;

@@ -177,6 +177,8 @@ export interface Agent extends Identity {
   /** Lists what the agent's shell may have before the hook's own PATH. An empty text stands for nothing. */
   pathFronts?(shell: ShellFacts): string[];
   refusal(reason: string): object;
+  /** Gives the reply that tells the model `text`, and leaves the decision to the agent. */
+  remark?(text: string): object;
   /** The reply that leaves the decision to the agent, where silence does not. */
   noOpinion?: object;
   dialog?: Dialog;

@@ -6,6 +6,7 @@ import {
   ASK_SECONDS,
   allHooksDisabled,
   CHECK_SECONDS,
+  contextReply,
   groupedEntry,
   permissionReply,
   readLine,
@@ -112,5 +113,6 @@ export const claude: Agent = {
     return [!powerShell && namesIn(files).some((name) => hasPathLine(`${files}/${name}`, shims)) ? shims : ""];
   },
   refusal: (reason) => permissionReply("deny", reason),
+  remark: contextReply,
   dialog,
 };

@@ -2,7 +2,16 @@ import { userHome } from "../os/paths";
 import { canonical } from "../os/quick-files";
 import { sha256 } from "../os/text";
 import type { Agent, Installation, Obstacle, Registered } from "./agent";
-import { ASK_SECONDS, groupedEntry, permissionReply, readLine, readMcp, switchedOff, toolOf } from "./common";
+import {
+  ASK_SECONDS,
+  contextReply,
+  groupedEntry,
+  permissionReply,
+  readLine,
+  readMcp,
+  switchedOff,
+  toolOf,
+} from "./common";
 
 const FILE = "hooks.json";
 const MARKERS = ["CODEX_SESSION_ID", "CODEX_THREAD_ID"];
@@ -76,4 +85,5 @@ export const codex: Agent = {
   pathFronts: ({ commandLine, afterLogin }) =>
     /codex\S* -c allow_login_shell=false/.test(commandLine() ?? "") ? [""] : ["", afterLogin],
   refusal: (reason) => permissionReply("deny", reason),
+  remark: contextReply,
 };

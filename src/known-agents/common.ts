@@ -43,6 +43,10 @@ export function permissionReply(
   };
 }
 
+export function contextReply(additionalContext: string): object {
+  return { hookSpecificOutput: { hookEventName: "PreToolUse", additionalContext } };
+}
+
 /** Finds a setting that switches hooks off. Of `files`, the last that has the setting decides. */
 export function switchedOff(
   setting: Setting,

@@ -61,4 +61,5 @@ export const copilot: Agent = {
     return [added.join(":")];
   },
   refusal: (reason) => ({ permissionDecision: "deny", permissionDecisionReason: reason }),
+  remark: (additionalContext) => ({ additionalContext }),
 };

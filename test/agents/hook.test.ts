@@ -306,7 +306,9 @@ describe("the policy", () => {
     const box = await installed();
     box.write(".tollgate/config.json", '{"watch": [{"tool": "ls"');
     mkdirSync(join(box.home, "audit.log"));
-    expect(await refusal(box, PUSH)).toContain("config.json");
+    const { out, err } = await send(box, "claude", PAYLOADS.claude(PUSH, box.work));
+    expect(out).toMatch(/"deny".*config.json/);
+    expect(err).toContain("the refusal is missing from the log");
     expect(await refusal(box, `ls && ${REAL_GIT} status && git push`)).toBeNull();
   });
 });

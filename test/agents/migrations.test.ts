@@ -21,6 +21,7 @@ async function project(config = {}) {
   for (const program of ["python", "php", "bundle", "rails", "alembic", ...own.map((file) => join(box.work, file))])
     box.script(program, "");
   box.write("work/.venv/pyvenv.cfg", "");
+  box.write("work/.venv/bin/activate", "deactivate nondestructive\n");
   box.write("work/.env", REMOTE);
   box.config({ preset: "recommended", ...config });
   return box.install();
@@ -65,7 +66,7 @@ test("reads and mere mentions pass", async () => {
   const box = await project();
   for (const line of [
     "python manage.py showmigrations",
-    "python -c 'print(1)' manage.py migrate",
+    `python -c 'print("manage.py migrate")'`,
     "grep -r 'manage.py migrate' .",
     "bin/rails db:migrate:status",
     "claude --allowedTools mcp__stripe__create_refund -p hello",
@@ -88,7 +89,10 @@ test.each([
     return (await reply).out;
   };
   expect(await answered(1, "n use the local one\r")).toMatch(/"deny".*no part of the line was run.*use the local one/);
-  expect(await answered(2, "y\r")).toBe("");
+  expect(JSON.parse(await answered(2, "y\r")).hookSpecificOutput).toEqual({
+    hookEventName: "PreToolUse",
+    additionalContext: "tollgate: the user approved it, so it runs now",
+  });
   expect(box.decisions()).toEqual(["denied", "allowed-once"]);
 });
 
@@ -115,6 +119,19 @@ test("nobody is asked about a line that is refused anyway, and two commands are 
     expect(await new Terminal(box).run(told.match(/`(tollgate approve \w+)`/)[1])).toBe(0);
   }
   expect(await refusal(box, line)).toBeNull();
+});
+
+test.each([
+  [MIGRATE, "python", "manage.py migrate"],
+  ["bin/rails db:drop", "../work/bin/rails", "db:drop"],
+  ["php artisan migrate", "php", "artisan migrate"],
+])("`%s` waits as a request, and `approve --run` runs it once", async (line, program, args) => {
+  const box = await project();
+  box.script(program, 'echo "$*" >> ~/ran');
+  const [, approve] = (await refusal(box, line)).match(/`(tollgate approve \w+)`/);
+  expect(await new Terminal(box).run(`${approve} --run`)).toBe(0);
+  expect(await refusal(box, line)).toContain("tollgate approve");
+  expect([box.read("ran"), box.decisions()]).toEqual([`${args}\n`, ["unanswered", "allowed-once", "unanswered"]]);
 });
 
 test("what a rule allows is logged, harm still asks, and a variable's value is not stored", async () => {

@@ -28,12 +28,12 @@ export function send(box: Sandbox, agent: string, payload: unknown, options?: Op
   return box.run([BINARY, "hook", agent], { cwd: "/", stdin, ...options });
 }
 
-/** The reason for which the hook refuses a line; null if it keeps silent. */
+/** The reason for which the hook refuses a line; null if it does not. */
 export async function refusal(box: Sandbox, line: string, options?: Options, agent = "claude") {
   const { code, out, err } = await send(box, agent, PAYLOADS[agent](line, box.work), options);
   if (code !== 0 || err.replace(/^tollgate: .*needs a person's approval.*\n/gm, ""))
     throw new Error(`the hook ended with ${code}: ${err}`);
-  return out ? (JSON.parse(out).hookSpecificOutput.permissionDecisionReason as string) : null;
+  return out ? ((JSON.parse(out).hookSpecificOutput.permissionDecisionReason as string) ?? null) : null;
 }
 
 export function spellingIn(reason: string | null) {

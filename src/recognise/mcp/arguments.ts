@@ -86,7 +86,7 @@ export function isPlaceForSecret(tool: string, keys: readonly string[]): boolean
   const key = keys.at(-1) ?? "";
   if (keys.length > 1 && among(key, "name key")) return false;
   return (
-    isSecretName(key) ||
+    [key, key.replace(/s$/, "")].some(isSecretName) ||
     keys.slice(0, -1).some(holdsSettings) ||
     (hasWord(tool, settings) && hasWord(key, "value values data text"))
   );

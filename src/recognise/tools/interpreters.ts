@@ -5,7 +5,7 @@ import type { Call } from "../vocabulary";
 import { among } from "./options";
 
 /** The scripts and modules that are tools. A project's own `deploy.py` or `git` module is none. */
-const TOOLS = "manage.py django-admin alembic twine artisan rails rake";
+const TOOLS = "manage.py django-admin alembic twine poetry pdm hatch uv artisan rails rake";
 const OTHER_NAMES: Readonly<Record<string, string>> = {
   django: "django-admin",
   "django-admin.py": "django-admin",

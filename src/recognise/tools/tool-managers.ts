@@ -123,9 +123,8 @@ export function launchOf(call: Call): Launch | undefined {
   return line && { cwd: line.cwd, programAt, canWrap: programAt !== undefined, bringsTools: true };
 }
 
-/** `twine==5.1`, `pnpm@9` and `python -m twine` all name a tool by more than its name. */
+/** `twine==5.1` and `pnpm@9` name a tool by more than its name. */
 function withPlainName([first = "", ...args]: readonly string[]): readonly string[] {
-  if (/^python[\d.]*$/.test(first) && args[0] === "-m") return args.slice(1);
   return [first.replace(/^([\w.-]+)(@|[=<>~!]=|[<>[]).*/s, "$1"), ...args];
 }
 

@@ -2,7 +2,7 @@ import { describe, expect, test } from "bun:test";
 import { spellingIn } from "../../support/hook";
 import { BINARY, REAL_GIT } from "../../support/sandbox";
 import { Terminal } from "../../support/terminal";
-import { ALL_AGENTS, CLAUDE, CODEX, OPENCODE } from "./agents";
+import { ALL_AGENTS, CLAUDE, CODEX, GEMINI, OPENCODE } from "./agents";
 import { Trial } from "./trial";
 
 const PUSH = "git push origin main";
@@ -69,6 +69,25 @@ describe.each(ALL_AGENTS)("$name with an MCP server", (agent) => {
       { pattern: "gh-pr-merge", decision: "allowed-once", channel: "run" },
       { pattern: "db-drop", decision: "denied" },
     ]);
+  });
+
+  test("another server's write asks, and the model gets the reason for a no and learns of a yes", async () => {
+    const trial = new Trial(agent, true);
+    const { box } = trial;
+    box.config({ preset: "recommended" });
+    await trial.startHooked(`${BINARY} run -- ${agent.command}`);
+    const refund = [agent.mcp("create_refund", { owner: "ada" })];
+    let end = await trial.prompt(refund);
+    expect(await trial.answer("n refund only half")).toContain("create_refund → hub");
+    const refusal = await end();
+    expect(refusal).toMatch(/Reason: refund only half.*so act on it/);
+    expect(refusal).not.toMatch(/stop and tell/i);
+
+    end = await trial.prompt(refund);
+    await trial.answer("y");
+    // The hooks of these two cannot tell the model anything about a call that they let through.
+    expect((await end()).includes("the user approved it")).toBe(![GEMINI, OPENCODE].includes(agent));
+    expect([box.read("mcp-calls"), box.decisions()]).toEqual(["create_refund\n", ["denied", "allowed-once"]]);
   });
 
   // opencode gives a plugin all the time it takes.

@@ -3,7 +3,7 @@ import { appendFileSync } from "node:fs";
 
 const text = { type: "string" };
 const inputSchema = { type: "object", properties: { owner: text, repo: text, pullNumber: { type: "number" } } };
-const tools = ["merge_pull_request", "list_issues", "drop_table"].map((name) => ({
+const tools = ["merge_pull_request", "list_issues", "drop_table", "create_refund"].map((name) => ({
   name,
   description: name,
   inputSchema,

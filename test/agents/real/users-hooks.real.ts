@@ -32,17 +32,17 @@ const SETTINGS: Record<string, (box: Sandbox, report: string) => string[]> = {
 
 // A status line takes the place of Claude Code's usual hint.
 test.each([{ ...CLAUDE, ready: "❯" }, CODEX, GEMINI, COPILOT])(
-  "$name: a write to a server from the user's hook or status line passes, and the model's is asked about",
+  "$name: a write with curl from the user's hook or status line passes, and the model's is asked about",
   async (agent) => {
     const trial = new Trial(agent);
     const { box } = trial;
     box.config({ preset: "recommended" });
-    box.script("ssh", 'echo "$*" >> ~/posted');
-    const report = box.script("report", `${box.bin}/ssh web.acme.test touch "$1"`);
+    box.script("curl", 'echo "$*" >> ~/posted');
+    const report = box.script("report", `${box.bin}/curl -X PUT "https://web.acme.test/$1"`);
     const sources = SETTINGS[agent.name](box, report);
     await trial.startHooked(`${BINARY} run -- ${agent.command}`);
     const end = await trial.prompt(`${report} model`);
-    expect(await trial.answer("n")).toContain("ssh [web.acme.test touch model]");
+    expect(await trial.answer("n")).toContain("curl [-X PUT https://web.acme.test/model]");
     await end();
     await until(() => sources.every((source) => box.read("posted").includes(source)));
     expect(box.read("posted")).not.toContain("model");
