@@ -51,8 +51,7 @@ function describeRefs({ updates = [], destinations = [], findings }: Partial<Pus
 function describeSubject(operation: Operation): string | undefined {
   const { pattern, subject, remote } = operation;
   const action = operation.action?.();
-  // The actions of gh are whole phrases, which name their subject.
-  if (action) return subject && !pattern.startsWith("gh-") ? `${action} ${subject}` : action;
+  if (action) return action;
   return pattern.startsWith("gh-pr-") && remote?.urls.length
     ? subject?.replace(/^\S+#(?=\d+$)/, "pull request ")
     : subject;
@@ -112,9 +111,9 @@ function staleness({ findings }: Partial<Push>): string[] {
 /** A number or a name alone says little, so an operation with no details of its own gets its pattern's summary. */
 function summaryOf(operation: Operation): string[] {
   const { pattern, release, action } = operation;
-  const isSaid = pattern.startsWith("git-push") || release || (pattern.startsWith("gh-") && action);
+  const isSaid = pattern.startsWith("git-push") || release || action;
   const summary = isSaid ? undefined : findPattern(pattern)?.summary;
-  return summary ? [summary] : [];
+  return summary ? [`It counts as ${pattern}: ${summary}.`] : [];
 }
 
 /** The question is put even if its details fail, and says that they are missing. */

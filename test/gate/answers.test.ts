@@ -132,7 +132,9 @@ test("allow for a request that has stopped waiting takes it off the list", async
 test("a question without details says what kind of command it is about", async () => {
   const box = await onBranch(PRESET);
   box.script("gh", "");
-  expect(await questionOf(box, "gh run rerun 42")).toContain("starting a workflow, or running one again");
+  expect(await questionOf(box, "gh api -X PUT repos/acme/shop/collaborators/ada")).toContain(
+    "It counts as gh-access: changing",
+  );
 });
 
 test("b covers one cluster, and an a for staging does not cover production", async () => {

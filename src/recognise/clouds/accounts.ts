@@ -72,7 +72,7 @@ export function awsTarget(line: Line, world: World): Target {
       with: [() => (hasOwnKeys ? "keys from the environment" : undefined)],
     },
   };
-  return { name: null, ...targetOf(sources, line, world), ...(hasOwnKeys && { implicit: true }) };
+  return { name: null, kind: "profile", ...targetOf(sources, line, world), ...(hasOwnKeys && { implicit: true }) };
 }
 
 /** A property such as `core/project`, from its variable or else from the active configuration. */
@@ -102,7 +102,7 @@ export function gcloudTarget(line: Line, world: World): Target {
     name: [projectInOperands, { option: "--project" }, () => gcloudProperty("core", "project", line, world)],
     address: [() => api && gcloudProperty("api_endpoint_overrides", api, line, world)],
   };
-  return { name: null, ...targetOf(sources, line, world) };
+  return { name: null, kind: "project", ...targetOf(sources, line, world) };
 }
 
 /** The subscription's name where az knows it, so that its name and its id are the same target. */
@@ -134,5 +134,5 @@ export function azTarget(line: Line, world: World): Target {
     address: [storageEndpoint],
     details: { "resource group": [{ option: "-g --resource-group" }] },
   };
-  return { name: null, ...targetOf(sources, line, world) };
+  return { name: null, kind: "subscription", ...targetOf(sources, line, world) };
 }

@@ -82,7 +82,11 @@ function readCommands(table: Table, line: Line, world: World): Reading[] {
     const fitting = commandsOf(pattern).filter(({ match, anywhere }) => mayBe(line, match, anywhere));
     isListed ||= fitting.length > 0;
     const harmful = fitting.filter((command) => !isHarmless(command, line, world));
-    return harmful.length > 0 ? [operationOf(pattern.id, harmful, line, world)] : [];
+    const [first] = harmful;
+    if (!first) return [];
+    const operation = operationOf(pattern.id, harmful, line, world);
+    if (table.action) operation.action = () => table.action?.(withOperands(line, first.match));
+    return [operation];
   });
   const byVerb = isListed ? undefined : patternByVerb(table, line);
   if (byVerb) operations.push(operationOf(byVerb.id, [], line, world));

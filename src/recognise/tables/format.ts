@@ -203,9 +203,7 @@ export interface Table {
   /** Where the directory that it acts on comes from, if that is not the working directory. */
   directory?: readonly Source[];
   target?: TargetSources | Code<Target>;
-  /** What its targets are, as in `profile`, where a newcomer could not tell that from their names. */
-  targetKind?: string;
-  /** Says what a listed command does. By default the question names the tool and the command, without its operands. */
+  /** Says in words what a listed command does, for the first line of the question. */
   action?(command: Line): string | undefined;
   /** Options that make any of its commands harmless. */
   unless?: string;

@@ -28,6 +28,7 @@ export const gh: Table = {
   resolve: (line, world) => resolveCommand(line, (path) => listsCommand(gh, path), world),
   options: GH_OPTIONS,
   secrets: [{ only: "secret|variable", options: "-b --body" }],
+  action: (line) => (require("./gh/actions") as typeof import("./gh/actions")).actionOf(line),
   readers: {
     // Its lists of endpoints are long, so only `gh api` loads them.
     api: (line, world) => (require("./gh/api") as typeof import("./gh/api")).readApi(line, world),
@@ -300,7 +301,10 @@ export const gh: Table = {
       id: "gh-workflow-run",
       optional: true,
       summary: "starting a workflow, or running one again",
-      commands: [{ match: "workflow run, run rerun", details: place.item }],
+      commands: [
+        { match: "workflow run", details: place.item },
+        { match: "run rerun", details: place.run },
+      ],
       mcp: "actions_run_trigger run_workflow rerun_workflow_run rerun_failed_jobs",
       examples: ["gh workflow run deploy.yml", "gh run rerun 42"],
     },
@@ -308,7 +312,10 @@ export const gh: Table = {
       id: "gh-workflow-stop",
       optional: true,
       summary: "cancelling a run, deleting runs or caches, or switching a workflow off or on",
-      commands: [{ match: "run cancel|delete, cache delete, workflow disable|enable", details: place.item }],
+      commands: [
+        { match: "run cancel|delete", details: place.run },
+        { match: "cache delete, workflow disable|enable", details: place.item },
+      ],
       mcp: "cancel_workflow_run delete_workflow_run_logs",
       examples: ["gh run cancel 42", "gh workflow disable ci.yml"],
     },

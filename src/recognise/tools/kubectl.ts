@@ -1,15 +1,7 @@
-import { join, resolve } from "node:path";
 import type { Line, Table } from "../tables/format";
-import { wordsAfter } from "../tables/match";
-import type { Harm, Reading, Target, World } from "../vocabulary";
+import type { Operation, Reading, Target, World } from "../vocabulary";
 import { clusterTarget } from "./kubernetes";
-import { isOn, last, values } from "./options";
-import { readData } from "./project";
-
-const DESTROYED: readonly [kinds: RegExp, text: string][] = [
-  [/^(ns|namespaces?)$/i, "deletes a namespace and everything in it"],
-  [/^(pvc?|persistentvolume(claim)?s?)$/i, "deletes a volume and the data on it"],
-];
+import { isOn, last } from "./options";
 
 function target(line: Line, world: World): Target {
   const choices = {
@@ -23,31 +15,18 @@ function target(line: Line, world: World): Target {
   return isOn(line, "-A --all-namespaces") ? { ...found, details: "all namespaces" } : found;
 }
 
-/** The kinds of object in the manifests that `-f` and `-k` name. */
-function kindsInFiles(line: Line, world: World): string[] {
-  const paths = values(line, "-f --filename -k --kustomize")
-    .flatMap((value) => value.split(","))
-    .map((name) => resolve(line.cwd, name))
-    // Reading kubectl's input here would take it away from kubectl.
-    .filter((path) => !/^\/(dev\/(?!shm\/)|proc\/)/.test(path));
-  const files = paths.flatMap((path) => [path, ...world.list(path).map((name) => join(path, name))]);
-  return files.flatMap((file) => {
-    const content = String(readData(file, String, world));
-    return [...content.matchAll(/^(?:|- | +(?="))"?kind"?: *["']?(\w+)/gm)].map(([, kind = ""]) => kind);
-  });
+/** A read needs no manifests, so only a write loads the code for them. */
+function changes(line: Line, world: World): Partial<Operation> {
+  const { changesOf } = require("./kubectl-changes") as typeof import("./kubectl-changes");
+  return changesOf(line, target(line, world), world);
 }
 
-/** Objects are named as `ns shop`, `pod,pvc --all` or `pod/web pvc/data`, or by their manifests. */
-function deletedData(line: Line, world: World): Harm[] {
-  const operands = wordsAfter(line, "delete|replace");
-  const firstCertain = operands.findIndex(({ doubtful }) => !doubtful);
-  const named = operands
-    .filter(({ text }, at) => firstCertain < 0 || at <= firstCertain || text.includes("/"))
-    .flatMap(({ text }) => text.split(","))
-    .map((word) => word.replace(/[./].*/s, ""));
-  const kinds = [...named, ...kindsInFiles(line, world)];
-  const fitting = DESTROYED.filter(([pattern]) => kinds.some((kind) => pattern.test(kind)));
-  return fitting.map(([, text]) => ({ kind: "destroys", text }));
+/** The command with the objects that it names. A setting or an unknown option's value may be a secret. */
+function action({ tokens }: Line): string {
+  const words = tokens.filter(
+    ({ kind, text, doubtful, late }) => kind === "word" && !doubtful && !late && !text.includes("="),
+  );
+  return words.map(({ text }) => text).join(" ");
 }
 
 /** The command follows `--`. Older versions also took it right after the pod. */
@@ -73,15 +52,18 @@ export const kubectl: Table = {
   },
   secrets: [{ settings: "--from-literal" }, { only: "patch secret|secrets|secret/*|secrets/*", options: "-p --patch" }],
   target,
+  action,
   unless: "--dry-run --local --list view-last-applied",
   patterns: [
     {
       id: "kubectl-write",
       summary: "changing objects in a cluster",
       commands: [
-        `apply, create, replace, edit, patch, set, label, annotate, scale, autoscale, expose, run, debug,
-        rollout restart|undo|pause|resume, drain, cordon, uncordon, taint, certificate approve|deny, auth reconcile`,
-        { match: "delete, replace --force", harms: deletedData },
+        {
+          match: `apply, create, delete, replace, edit, patch, set, label, annotate, scale, autoscale, expose, run, debug,
+            rollout restart|undo|pause|resume, drain, cordon, uncordon, taint, certificate approve|deny, auth reconcile`,
+          details: changes,
+        },
       ],
       examples: [
         "kubectl apply -f shop.yaml",

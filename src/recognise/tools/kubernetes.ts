@@ -48,5 +48,6 @@ export function clusterTarget(choices: Choices, line: Line, world: World): Targe
     server !== undefined &&
     !text(cluster, "proxy-url") &&
     (localityOfServer(server, line, world).local || (!elsewhere && isByLocalTool && PRIVATE_SERVER.test(server)));
-  return { name: elsewhere || name || null, details, ...(local && { local }) };
+  const kind = choices.server ? "server" : choices.cluster ? "cluster" : "context";
+  return { name: elsewhere || name || null, kind, details, ...(local && { local }) };
 }

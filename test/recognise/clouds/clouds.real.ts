@@ -5,9 +5,7 @@ import { userInfo } from "node:os";
 import { join } from "node:path";
 import { type Sandbox, SYSTEM_PATH, until } from "../../support/sandbox";
 import { readingOf, verdictOf } from "./judge";
-import { canRun, runApproved, runUnasked, shellWith, withMoto } from "./real-programs";
-
-const linesOf = (text: string) => text.trim().split(/\s*\n\s*/);
+import { canRun, linesOf, runApproved, runUnasked, shellWith, withMoto } from "./real-programs";
 
 test.skipIf(!canRun("aws", "moto_server"))("what passes leaves moto as it was (needs aws and moto)", async () => {
   const box = await withMoto();

@@ -5,6 +5,8 @@ import { join } from "node:path";
 import { CAN_ISOLATE, isolate } from "../../support/network";
 import { Sandbox, until } from "../../support/sandbox";
 
+export const linesOf = (text: string) => text.trim().split(/\s*\n\s*/);
+
 export function canRun(...programs: string[]) {
   return CAN_ISOLATE && programs.every((program) => Bun.which(program));
 }

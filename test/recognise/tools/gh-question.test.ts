@@ -59,6 +59,22 @@ describe.skipIf(!GH)("with the real gh (skipped unless it is on PATH)", () => {
     },
   );
 
+  test("a rerun shows which workflow it is, and on which branch", async () => {
+    const found = {
+      id: 42,
+      name: "Deploy",
+      display_title: "Fix the VAT table",
+      head_branch: "main",
+      conclusion: "failure",
+    };
+    const { text } = await question(
+      "gh run rerun 42",
+      (_, path) => Response.json(path.includes("workflows") ? { name: "Deploy" } : found),
+      { preset: "recommended" },
+    );
+    expect(text).toMatch(/rerun workflow run 42 → .*\n +Deploy on main \(failure\): Fix the VAT table/);
+  });
+
   test("a GitHub that never answers does not hold the question back", async () => {
     const { text } = await question("gh pr merge 7 -s", () => new Promise(() => {}));
     expect(text).toContain("could not be looked up");

@@ -34,7 +34,7 @@ function graphqlData({ query = "", variables = {} as Record<string, number> }) {
 }
 
 /** `answer` may take a request over. */
-export function startGitHub(answer = (_body): Response | Promise<Response> | undefined => undefined) {
+export function startGitHub(answer = (_body, _path?): Response | Promise<Response> | undefined => undefined) {
   const requests: string[] = [];
   const server = Bun.serve({
     hostname: "127.0.0.1",
@@ -44,6 +44,7 @@ export function startGitHub(answer = (_body): Response | Promise<Response> | und
       const body = JSON.parse((await request.text()) || "{}");
       requests.push(`${request.method} ${path} ${JSON.stringify({ ...body, query: body.query?.trim() })}`);
       if (path === "/graphql") return answer(body) ?? Response.json({ data: graphqlData(body) });
+      if (path.includes("/actions/")) return answer(body, path) ?? Response.json({ id: 1 });
       if (body.branch === "diverged") return Response.json({ message: "Merge conflict" }, { status: 409 });
       return Response.json({ id: 1, tag_name: "v1", url: "http://api.github.localhost/repos/acme/shop/releases/1" });
     },

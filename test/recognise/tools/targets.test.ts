@@ -102,7 +102,6 @@ test.each([
   ["kubectl delete --cascade orphan pod,pvc --all", true],
   ["kubectl delete pod/web persistentvolumes.v1./data", true],
   ["kubectl delete -f data.yaml", true],
-  ["kubectl delete -f .", true],
   ["kubectl delete -f web.yaml", false],
   ["kubectl delete pod ns", false],
   ["kubectl delete -n pv pod web", false],

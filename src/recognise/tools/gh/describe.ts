@@ -1,4 +1,4 @@
-/** What a person is told about a pull request before it is opened or merged. Only a question loads this. */
+/** What a person is told about a pull request or a workflow run before it is changed. Only a question loads this. */
 import * as v from "valibot";
 import { attempt } from "../../../os/errors";
 import { counted } from "../../../os/text";
@@ -34,6 +34,19 @@ const PullRequest = v.object({
   headRefName: Text,
   statusCheckRollup: v.nullish(v.array(Check), []),
 });
+const Run = v.object({ workflowName: Text, displayTitle: Text, headBranch: Text, status: Text, conclusion: Text });
+
+/** A run's number does not tell whether it tests or deploys. */
+export function describeRun(line: Line, world: World): Description {
+  const [id] = line.operands;
+  if (id === undefined) return { lines: [] };
+  const repository = last(line, "-R --repo");
+  const which = [...(repository ? [`--repo=${repository}`] : []), "--", id];
+  const output = world.gh?.(["run", "view", "--json", Object.keys(Run.entries).join(), ...which], line, GH_TIMEOUT_MS);
+  const run = attempt(() => v.parse(Run, JSON.parse(output?.stdout ?? "")));
+  if (!run) return { lines: ["its workflow and branch could not be looked up"] };
+  return { lines: [`${run.workflowName} on ${run.headBranch} (${run.conclusion || run.status}): ${run.displayTitle}`] };
+}
 
 export function describeMerge(merge: Merge, call: Call, world: World, online: boolean): Description {
   const admin = merge.asAdmin ? ["--admin merges past required reviews and checks"] : [];

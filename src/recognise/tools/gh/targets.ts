@@ -74,6 +74,14 @@ export const merged = detailsOf((line) => {
   return { ...numberIn(line), destinations: ["refs/heads/*"], describe: mergeDescription(merge, line) };
 });
 
+export const run = detailsOf((line) => ({
+  ...itemIn(line),
+  describe(world, online) {
+    const { describeRun } = require("./describe") as typeof import("./describe");
+    return online ? describeRun(line, world) : { lines: [] };
+  },
+}));
+
 export const opened: Details = (line, world) => {
   const details = located({ pattern: "gh-pr-create", repository: selected(line) }, line, world);
   details.describe = (asked) => {
