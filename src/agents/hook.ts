@@ -9,7 +9,7 @@ import { errorText } from "../os/errors";
 import { exitNow } from "../os/exec";
 import { workingDirectory } from "../os/paths";
 import { canonical } from "../os/quick-files";
-import { cutsOf, MCP_TOOL, type McpCall } from "../recognise/mcp/call";
+import { MCP_TOOL, type McpCall, nameSplitsOf } from "../recognise/mcp/call";
 import { LONGEST_LINE } from "../recognise/shell/budget";
 import { withoutUnknownWords } from "../recognise/shell/command";
 import { commandsIn } from "../recognise/shell/line";
@@ -47,7 +47,7 @@ function mayBeWatchedMcp(call: McpCall): boolean {
   const { githubTool } = require("../recognise/mcp/github-tools") as typeof import("../recognise/mcp/github-tools");
   const { mayWrite } = require("../recognise/mcp/arguments") as typeof import("../recognise/mcp/arguments");
   return (
-    cutsOf(call).some(([, tool]) => mayWrite(tool, call.input)) ||
+    nameSplitsOf(call).some(([, tool]) => mayWrite(tool, call.input)) ||
     githubTool(call) !== undefined ||
     mayBeWatched({ tool: MCP_TOOL, args: [], cwd: "/", env: {} }, undefined)
   );

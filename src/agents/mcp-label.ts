@@ -2,7 +2,7 @@
 import type { Label } from "../gate/intent";
 import { counted, sha256 } from "../os/text";
 import { isPlaceForSecret } from "../recognise/mcp/arguments";
-import { cutsOf, type McpCall } from "../recognise/mcp/call";
+import { type McpCall, nameSplitsOf } from "../recognise/mcp/call";
 import { MASK, maskText } from "../secrets/mask";
 import { isPlainValue } from "../secrets/values";
 
@@ -47,5 +47,9 @@ export function labelOf(call: McpCall, cwd: string): Label {
   });
   const isWhole = entries.every(([key, value], at) => word(key, value) === shown[at]);
   const rest = isWhole ? [] : [`(in full: ${hashOfArguments(call).slice(0, 16)})`];
-  return { tool: ["mcp", ...(cutsOf(call).at(-1) ?? []).filter(Boolean)].join("__"), args: [...shown, ...rest], cwd };
+  return {
+    tool: ["mcp", ...(nameSplitsOf(call).at(-1) ?? []).filter(Boolean)].join("__"),
+    args: [...shown, ...rest],
+    cwd,
+  };
 }

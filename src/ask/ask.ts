@@ -30,12 +30,12 @@ export type Reply =
   /** Its request has gone, or an identical command used up the approval. */
   | { kind: "overtaken"; why: string }
   /** The answer to another question has settled this one. */
-  | { kind: "moot" };
+  | { kind: "obsolete" };
 
 export interface Asking {
   caller: Caller;
   config: Pick<Config, "notify" | "wait_seconds">;
-  isMoot(): boolean;
+  isObsolete(): boolean;
   /** Limits the wait, for a caller that has a deadline of its own. */
   atMostSeconds?: number;
 }
@@ -45,7 +45,7 @@ function pollMs(ahead: number): number {
   return Math.min(100 + 10 * ahead, 1500);
 }
 
-export async function ask(question: Question, { caller, config, isMoot, atMostSeconds }: Asking): Promise<Reply> {
+export async function ask(question: Question, { caller, config, isObsolete, atMostSeconds }: Asking): Promise<Reply> {
   let ended = false;
   let ownAnswer: Answer | undefined;
   let wake = (): void => {};
@@ -79,17 +79,17 @@ export async function ask(question: Question, { caller, config, isMoot, atMostSe
    */
   function look(orphaned: boolean): Reply | undefined {
     const ours = ownAnswer !== undefined && answerRequest(id, ownAnswer, orphaned ? undefined : question);
-    const moot = !orphaned && !ours && isMoot();
+    const obsolete = !orphaned && !ours && isObsolete();
     // A grant is written just before its answer. Waiting for the lock tells this request's own answer from another's.
-    const current = moot ? withRequestsLocked(() => findRequest(id)) : findRequest(id);
+    const current = obsolete ? withRequestsLocked(() => findRequest(id)) : findRequest(id);
     const answer = current?.answer;
     if (answer && (answer.choice === "deny" || (!orphaned && (ours || claimApproval(id))))) {
       return { kind: "answered", ...answer };
     }
     if (orphaned) return undefined;
-    if (moot) {
+    if (obsolete) {
       if (!answer) withdrawRequests(question.key);
-      return { kind: "moot" };
+      return { kind: "obsolete" };
     }
     return !current || answer ? { kind: "overtaken", why: whyGone(request) } : undefined;
   }

@@ -23,7 +23,7 @@ const QuestionSchema = v.object({
   cwd: v.string(),
   /** What `tollgate exec` was given, if the command came that way. */
   program: v.optional(v.string()),
-  /** The very file that would have run. */
+  /** The full path of the real program that would have run. */
   real: v.optional(v.string()),
   /** Absent in a request that version 0.1.0 wrote. */
   operations: v.optional(v.array(RecordSchema)),

@@ -2,7 +2,7 @@
 
 import type { TypedAnswer } from "./answers";
 import { CHANNELS, channelsFor } from "./channels/all-channels";
-import type { Channel, Progress, Situation } from "./channels/channel";
+import type { Channel, ChannelContext, Progress } from "./channels/channel";
 import type { Request } from "./requests";
 
 /** `finished`: it showed the question and no longer does. `failed`: it never got the question to a person. */
@@ -21,7 +21,7 @@ export interface Showing {
 /** `changed` is called whenever a channel has made progress or has ended. A channel that fails gives no answer. */
 export function showEverywhere(
   request: Request,
-  situation: Situation,
+  situation: ChannelContext,
   changed: (channel: string, answer?: TypedAnswer) => void,
 ): Showing {
   const withdrawn = new AbortController();

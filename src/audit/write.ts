@@ -25,7 +25,7 @@ import { shortId } from "../state/presence";
 
 export interface AuditEntry {
   binary: string;
-  /** Masked. */
+  /** The secrets in these are masked already. */
   args: readonly string[];
   pattern: string;
   decision: Decision;

@@ -1,7 +1,7 @@
 import type { ArgsDef, ParsedArgs } from "citty";
 import { Fault } from "../os/errors";
 
-/** Exit code 2. */
+/** The command line is wrong, so tollgate exits with code 2. */
 export class UsageError extends Fault {}
 
 export const JSON_FLAG = { json: { type: "boolean", description: "Print JSON" } } as const;
@@ -15,7 +15,7 @@ export interface CliCommand<Args extends ArgsDef = ArgsDef> {
   hidden?: boolean;
   /** Further words, which `run` gets untouched: another program's command line if `required`, else a list, which may follow the flag `after`. */
   rest?: { usage: string; required: boolean; after?: string };
-  /** May give the exit code. */
+  /** If it returns a number, that is the exit code. */
   run(args: ParsedArgs<Args>, rest: string[]): unknown;
 }
 

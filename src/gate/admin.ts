@@ -14,7 +14,7 @@ export async function askIfInsideAgent(): Promise<boolean> {
   const intent = ownCommand(process.argv.slice(2));
   const question = ownQuestion(intent, caller, `${withTilde(intent.label.cwd)}  changes tollgate itself`);
   const loaded = tryConfig();
-  const reply = await ask(question, { caller, config: loaded.config, isMoot: () => false });
+  const reply = await ask(question, { caller, config: loaded.config, isObsolete: () => false });
 
   const answer = reply.kind === "answered" ? reply : undefined;
   const decision = !answer ? "unanswered" : answer.choice === "deny" ? "denied" : "allowed-once";

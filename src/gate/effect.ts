@@ -1,4 +1,4 @@
-/** When two operations count as the same. */
+/** Decides when two operations count as the same, so that an approval of one covers the other. */
 import { canonical } from "../os/quick-files";
 import { sha256 } from "../os/text";
 import { isPush, type Operation, type Push, type World } from "../recognise/vocabulary";

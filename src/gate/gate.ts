@@ -121,9 +121,9 @@ async function askPerson({ local, full }: Assessments, context: GateContext): Pr
   const inDialog = answerInDialog(local, question, context);
   if (inDialog === "yes") return { decision: "allowed-once", channel: "agent" };
   const atMostSeconds = deadline === undefined ? undefined : (deadline - performance.now()) / 1000;
-  const isMoot = (): boolean => isAllowedMeanwhile(full, context);
-  const reply = await ask(question, { caller, config: loaded.config, isMoot, atMostSeconds });
-  if (reply.kind === "moot") return undefined;
+  const isObsolete = (): boolean => isAllowedMeanwhile(full, context);
+  const reply = await ask(question, { caller, config: loaded.config, isObsolete, atMostSeconds });
+  if (reply.kind === "obsolete") return undefined;
   if (reply.kind !== "answered") {
     const wasNeverShown = reply.kind === "unanswered" && !reply.shown && deadline === undefined;
     const advice = wasNeverShown ? leaveToDialog(local, question, context, inDialog) : {};

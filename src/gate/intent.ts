@@ -1,4 +1,4 @@
-/** What comes to the gate. */
+/** The command that comes to the gate, together with its operations. */
 import { maskArguments } from "../recognise/mask";
 import type { Call, Operation } from "../recognise/vocabulary";
 
@@ -6,7 +6,7 @@ import type { Call, Operation } from "../recognise/vocabulary";
 export interface Label extends Pick<Call, "tool" | "args" | "cwd"> {
   /** What `tollgate exec` was given: a bare name, or a full path. */
   program?: string;
-  /** The very file that would run. */
+  /** The full path of the real program that would run. */
   real?: string;
   /** The recogniser's masking, which also knows the commands that the gate is not asked about now. */
   maskedArgs?(): string[];

@@ -17,7 +17,7 @@ const LONGEST_TEXT = 2000;
 export interface Refusal {
   code: number;
   why: string;
-  /** For whoever reads it. */
+  /** This is said to a person and to an agent alike. */
   advice?: string;
   /** Left out where only a person can be reading. */
   toAgent?: string;
@@ -68,7 +68,7 @@ export function refusedAfter(reply: Reply): Refusal {
     return refusal(`${who} refused it`, reply.reason, toAgent);
   }
   if (reply.kind !== "unanswered") {
-    const why = reply.kind === "moot" ? "it was settled elsewhere" : reply.why;
+    const why = reply.kind === "obsolete" ? "it was settled elsewhere" : reply.why;
     return { code: EXIT.unanswered, why, toAgent: STOP };
   }
   const { why, hint } = whyUnanswered(reply);

@@ -6,7 +6,6 @@ import { gitIn, linesOf, rangeOf } from "../remote/git";
 
 /** So many of a request's commits are enough to tell that its history was rewritten. */
 const MOST_COMMITS = 500;
-const GIT_MS = 5000;
 /** A commit that is named by its id or from the reflog may be on no branch by intent. */
 const NAMES_A_COMMIT = /^\+?[0-9a-f]{4,}[:^~]|@\{/;
 
@@ -27,7 +26,7 @@ function objectsSentBy(request: Request): Sent[] {
 /** Those of `ids` that were pruned or are on no ref any more. None where git cannot tell. */
 function abandonedAmong(ids: readonly string[], repository: string, world: World): Set<string> {
   if (!isPresent(repository)) return new Set(ids);
-  const git = gitIn({ options: [], cwd: repository, env: { ...process.env, GIT_DIR: undefined } }, world, GIT_MS);
+  const git = gitIn({ options: [], cwd: repository, env: { ...process.env, GIT_DIR: undefined } }, world);
   const peeled = linesOf(git(["cat-file", "--batch-check=%(objectname)"], ids.map((id) => `${id}^{}\n`).join("")));
   const existing = peeled.filter((line) => !line.endsWith(" missing"));
   const stray = new Set(linesOf(git(["rev-list", "--stdin", "--not", "--all"], rangeOf(existing, []))));

@@ -56,6 +56,6 @@ export function editConfig(edits: PresetChange["edits"]): void {
   );
   parseConfig(configFile(), text);
   writeAtomically(canonical(configFile()), text);
-  // Loading notes what is watched now.
+  // Loading the config records what is watched now, for a time when the config is broken.
   tryConfig();
 }

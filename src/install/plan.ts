@@ -14,14 +14,14 @@ import { addHooks, type HookAddition, planHooks } from "./hooks/registration";
 import { type Addition, addBlocks, planBlocks } from "./shells/start-up";
 import { installShims, toolsToLink } from "./shims";
 
-interface Wishes {
+interface InstallOptions {
   preset?: PresetChange;
   shell?: boolean;
   agents?: readonly Agent[];
   choices?: Choices;
 }
 
-export interface Plan extends Pick<Wishes, "preset" | "choices"> {
+export interface Plan extends Pick<InstallOptions, "preset" | "choices"> {
   tools: string[];
   /** Those of `tools` that are watched only when an agent runs them. */
   agentTools: string[];
@@ -37,7 +37,7 @@ export function handOverToNewer(): void {
   if (newer) exec(newer, [newer, ...process.argv.slice(2)], { TOLLGATE_HOME: inHome() });
 }
 
-export function planInstall({ preset, shell, agents, choices }: Wishes): Plan {
+export function planInstall({ preset, shell, agents, choices }: InstallOptions): Plan {
   const settings = settingsFor(workingDirectory(), tryConfig());
   const watching = preset?.watchesAll ? { ...settings, named: [...settings.named, ...EVERY_PATTERN] } : settings;
   const tools = toolsToLink(watchedTools(watching));

@@ -17,9 +17,9 @@ export interface ProcessInfo {
 
 /** Both are zero if there is none. */
 export interface ExecNote {
-  /** Below 100,000,000. */
+  /** It must be less than 100,000,000. */
   subject: number;
-  /** Below 1,000,000. */
+  /** It must be less than 1,000,000. */
   count: number;
 }
 

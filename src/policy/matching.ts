@@ -11,7 +11,7 @@ import { remoteIdentity } from "./remote";
 import { matchesTargetGlob, targetNames } from "./targets";
 
 /** What a rule is matched against, beside the operation. */
-export interface Circumstances {
+export interface RuleContext {
   /** The names that the operation's directory goes by: its own, and that in the main checkout. */
   directories: readonly string[];
   insideAgent: boolean;
@@ -87,7 +87,7 @@ function matchesDirectory({ directory: glob }: Rule, directories: readonly strin
 
 export function matchingRules<R extends Rule>(
   operation: Operation,
-  { directories, insideAgent }: Circumstances,
+  { directories, insideAgent }: RuleContext,
   rules: readonly R[],
 ): R[] {
   const fitting = rules.filter(

@@ -20,7 +20,7 @@ import type { Watching } from "./patterns";
 import { idsNamedBy, knownPatterns, watchingOf } from "./patterns";
 import { suggestion } from "./suggest";
 
-type Complain = (path: JSONPath, problem: string) => never;
+type ReportProblem = (path: JSONPath, problem: string) => never;
 
 export function jsonProblem({ error }: ParseError): string {
   return printParseErrorCode(error)
@@ -81,7 +81,7 @@ function parseSettings<Schema extends v.GenericSchema>(
   schema: Schema,
   file: string,
   text: string,
-): [v.InferOutput<Schema>, Complain] {
+): [v.InferOutput<Schema>, ReportProblem] {
   const failAt = (offset: number, problem: string): never => {
     throw new Fault(`${file} line ${text.slice(0, offset).split("\n").length}: ${problem}`);
   };
@@ -101,7 +101,7 @@ function parseSettings<Schema extends v.GenericSchema>(
   }
 
   const { root, value, repeated } = parsed;
-  const complain: Complain = (path, problem) => {
+  const complain: ReportProblem = (path, problem) => {
     const node = root && (findNodeAtLocation(root, path) ?? findNodeAtLocation(root, path.slice(0, -1)));
     return failAt(node?.offset ?? 0, `${keyName(path)} ${problem}`);
   };
@@ -114,7 +114,7 @@ function parseSettings<Schema extends v.GenericSchema>(
   return complain(path, problemOf(issue, path, schema));
 }
 
-function checkPattern(glob: string, path: JSONPath, { watch }: Config, complain: Complain): void {
+function checkPattern(glob: string, path: JSONPath, { watch }: Config, complain: ReportProblem): void {
   if (glob === "*" || idsNamedBy(glob, watch).length > 0) return;
   const ids = knownPatterns(watch).map((pattern) => pattern.id);
   const hint = suggestion(glob, ids) || "; `tollgate status --json` lists the patterns";

@@ -3,7 +3,7 @@
 import type { Operation } from "../recognise/vocabulary";
 import type { Config, Rule } from "./config";
 import { isHarmful, leaksSecret } from "./harm";
-import { type Circumstances, loosens, matchingRules } from "./matching";
+import { loosens, matchingRules, type RuleContext } from "./matching";
 import { type Preset, presetRuleFor } from "./presets";
 
 export interface PlacedRule extends Rule {
@@ -17,7 +17,7 @@ export interface PlacedRule extends Rule {
 }
 
 /** Everything that is configured for one directory and one caller. */
-export interface Policy extends Circumstances {
+export interface Policy extends RuleContext {
   rules: readonly PlacedRule[];
   defaultAction: Config["default_action"];
   preset?: Preset;

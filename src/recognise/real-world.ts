@@ -21,9 +21,9 @@ const GH_ENV: Env = {
   TOLLGATE: "off",
 };
 
-type Find = () => string | undefined;
+type FindProgram = () => string | undefined;
 
-function runner(find: Find, own: Env): World["git"] {
+function runner(find: FindProgram, own: Env): World["git"] {
   return (args, call, timeoutMs = TIMEOUT_MS) => {
     const { capture } = require("../os/spawn") as typeof import("../os/spawn");
     const program = find();
@@ -41,7 +41,7 @@ function readFile(path: string): string | undefined {
 }
 
 /** git and gh are looked up on PATH only when a recogniser first needs to run them. */
-export function realWorld(realGit: Find, realGh?: Find): World {
+export function realWorld(realGit: FindProgram, realGh?: FindProgram): World {
   return {
     git: runner(realGit, GIT_ENV),
     gh: realGh && runner(realGh, GH_ENV),

@@ -16,7 +16,6 @@ import { gitForSearch, quickSearch, SEARCHED_COMMITS } from "./secrets";
 import { defaultBranches, lastFetch } from "./tracking";
 import { type ConfirmedPush, tipsOf, unsentCommits } from "./unsent";
 
-const LOCAL_MS = 5000;
 /** A search of more commits than this would slow an ordinary push down. */
 const QUICK_COMMITS = 50;
 const MOST_REMEMBERED = 100;
@@ -42,7 +41,7 @@ async function heldBy(remote: RemoteRefs, push: Push, url: string, world: World)
   // A branch of the same name may be another history, as in a new repository that was made with a README.
   await fetchMissing(push.git, url, nearest, world);
 
-  const git = gitIn(push.git, world, LOCAL_MS);
+  const git = gitIn(push.git, world);
   const tips = [...remote.tips].filter(([ref]) => /^refs\/(heads|tags)\//.test(ref));
   const missing = missingOf(
     tips.map(([, tip]) => tip),
@@ -77,7 +76,7 @@ async function confirmedAt(given: Push, url: string, world: World): Promise<Conf
 
   const push = { ...given, remote: { ...given.remote, urls: [url] }, held: await heldBy(remote, given, url, world) };
   if (outcome === "unfinished") {
-    const revisions = new Set([...worthRemembering(push, url, gitIn(push.git, world, LOCAL_MS)), ...remembered]);
+    const revisions = new Set([...worthRemembering(push, url, gitIn(push.git, world)), ...remembered]);
     // If the home cannot be written, the next push only asks the remote again.
     attempt(() => writeAtomically(file, [...revisions].slice(0, MOST_REMEMBERED).join("\n")));
   }

@@ -3,7 +3,7 @@ import { temporaryDirectory } from "../os/temporary";
 import { HEADS } from "../recognise/tools/git/refs";
 import { type Findings, isPush, type Operation, type Push, type RemoteRefs, type World } from "../recognise/vocabulary";
 import { confirmSkippedCommits } from "./confirm";
-import { type Git, gitIn, missingOf } from "./git";
+import { type Git, gitIn, LOCAL_MS, missingOf } from "./git";
 import { keep } from "./keep";
 import { fetchMissing, LOOK_MS, listRemote } from "./look";
 import { type Loss, losesOnlyYours, lostWork, overwrites } from "./lost-work";
@@ -15,8 +15,6 @@ import { canBeTied } from "./tie";
 import { lastFetch } from "./tracking";
 import { undoneHarm } from "./undone";
 import { whatIsUnusual } from "./unusual";
-
-const LOCAL_MS = 5000;
 
 type Branch = [ref: string, tip: string];
 
@@ -46,7 +44,7 @@ function withFacts(push: Push, found: Findings | undefined, git: Git): Push {
  */
 export function examineLocally(operation: Operation, world: World): Operation | Push {
   if (!isPush(operation) || operation.findings) return operation;
-  const git = gitIn(operation.git, world, LOCAL_MS);
+  const git = gitIn(operation.git, world);
   const isLease = operation.lease && !operation.needsRemote && operation.against !== undefined;
   const loss = isLease ? lostWork(operation, [], git) : undefined;
   return withFacts(
@@ -59,7 +57,7 @@ export function examineLocally(operation: Operation, world: World): Operation | 
 /** Examines a push as if nothing had changed on the remote since the last fetch. `safe` holds only if that is so. */
 export function examineAsLastFetched(operation: Operation, world: World): Operation | Push {
   if (!isPush(operation)) return operation;
-  const git = gitIn(operation.git, world, LOCAL_MS);
+  const git = gitIn(operation.git, world);
   if (!operation.updates.some(({ force, commit }) => force || !commit)) return withFacts(operation, undefined, git);
   const loss = lostWork(operation, tipsOf(holdersIn(lastFetch(operation, git), operation)), git);
   const isListed = operation.against !== undefined && !operation.destinations?.some((ref) => ref.includes("*"));
@@ -69,7 +67,7 @@ export function examineAsLastFetched(operation: Operation, world: World): Operat
 
 /** Falls back on the last fetch where the remote should have been asked and was not. */
 function withoutLook(push: Push, source: "failed" | "off", world: World): Push {
-  const git = gitIn(push.git, world, LOCAL_MS);
+  const git = gitIn(push.git, world);
   const loss = lostWork(push, tipsOf(holdersIn(lastFetch(push, git), push)), git);
   return withFacts(push, { ...loss, source, safe: false }, git);
 }
@@ -87,7 +85,7 @@ function lastingTips(push: Push, git: Git): string[] {
 
 /** Adds what `undo` needs: the repository, and a copy of the commits that are overwritten. */
 async function prepareUndo(push: Push, world: World, place = push.git, lasting?: readonly string[]): Promise<Push> {
-  const git = gitIn(place, world, LOCAL_MS);
+  const git = gitIn(place, world);
   const { common: gitDirectory, top: worktree } = locateRepository(git) ?? {};
   const unexamined: Findings = { source: "last-fetch", lost: [], complete: true, safe: false };
   const findings = { ...(push.findings ?? unexamined), gitDirectory, worktree };
@@ -112,11 +110,11 @@ async function examineAt(given: Push, url: string, world: World): Promise<Push> 
   const overwritten = overwrites(push.updates).map(({ destination, old }): Branch => [destination, old]);
   // Where pushes cannot tell each other what they overwrite, only the default branch is relied on.
   const holders = holdersIn(remote, push).filter(([ref]) => (isBusy ? !isBusy(ref) : ref === remote.head));
-  const weigh = (place = push.git): Loss => lostWork(push, tipsOf(holders), gitIn(place, world, LOCAL_MS));
+  const weigh = (place = push.git): Loss => lostWork(push, tipsOf(holders), gitIn(place, world));
   const judged = (loss: Loss, kept?: Findings["kept"]): Push => {
     // What the remote showed is a promise only if the push cannot overwrite anything else.
     const safe = losesOnlyYours(loss) && (push.lease || canBeTied(push));
-    return withFacts(push, { ...loss, source: "remote", safe, kept }, gitIn(push.git, world, LOCAL_MS));
+    return withFacts(push, { ...loss, source: "remote", safe, kept }, gitIn(push.git, world));
   };
 
   await fetchMissing(push.git, url, overwritten, world, timeLeft());
@@ -138,7 +136,7 @@ async function examineAt(given: Push, url: string, world: World): Promise<Push> 
   return prepareUndo(judged(weigh(whole)), world, whole, []);
 }
 
-export interface Examining {
+export interface ExamineOptions {
   /** `check_remote` is on, so the remote may be asked. */
   online: boolean;
   /** A person is about to be asked, so a few seconds are well spent on whatever local data cannot tell. */
@@ -150,7 +148,7 @@ function needsLook({ needsRemote, lease, findings, updates, destinations = [] }:
   return needsRemote || (lease && !findings?.safe) || (asking && isVague);
 }
 
-async function examineRefs(operation: Push, world: World, { online, asking }: Examining): Promise<Push[]> {
+async function examineRefs(operation: Push, world: World, { online, asking }: ExamineOptions): Promise<Push[]> {
   const urls = online && operation.against ? (operation.remote?.urls ?? []) : [];
   const isLookDue = needsLook(operation, asking);
   if (isLookDue && urls.length > 0) return Promise.all(urls.map((url) => examineAt(operation, url, world)));
@@ -160,7 +158,7 @@ async function examineRefs(operation: Push, world: World, { online, asking }: Ex
 }
 
 /** Goes on from `examineLocally`. If it looks at the remote, a push to several URLs becomes one operation for each. */
-export async function examine(operation: Operation, world: World, examining: Examining): Promise<Operation[]> {
+export async function examine(operation: Operation, world: World, examining: ExamineOptions): Promise<Operation[]> {
   if (!isPush(operation)) return [operation];
   const pushes = await examineRefs(operation, world, examining);
   if (!examining.online) return pushes;

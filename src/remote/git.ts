@@ -6,7 +6,9 @@ import type { GitContext, World } from "../recognise/vocabulary";
 export type Git = (args: readonly string[], input?: string | Uint8Array) => string | undefined;
 
 /** How long git may take to answer from local data. */
-const LOCAL_MS = 5000;
+export const LOCAL_MS = 5000;
+/** A person waits for `undo`, so there git may take longer. */
+export const UNDO_MS = 10_000;
 
 /** All calls of the returned function share the `ms` milliseconds. */
 export function gitIn(place: GitContext, world: World, ms: number = LOCAL_MS): Git {

@@ -4,10 +4,8 @@ import { isAbsolute } from "../os/paths";
 import { isPresent } from "../os/quick-files";
 import type { OperationRecord } from "../recognise/record";
 import type { GitContext, World } from "../recognise/vocabulary";
-import { type Git, gitIn } from "./git";
+import { type Git, gitIn, UNDO_MS } from "./git";
 import { type PushResult, readResult, type SentRef } from "./results";
-
-const LOCAL_MS = 10_000;
 
 export interface RefChange {
   ref: string;
@@ -54,5 +52,5 @@ export function placeOfRecord({ worktree, repository, git_directory }: Operation
 
 export function gitOfRecord(record: OperationRecord, world: World): Git {
   const place = placeOfRecord(record);
-  return place ? gitIn(place, world, LOCAL_MS) : () => undefined;
+  return place ? gitIn(place, world, UNDO_MS) : () => undefined;
 }

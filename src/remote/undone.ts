@@ -16,7 +16,7 @@ const MOST_COMMITS = 200;
 const MOST_REFS = 50;
 const SHOWN_COMMITS = 4;
 
-const TakenBackSchema = v.object({
+const UndoneRefSchema = v.object({
   time: v.number(),
   target: v.string(),
   ref: v.string(),
@@ -32,15 +32,15 @@ const TakenBackSchema = v.object({
     }),
   ),
 });
-const UndoneSchema = v.object({ version: v.literal(1), refs: v.array(TakenBackSchema) });
+const UndoneSchema = v.object({ version: v.literal(1), refs: v.array(UndoneRefSchema) });
 
-type TakenBack = v.InferOutput<typeof TakenBackSchema>;
+type UndoneRef = v.InferOutput<typeof UndoneRefSchema>;
 
-function readUndone(): TakenBack[] {
+function readUndone(): UndoneRef[] {
   return readRecord(UndoneSchema, inHome("undo", "undone.json"))?.refs.filter(({ time }) => !isExpired(time)) ?? [];
 }
 
-function changeUndone(change: (refs: TakenBack[]) => TakenBack[]): void {
+function changeUndone(change: (refs: UndoneRef[]) => UndoneRef[]): void {
   withLock(inHome("locks", "undone"), () =>
     writeRecord(inHome("undo", "undone.json"), { version: 1, refs: change(readUndone()) }),
   );
@@ -55,7 +55,7 @@ export function rememberUndone(undo: Push, git: Git): void {
   const putBack = new Set(undo.updates.map(({ destination }) => destination));
   const others = [...lastFetch(undo, git).tips].flatMap(([ref, id]) => (putBack.has(ref) ? [] : [id]));
   const [target = ""] = targetsOf(undo);
-  const taken = undo.updates.slice(0, MOST_REFS).flatMap(({ destination: ref, old: tip, commit }): TakenBack[] => {
+  const taken = undo.updates.slice(0, MOST_REFS).flatMap(({ destination: ref, old: tip, commit }): UndoneRef[] => {
     if (!tip) return [];
     const [restored, base] = [commit ? [commit] : [], defaultBranchBeside(ref, undo)];
     const ids = commitsIn([tip], [...restored, ...base], git, MOST_COMMITS) ?? [];
@@ -74,7 +74,7 @@ export function rememberUndone(undo: Push, git: Git): void {
 }
 
 interface Resent {
-  from: TakenBack;
+  from: UndoneRef;
   /** The id and the subject of the commit as it would be sent now. */
   line: string;
 }
@@ -91,7 +91,7 @@ function resentBy(push: Push, git: Git): Resent[] {
     const sent = commitRows(git, [`--max-count=${MOST_COMMITS}`, "--ignore-missing", "--stdin"], ["%H", "%s"], range);
     const patches = patchHashes(sent?.map(([id = ""]) => id) ?? [], git);
     return (sent ?? []).flatMap(([id = "", subject]) => {
-      const isSame = (each: TakenBack["commits"][number]): boolean =>
+      const isSame = (each: UndoneRef["commits"][number]): boolean =>
         each.id === id || (each.patch !== undefined && each.patch === patches?.get(id));
       return undone
         .filter(({ ref, commits }) =>
@@ -117,7 +117,7 @@ export function undoneHarm(push: Push, git: Git): Harm | undefined {
 
 /** Once a push has sent such commits again, later pushes need not ask about them. */
 export function forgetResent(push: Push, git: Git): void {
-  const keyOf = ({ target, ref, tip }: TakenBack): string => `${target} ${ref} ${tip}`;
+  const keyOf = ({ target, ref, tip }: UndoneRef): string => `${target} ${ref} ${tip}`;
   const resent = new Set(resentBy(push, git).map(({ from }) => keyOf(from)));
   if (resent.size > 0) changeUndone((refs) => refs.filter((each) => !resent.has(keyOf(each))));
 }

@@ -11,9 +11,9 @@ const SLOW_POLL_MS = 500;
 const GATHER_MS = 20;
 
 interface Contents {
-  /** To be asked, in turn. */
+  /** The requests that will be shown, one after the other. */
   questions: Request[];
-  /** Those whose command has stopped waiting. */
+  /** The requests whose command has stopped waiting. */
   late: Request[];
   /** Whether the person has yet to be told about some of the late ones. */
   reminds: boolean;

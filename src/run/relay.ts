@@ -15,7 +15,7 @@ import {
   PAUSE_MS,
   readInput,
   TOGGLE_KEY,
-  takeEarly,
+  takeTypeAhead,
   typedSoFar,
   withdrawQuestion,
 } from "../ask/panel/typing";
@@ -25,7 +25,7 @@ import type { Keyboard } from "../os/keyboard";
 import type { Pty } from "../os/pty";
 import type { Inbox } from "./inbox";
 import { newOverlay, SETTLE_MS } from "./overlay";
-import { newScreen, tidyUp, wantsPasteMarks } from "./screen";
+import { newScreen, resetModes, wantsPasteMarks } from "./screen";
 
 const SOON_MS = 50;
 /** A command that stops waiting changes nothing in the queue, so it must be looked for. */
@@ -98,7 +98,7 @@ export function newRelay(keyboard: Keyboard, pty: Pty, inbox: Inbox): Relay {
     draw();
     if (questions.length === 0 && now >= keysHeldUntil) {
       keysHeldUntil = 0;
-      pty.write(toBytes(takeEarly(typing, wantsPasteMarks(screen))));
+      pty.write(toBytes(takeTypeAhead(typing, wantsPasteMarks(screen))));
     }
     clearTimeout(timer);
     const isChanging = keysHeldUntil > 0 || (questions.length > 0 && (!shown || now < typing.listensAt));
@@ -174,7 +174,7 @@ export function newRelay(keyboard: Keyboard, pty: Pty, inbox: Inbox): Relay {
   function suspend(killed = false): void {
     suspended = true;
     refresh();
-    if (killed) keyboard.write(tidyUp(screen));
+    if (killed) keyboard.write(resetModes(screen));
   }
 
   function resume(): void {

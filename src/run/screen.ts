@@ -20,7 +20,7 @@ const DRAWING = pattern(
   String.raw`^\e(?:\[(?!3J)[\d;:]*[@A-MPSTXZ\x60abdefmrsu]|\[(?:\?[67]|4)[hl]|[78DEM]|[()].|\]8;.*)$`,
   "s",
 );
-/** For its cursor, size, colours, modes or make. */
+/** Matches a query to the terminal about its cursor, size, colours, modes or model. */
 const QUERY = pattern(String.raw`\e\[(?:[?>=]?[\d;]*(?:[cnt]|\$p)|\?u|>\d*q)|\e\][\d;]*;\?|\eP[+$]q`);
 const FRESH_START = pattern(String.raw`[\e\n]`);
 const LOOKS_AND_SAVES = pattern(String.raw`\e(?:\[[\d;:]*[msu]|[78])`, "g");
@@ -150,8 +150,8 @@ export function uncover(screen: Screen): Buffer {
   return toBytes(`${BEGIN_FRAME}${back}${END_FRAME}${screen.open}`);
 }
 
-/** Switches off what a program that was killed had no chance to. */
-export function tidyUp({ modes, enhancedKeys, open }: Screen): string {
+/** Switches off the terminal modes that a killed program has left on. */
+export function resetModes({ modes, enhancedKeys, open }: Screen): string {
   const left = [...MOUSE_AND_FOCUS, PASTE, ...ALTERNATE].filter((mode) => modes.has(mode));
   const keys = enhancedKeys ? `${CSI}<u` : "";
   return `${open && CANCEL}${keys}${left.map((mode) => `${CSI}${mode}l`).join("")}${modes.has(CURSOR) ? "" : `${CSI}?25h`}`;

@@ -95,7 +95,7 @@ function valueAt(text: string, start: number): Span {
   return [start, END_OF_BARE_VALUE.exec(text)?.index ?? text.length];
 }
 
-interface Surroundings {
+interface ValueContext {
   /** `where id=4` compares, and `set plan='free'` is what the person is asked about. */
   isSql: boolean;
   /** The name is in quotes, as in JSON. */
@@ -106,7 +106,7 @@ interface Surroundings {
 }
 
 /** Whether the text gives a variable, a setting or a secret its value here. */
-function isSetting(name: string, sign: string, value: string, around: Surroundings): boolean {
+function isSetting(name: string, sign: string, value: string, around: ValueContext): boolean {
   const isSecret = isSecretName(name);
   const isVariable = /^[A-Z][A-Z\d_]*$/.test(name);
   if (sign === "=") return isSecret || !around.isSql;

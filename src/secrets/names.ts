@@ -3,7 +3,7 @@
 const SECRET_WORD =
   /^(?:pass|pw|creds?|auth|authorization|otp|totp|pin|pat|jwt|bearer|cookie|salt|sig|signature|dsn)$|(?:passw(?:or)?d|passphrase|pwd|(?:db|require|store|key)pass|masterauth|secrets?|token|credentials?|(?:api|access|secret|private)key)$/;
 const SECRET_PHRASE = /(?:connection string|encrypted value)$/;
-/** The keys that open nothing. */
+/** These names contain the word `key`, but hold no credential. */
 const OTHER_KEY =
   /\b(?:public|pub|publishable|anon|site|primary|foreign|partition|sort|range|cache|idempotency|object|s3|tag|parameter|host|project|storage|row|routing) key\b/;
 /** A name that ends so says something about a secret, as `TOKEN_FILE` does, and does not hold one. */

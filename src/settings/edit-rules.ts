@@ -35,7 +35,7 @@ function changeConfig(change: (bytes: string, config: Config) => string): Config
     checkWritable(file, "make it writable, or edit the rules where the file comes from");
     if (isPresent(file)) writeDotfile(file, after);
     else writeAtomically(file, Buffer.from(after, "latin1"));
-    // Loading the config notes what is watched now.
+    // Loading the config records what is watched now, for a time when the config is broken.
     tryConfig();
     return config;
   });

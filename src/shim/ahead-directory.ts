@@ -4,11 +4,13 @@
  * is moved back to the front once the manager has had its turn: by a preload in Node, by the `sh` and `bash` in it, or
  * by `tollgate with-shims`. A shim in it then starts what comes next on PATH, which is the manager's copy.
  */
+
 import { mkdtempSync, symlinkSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { attempt } from "../os/errors";
 import { list, remove, replaceAtomically, writeAtomically } from "../os/files";
+import { warnOnFailure } from "../os/output";
 import { searchDirectories, workingDirectory } from "../os/paths";
 import { canonical, isPresent, isProgram } from "../os/quick-files";
 import { isWatchedTool } from "../policy/patterns";
@@ -39,6 +41,8 @@ if (env.NODE_OPTIONS && !/yarn/.test(process.argv[1] + env.npm_config_user_agent
 }
 `;
 
+const UNWATCHED = "a copy of a watched tool that this command brings may run without a question";
+
 /** Gives the directory, or undefined if there is no place for it that a PATH and NODE_OPTIONS can name. */
 function makeShims(tools: readonly string[]): string | undefined {
   const tollgate = lastingBinary();
@@ -56,7 +60,8 @@ function makeShims(tools: readonly string[]): string | undefined {
     return canonical(directory);
   };
   // An agent's sandbox may not write to the home.
-  const made = attempt(() => makeIn(inHome())) ?? attempt(() => makeIn(mkdtempSync(join(tmpdir(), "tollgate-"))));
+  const made =
+    attempt(() => makeIn(inHome())) ?? warnOnFailure(UNWATCHED, () => makeIn(mkdtempSync(join(tmpdir(), "tollgate-"))));
   return made && /[:"\\]/.test(made) ? undefined : made;
 }
 

@@ -26,10 +26,10 @@ import { safeAliases, userConfig } from "./fast-lane-aliases";
 import { isNamedInConfig } from "./listed";
 import { candidates, isMiseShim, isScript, isTollgate, realExecPath } from "./real-tool";
 
-/** They choose the home, or switch tollgate off. */
+/** These variables choose the home, or switch tollgate off. */
 const VARIABLES: readonly string[] = ["TOLLGATE", "TOLLGATE_HOME", "HOME"];
 
-/** They choose the files of git's config. */
+/** These variables choose the files of git's config. */
 const CONFIG_VARIABLES: readonly string[] = [
   "XDG_CONFIG_HOME",
   "GIT_CONFIG_GLOBAL",

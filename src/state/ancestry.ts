@@ -16,7 +16,7 @@ const INTERPRETER = /(^|\/)(node|bun|deno|python[\d.]*|(ba|z|da)?sh)$/i;
 const ADOPTER = /^\S*\/(systemd|init)( |$)/;
 const MULTIPLEXER = /^(\S*\/)?(tmux|screen|zellij)\b/i;
 
-export interface Surroundings {
+export interface ProcessContext {
   env: Env;
   /** This process first. */
   lineage: readonly ProcessInfo[];
@@ -51,7 +51,7 @@ function isPersons(self: ProcessInfo, first: ProcessInfo, giver: ProcessInfo, ma
 }
 
 /** Whether the markers are leftovers in a person's terminal, and not the doing of an agent whose name is unknown. */
-function areLeftOver({ env, lineage, startingVariables }: Surroundings): boolean {
+function areLeftOver({ env, lineage, startingVariables }: ProcessContext): boolean {
   const [self] = lineage;
   if (!self?.terminal || lineage.at(-1)?.pid !== 1) return false;
   const maker = lineage.find((info) => info.session !== self.session);
@@ -64,7 +64,7 @@ function areLeftOver({ env, lineage, startingVariables }: Surroundings): boolean
 }
 
 /** The name of the agent that this process runs under, if it does. */
-export function recogniseAgent(surroundings: Surroundings): string | undefined {
+export function recogniseAgent(surroundings: ProcessContext): string | undefined {
   const { env, lineage, runs } = surroundings;
   const marked = IDENTITIES.find((agent) => agent.markers.some((marker) => env[marker]));
   const ancestors = lineage.slice(1);
@@ -79,7 +79,7 @@ export function recogniseAgent(surroundings: Surroundings): string | undefined {
  * one that it runs under. Where the agent's process is in view, the variables that it gave its child decide, since the
  * model's line can change those further down.
  */
-export function isUsersHook({ env, lineage, startingVariables }: Surroundings, agent: string): boolean {
+export function isUsersHook({ env, lineage, startingVariables }: ProcessContext, agent: string): boolean {
   const agents = lineage.map((info, index) => (index > 0 ? agentOfCommand(info.command) : undefined));
   const index = agents.findIndex(Boolean);
   const identity = agents[index] ?? IDENTITIES.find(({ name }) => name === agent);
@@ -92,7 +92,7 @@ export function isUsersHook({ env, lineage, startingVariables }: Surroundings, a
  * Gives the position in the lineage of the agent, or of `tollgate run`. Terminals below that position are not the
  * person's.
  */
-function personsSide({ env, lineage, runs }: Surroundings, insideAgent: boolean): number {
+function personsSide({ env, lineage, runs }: ProcessContext, insideAgent: boolean): number {
   if (!insideAgent) return 0;
   const agents = lineage.map((info, index) => (index > 0 ? agentOfCommand(info.command) : undefined));
   const outermost = lineage.findLastIndex(
@@ -107,7 +107,7 @@ function ledBy(pid: number, started: string): Session {
 
 /** Undefined if the process table cannot be read and no variable names a session: then nothing is inherited. */
 export function recogniseSession(
-  surroundings: Surroundings,
+  surroundings: ProcessContext,
   insideAgent: boolean,
   lookUp: (pid: number) => ProcessInfo | undefined,
 ): Session | undefined {

@@ -3,7 +3,7 @@
 import { splitPath } from "../os/command-line";
 import { programName } from "../os/paths";
 import { type ProcessInfo, startingVariables } from "../os/processes";
-import { agentOfCommand, MARKERS, type Surroundings } from "./ancestry";
+import { agentOfCommand, MARKERS, type ProcessContext } from "./ancestry";
 import type { Caller } from "./caller";
 
 export interface RunningScript extends Pick<ProcessInfo, "pid" | "started"> {
@@ -85,7 +85,7 @@ function wordsOf(command: string): string[] {
  */
 export function scriptAbove(
   { lineage }: Pick<Caller, "lineage">,
-  machine: Pick<Surroundings, "env" | "startingVariables"> = { env: process.env, startingVariables },
+  machine: Pick<ProcessContext, "env" | "startingVariables"> = { env: process.env, startingVariables },
 ): RunningScript | undefined {
   const [self, ...ancestors] = lineage;
   let outermost: RunningScript | undefined;

@@ -9,7 +9,7 @@ import {
   newTyping,
   noteAgentInput,
   readInput,
-  takeEarly,
+  takeTypeAhead,
   withdrawQuestion,
 } from "../../src/ask/panel/typing";
 import { cover, follow, newScreen, uncover } from "../../src/run/screen";
@@ -37,7 +37,7 @@ describe("typing", () => {
     beginQuestion(typing, start);
     const heard = events.filter(([at]) => at >= 0).map(([at, bytes]) => readInput(typing, bytes, start + at));
     const answer = heard.find((each) => each.answer)?.answer;
-    return [answer && Object.values(answer).filter(Boolean).join(": "), takeEarly(typing, true)];
+    return [answer && Object.values(answer).filter(Boolean).join(": "), takeTypeAhead(typing, true)];
   }
 
   // biome-ignore format: a table
@@ -80,7 +80,7 @@ describe("typing", () => {
     readInput(typing, "delete the ", 1200);
     expect(isFinishingAnswer(typing)).toBe(true);
     readInput(typing, "branch\rhello", 1300);
-    expect([isFinishingAnswer(typing), takeEarly(typing, true)]).toEqual([false, "hello"]);
+    expect([isFinishingAnswer(typing), takeTypeAhead(typing, true)]).toEqual([false, "hello"]);
   });
 
   test("a question waits for the end of a paste that the agent is getting", () => {

@@ -2,7 +2,7 @@ import { hasTerminalToItself, leadsItsSession } from "../../os/terminal";
 import type { Config } from "../../policy/config";
 import type { Caller } from "../../state/caller";
 import { present } from "../../state/presence";
-import type { Channel, Situation } from "./channel";
+import type { Channel, ChannelContext } from "./channel";
 import { command } from "./command";
 import { desktop } from "./desktop";
 import { phone } from "./phone";
@@ -21,8 +21,8 @@ export const CHANNELS: readonly Channel[] = [terminal, run, watch, command, desk
 export function situationOf(
   caller: Caller,
   notify: Config["notify"],
-  request: Pick<Situation, "id" | "joined"> = { joined: false },
-): Situation {
+  request: Pick<ChannelContext, "id" | "joined"> = { joined: false },
+): ChannelContext {
   const onTerminal = caller.agent === undefined && hasTerminalToItself();
   return {
     caller,
@@ -35,7 +35,7 @@ export function situationOf(
 }
 
 /** The channels that would show a question, each with the milliseconds after which it joins in. */
-export function channelsFor(situation: Situation): { channel: Channel; delay: number }[] {
+export function channelsFor(situation: ChannelContext): { channel: Channel; delay: number }[] {
   let shownElsewhere = false;
   return CHANNELS.flatMap((channel) => {
     const delay = channel.joinsAfter({ ...situation, shownElsewhere });

@@ -3,7 +3,7 @@ import type { Caller } from "../../state/caller";
 import type { TypedAnswer } from "../answers";
 import type { Request } from "../requests";
 
-export interface Situation {
+export interface ChannelContext {
   caller: Caller;
   notify: Config["notify"];
   /** The shim's own terminal shows the question. */
@@ -28,7 +28,7 @@ export interface Channel {
   /** It counts as showing the question only once it has reported that. */
   isRemote?: boolean;
   /** After how many milliseconds it joins in. Undefined if it cannot show the question. */
-  joinsAfter(situation: Situation): number | undefined;
+  joinsAfter(situation: ChannelContext): number | undefined;
   /**
    * Shows the request until `signal` aborts. Gives the person's answer, or nothing if they gave none or it comes
    * through the queue. Throws if the question cannot be shown. Absent where another process does the showing.
@@ -36,7 +36,7 @@ export interface Channel {
   show?(
     request: Request,
     signal: AbortSignal,
-    situation: Situation,
+    situation: ChannelContext,
     report: (progress: Progress) => void,
   ): Promise<TypedAnswer | undefined>;
 }

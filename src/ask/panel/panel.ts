@@ -22,11 +22,11 @@ export interface Panel {
   request: Pick<Request, "binary" | "args"> & Shown;
   /** How many more questions wait. */
   others: number;
-  /** Undefined while keys do not count. */
+  /** It is undefined while the panel does not accept keys yet. */
   typed?: string;
   /** What Ctrl-] does. */
   hint?: string;
-  /** Stands under the title. */
+  /** This text is shown under the title. */
   note?: string;
 }
 

@@ -3,9 +3,9 @@ import { parseAnswer, type TypedAnswer } from "../answers";
 import { decode, type Input, PASTE_START } from "./keys";
 import { toBytes } from "./sequences";
 
-/** Nobody reads a question and answers it sooner. */
+/** Nobody can read a question and answer it in less time than this. */
 const REACTION_MS = 350;
-/** Longer than the gaps within a sentence. */
+/** This is longer than the pauses between the keys of a sentence that is being typed. */
 export const PAUSE_MS = 750;
 /** The parts of one sequence come closer together than this; an Escape key and the next key do not. */
 const SEQUENCE_MS = 100;
@@ -131,7 +131,7 @@ function isBareAnswer(line: string): boolean {
 }
 
 /** Hands out what was typed for the agent, less every line that may have been a hasty answer. */
-export function takeEarly(typing: Typing, pasteMarks: boolean): string {
+export function takeTypeAhead(typing: Typing, pasteMarks: boolean): string {
   const lines: Input[][] = [[]];
   for (const input of typing.early.splice(0)) {
     const answers = input.kind === "paste" ? isBareAnswer(input.text) : [CTRL_C, CTRL_D].includes(input.text);

@@ -112,7 +112,7 @@ export async function askTestQuestion({ config }: Settings, caller: Caller): Pro
   const test = { check: "test question" };
   const line = "only a test: whatever you answer, nothing runs";
   const question = ownQuestion(ownCommand(["doctor", "--ask"]), caller, line, crypto.randomUUID());
-  const reply = await ask(question, { caller, config, isMoot: () => false });
+  const reply = await ask(question, { caller, config, isObsolete: () => false });
   withdrawRequests(question.key);
   if (reply.kind !== "answered")
     return { ...test, level: "broken", message: "nobody answered the test question", fix: ADD_A_CHANNEL };

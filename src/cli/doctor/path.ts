@@ -1,4 +1,4 @@
-/** What a PATH makes of the watched tools. */
+/** Checks whether a PATH leads to the shims of the watched tools. */
 
 import { dirname } from "node:path";
 import { isInstalled } from "../../install/shims";

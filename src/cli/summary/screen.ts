@@ -44,7 +44,7 @@ interface Row extends Line {
   kind?: Kind;
   /** The headings that must be shown with it. */
   parents: Row[];
-  /** Within its kind it goes before the others. */
+  /** It is shown before the other rows of its kind. */
   isUrgent?: boolean;
 }
 

@@ -5,7 +5,7 @@ import { runInForeground } from "../../os/spawn";
 import { counted } from "../../os/text";
 import { git as gitTable } from "../../recognise/tools/git";
 import { isPush, type Operation, type Push, type World } from "../../recognise/vocabulary";
-import { gitIn } from "../../remote/git";
+import { gitIn, UNDO_MS } from "../../remote/git";
 import type { PushResult, SentRef } from "../../remote/results";
 import { recordResult } from "../../remote/results";
 import { runPush } from "../../remote/run-push";
@@ -15,11 +15,10 @@ import type { Restoration } from "../../remote/undo/prepare";
 import { forgetResent, rememberUndone } from "../../remote/undone";
 import { gatedExecPath } from "../../shim/exec-path";
 
-/** More do not fit on one command line. */
+/** More refs than this would not fit on one command line. */
 const REFS_PER_PUSH = 2000;
-const LOCAL_MS = 10_000;
 
-export interface Restoring {
+export interface RestoreOptions {
   world: World;
   /** The real git. */
   program: string;
@@ -47,7 +46,7 @@ async function pushBatch(
   restoration: Restoration,
   pushes: readonly Push[],
   refs: readonly SentRef[],
-  { world, program, online }: Restoring,
+  { world, program, online }: RestoreOptions,
 ): Promise<{ hasLanded: boolean; result?: PushResult }> {
   const { cwd, env } = restoration.place;
   const start = async (variables: Record<string, string>): Promise<Ending> => {
@@ -72,7 +71,7 @@ function fromLeasedTips(push: Push, { refs }: Restoration): Push {
 }
 
 /** Puts the refs back. It stops with a fault at the first push that git does not carry out. */
-export async function restore(restorations: readonly Restoration[], restoring: Restoring): Promise<void> {
+export async function restore(restorations: readonly Restoration[], restoring: RestoreOptions): Promise<void> {
   const { world, entry } = restoring;
   const sent: PushResult["sent"] = [];
   const total = restorations.reduce((sum, { refs }) => sum + refs.length, 0);
@@ -90,7 +89,7 @@ export async function restore(restorations: readonly Restoration[], restoring: R
       if (!hasLanded) throw failure(restored, total, result);
     }
     for (const push of pushes) {
-      const git = gitIn(push.git, world, LOCAL_MS);
+      const git = gitIn(push.git, world, UNDO_MS);
       forgetResent(push, git);
       rememberUndone(push, git);
     }

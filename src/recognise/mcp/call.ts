@@ -17,7 +17,7 @@ export const MCP_TOOL = "mcp";
 const LONGEST_NAME = 200;
 
 /** Every way to cut the name into a server's and a tool's: both may hold the character that joins them. */
-export function cutsOf({ name, parts }: McpCall): (readonly [server: string, tool: string])[] {
+export function nameSplitsOf({ name, parts }: McpCall): (readonly [server: string, tool: string])[] {
   const exact = parts ?? /^mcp__(.+?)__(.+)$/s.exec(name)?.slice(1);
   if (exact) return [[exact[0] ?? "", exact[1] ?? ""]];
   const joined = name.replace(/^mcp_/, "").slice(-LONGEST_NAME);
@@ -29,5 +29,5 @@ export function cutsOf({ name, parts }: McpCall): (readonly [server: string, too
 
 /** What the glob of a `watch` entry is matched against, so that one entry holds for every agent. */
 export function namesOf(call: McpCall): string[] {
-  return [call.name, ...cutsOf(call).flatMap(([server, tool]) => [`mcp__${server}__${tool}`, tool])];
+  return [call.name, ...nameSplitsOf(call).flatMap(([server, tool]) => [`mcp__${server}__${tool}`, tool])];
 }

@@ -2,7 +2,7 @@
 import { gh } from "../tools/gh";
 import { git } from "../tools/git";
 import { among } from "../tools/options";
-import { cutsOf, type McpCall } from "./call";
+import { type McpCall, nameSplitsOf } from "./call";
 
 /** Names that servers for files, databases and issue trackers use too. */
 const COMMON = /^(delete_file|create_branch|run_workflow|(create|update)_issue.*|add_issue_comment)$/;
@@ -14,7 +14,7 @@ export function patternOfTool(tool: string): string | undefined {
 /** The tool of GitHub's that a call writes with. A gateway puts a prefix of its own before the name. */
 export function githubTool(call: McpCall): string | undefined {
   const words =
-    cutsOf(call)[0]
+    nameSplitsOf(call)[0]
       ?.join("_")
       .split(/[_.:/-]+/)
       .slice(-8) ?? [];

@@ -4,7 +4,7 @@ import { parseUrl, targetOf, targetOfUrl } from "../databases/connection";
 import { addressOfUrl, localityOf } from "../targets/local";
 import { among } from "../tools/options";
 import type { Target, World } from "../vocabulary";
-import { cutsOf, type McpCall } from "./call";
+import { type McpCall, nameSplitsOf } from "./call";
 
 /** A server as the agent's settings describe it. */
 export interface ConfiguredServer {
@@ -44,8 +44,8 @@ export function identify(
   call: McpCall,
   servers: readonly ConfiguredServer[],
 ): { name: string; tool: string; server?: ConfiguredServer } {
-  const cuts = cutsOf(call);
-  for (const [name, tool] of cuts.toReversed()) {
+  const splits = nameSplitsOf(call);
+  for (const [name, tool] of splits.toReversed()) {
     const server = servers.find((each) =>
       name
         ? simplified(each.name) === simplified(name)
@@ -53,7 +53,7 @@ export function identify(
     );
     if (server) return { name: server.name, tool, server };
   }
-  const [name = "", tool = ""] = cuts[0] ?? [];
+  const [name = "", tool = ""] = splits[0] ?? [];
   return { name, tool };
 }
 

@@ -7,12 +7,11 @@ import type { OperationRecord } from "../../recognise/record";
 import type { World } from "../../recognise/vocabulary";
 import { maskText } from "../../secrets/mask";
 import { repositoryOf } from "../../state/worktrees";
-import { type Git, gitIn, linesOf } from "../git";
+import { type Git, gitIn, linesOf, UNDO_MS } from "../git";
 import { changesOf, placeAt, placeOfRecord, sentBy } from "../logged-push";
 import { locateRepository } from "../repository";
 import { readResult, type SentRef } from "../results";
 
-const LOCAL_MS = 10_000;
 const LIST_IDS = "`tollgate log` lists the pushes, and `tollgate undo <id>` undoes one of them.";
 
 /** What one push changed at one URL. */
@@ -57,7 +56,7 @@ export function remotesOf(git: Git): { name: string; url: string }[] {
 }
 
 function lastPushFrom(cwd: string, world: World): Logged {
-  const git = gitIn(placeAt(cwd), world, LOCAL_MS);
+  const git = gitIn(placeAt(cwd), world, UNDO_MS);
   const [top, repository] = [locateRepository(git)?.top, repositoryOf(cwd)];
   const urls = remotesOf(git).map(({ url }) => maskText(url));
   const isFromHere = ({ directory, cwd: startedIn }: Logged, record: OperationRecord): boolean => {

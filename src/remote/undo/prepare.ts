@@ -29,7 +29,7 @@ export interface Restoration {
   refs: SentRef[];
 }
 
-export interface Preparing {
+export interface PrepareOptions {
   world: World;
   cwd: string;
   online: boolean;
@@ -42,7 +42,7 @@ function namesOf(refs: readonly { ref: string }[]): string {
 }
 
 /** If the repository has been moved or deleted, the one around the working directory stands in for it. */
-function placeFor(record: OperationRecord, { world, cwd }: Preparing): GitContext {
+function placeFor(record: OperationRecord, { world, cwd }: PrepareOptions): GitContext {
   const place = placeOfRecord(record);
   if (place) return place;
   const here = placeAt(cwd);
@@ -80,7 +80,10 @@ function unknownStart(record: OperationRecord): Fault {
 }
 
 /** It throws if a ref cannot be put back exactly. `refs` is empty if all of them are as they were already. */
-export async function prepareRestoration({ record, refs }: LoggedChanges, preparing: Preparing): Promise<Restoration> {
+export async function prepareRestoration(
+  { record, refs }: LoggedChanges,
+  preparing: PrepareOptions,
+): Promise<Restoration> {
   const { world, online, scratch } = preparing;
   if (!refs) throw unknownStart(record);
   const place = placeFor(record, preparing);
