@@ -1,7 +1,8 @@
 /** Gathers the facts about each operation and gives them to the decision. It changes nothing, so `explain` and the hooks use it too. */
 
 import { ACTIONS, actionOf, decide, type Verdict } from "../policy/decide";
-import { type Audience, isPatternOn, patternNamed } from "../policy/patterns";
+import { matchingRules } from "../policy/matching";
+import { type Audience, EVERY_PATTERN, isPatternOn, patternNamed } from "../policy/patterns";
 import { anyCovers, type Candidate, coversCommand } from "../policy/permissions";
 import { protectedRefs } from "../policy/presets";
 import { applyRules } from "../policy/rules";
@@ -56,14 +57,24 @@ export function isWatched(operation: Operation, settings: Settings, audience: Au
   return isPatternOn({ ...pattern, agentOnly: operation.agentOnly ?? pattern.agentOnly }, named, audience);
 }
 
+/** A rule that extends an agent-only pattern to a person's own commands does so only where the rule matches. */
+function isMeantForPerson(operation: Operation, state: GateState): boolean {
+  const isForEveryone = isWatched(operation, { ...state, named: EVERY_PATTERN }, "outside");
+  if (isForEveryone || state.fault) return true;
+  const trusted = state.policy.rules.filter((rule) => rule.trusted);
+  const named = matchingRules(operation, { ...state.policy, insideAgent: false }, trusted);
+  return isWatched(operation, { ...state, named }, "outside");
+}
+
 function watchedOf({ label, operations }: Intent, { loaded, caller, world }: Context): [Operation, GateState][] {
   const states = new Map<string, GateState>();
   return operations.flatMap((operation): [Operation, GateState][] => {
     const { directory } = operation;
     const state = states.getOrInsertComputed(directory, () => gateState(caller, settingsFor(directory, loaded)));
-    if (!isWatched(operation, state, caller.agent === undefined || caller.isUsersHook ? "outside" : "inside"))
-      return [];
+    const isPersons = caller.agent === undefined || caller.isUsersHook;
+    if (!isWatched(operation, state, isPersons ? "outside" : "inside")) return [];
     const judged = withoutSecretWords({ ...operation, target: judgedTarget(operation, state.protected) }, label);
+    if (isPersons && !isMeantForPerson(judged, state)) return [];
     const searched = state.switches.length > 0 ? judged : withOutgoingHarms(judged, world);
     return [[{ ...searched, repository: repositoryOf(directory) }, state]];
   });
