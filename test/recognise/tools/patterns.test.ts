@@ -43,7 +43,7 @@ test("no table lists a pattern twice, and no name has two tables", () => {
 
 test("docs/patterns.md is what scripts/patterns-doc writes", async () => {
   const box = new Sandbox();
-  const { err } = await box.run([process.execPath, join(ROOT, "scripts/patterns-doc"), "patterns.md"]);
+  const { err } = await box.run([process.execPath, join(ROOT, "scripts/patterns-doc.ts"), "patterns.md"]);
   expect(err).toBe("");
   const committed = readFileSync(join(ROOT, "docs/patterns.md"), "utf8");
   expect(committed, "run scripts/patterns-doc").toBe(box.read("work/patterns.md"));
