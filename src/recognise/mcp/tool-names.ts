@@ -1,5 +1,7 @@
 /** What the name of an MCP tool says that it does. The hook loads this for every MCP call, so it needs no library. */
+
 import { wordsOf } from "../../secrets/names";
+import { DELETE_VERBS } from "../tables/verbs";
 import { among } from "../tools/options";
 
 /** `depends` is a name such as `execute_sql` or `manage_issue`, which leaves it to the arguments. */
@@ -9,8 +11,7 @@ const READS = `get list ls read show describe view inspect search find lookup fe
   validate verify analyze analyse compare download browse`;
 /** These are reads too, unless a verb that certainly writes stands before them, as in `update_status`. */
 const READ_NOUNS = "status log logs history info details docs documentation help report stats";
-const DELETES = `delete del destroy remove rm drop purge prune terminate wipe erase truncate reset flush flushall flushdb
-  clear uninstall deregister unregister teardown trash`;
+const DELETES = `${DELETE_VERBS} trash flushall flushdb hdel srem zrem lrem xdel`;
 const WRITES = `create add new put set unset save write update upsert insert append edit patch modify replace rename move
   copy duplicate apply send reply publish unpublish submit cancel void finalize pay approve reject close reopen assign
   unassign enable disable activate deactivate pause resume suspend start stop restart reboot kill scale resize install
@@ -19,12 +20,11 @@ const WRITES = `create add new put set unset save write update upsert insert app
 /** These name things as well as acts, so a word that reads may follow them, as in `merge_request_list`. */
 const WRITES_OR_NOUNS = `post comment deploy merge push commit upload import sync transition trigger refund charge transfer
   purchase buy schedule share forward archive migrate rollback rollout fork link`;
-const DELETES_OF_REDIS = "hdel srem zrem lrem xdel";
 const GENERAL = "execute exec run call invoke manage perform";
 
 function accessOfWord(word: string): Access | undefined {
   if (among(word, READS)) return "read";
-  if (among(word, DELETES) || among(word, DELETES_OF_REDIS)) return "delete";
+  if (among(word, DELETES)) return "delete";
   if (among(word, WRITES) || among(word, WRITES_OR_NOUNS)) return "write";
   return among(word, GENERAL) ? "depends" : undefined;
 }

@@ -10,8 +10,9 @@ const READ_VERBS = "list ls get show describe view inspect search find lookup he
 /** These read too, but they also name groups of commands, so `logs delete` is a deletion. */
 const READ_NOUNS = `status logs log info version versions history events diff tail top watch wait whoami stats explain
   validate lint completion completions docs`;
-const DELETE_VERBS = `delete del destroy remove rm rmdir rb drop purge prune terminate wipe erase truncate reset flush clear
-  uninstall deregister unregister teardown`;
+/** The names of MCP tools use these too. */
+export const DELETE_VERBS = `delete del destroy remove rm rmdir drop purge prune terminate wipe erase truncate reset
+  flush clear uninstall deregister unregister teardown`;
 /** Any unknown verb writes too. These are listed so that an operand after them is not taken for the verb. */
 const WRITE_VERBS = `add create new put post set unset update edit patch modify write apply deploy redeploy publish push
   upload import install upgrade sync copy cp move mv rename run exec execute invoke call send trigger start stop restart
@@ -34,7 +35,7 @@ function accessOf(word: string, reads: Reads): Access | "read, or a group" | und
   // `get-or-create` and `find-and-replace` do more than read.
   if (among(parts[0], READ_VERBS)) return among(parts[1], "and or") ? "write" : "read";
   if (among(word, READ_NOUNS)) return "read, or a group";
-  if (parts.some((part) => among(part, DELETE_VERBS))) return "delete";
+  if (parts.some((part) => among(part, `${DELETE_VERBS} rb`))) return "delete";
   return among(parts[0], WRITE_VERBS) || among(parts.at(-1), WRITE_VERBS) ? "write" : undefined;
 }
 

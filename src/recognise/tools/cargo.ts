@@ -36,7 +36,7 @@ function resolveCommand({ tool, args, cwd, env }: Line, world: World): Resolved 
     const alias = expandAlias(command, configs, env);
     if (alias.length === 0 && command !== "release") return {};
     if (alias.length === 0) {
-      const { cargoRelease } = require("./releases") as typeof import("./releases");
+      const { cargoRelease } = require("./cargo-release") as typeof import("./cargo-release");
       return cargoRelease({ tool, args: line.rest, cwd: directory, env }, world);
     }
     line = nextWord(unread([...alias, ...line.rest]), GLOBAL);

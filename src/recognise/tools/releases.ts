@@ -2,22 +2,16 @@
  * Tools that make a release in several steps, some of which meet no shim. Each is read as the operations that its steps
  * come to, so that the usual rules apply, a person is asked before the first step, and one yes covers them all.
  */
-import { join, resolve } from "node:path";
+
+import { join } from "node:path";
 import type { Code, Syntax, Table } from "../tables/format";
 import { readOptions } from "../tables/line";
-import { packageTarget } from "../targets/package";
 import type { Call, Reading, World } from "../vocabulary";
-import { cratesAt } from "./crates";
-import { among, isOn, last, type Parsed, values } from "./options";
+import { among, isOn, last, type Parsed } from "./options";
 import { nearestPackage, type Package, select, workspaceRoot } from "./packages/workspace";
-import { field, parseJson, readData, readPlainText, release, text } from "./project";
+import { field, parseJson, readData, release, text } from "./project";
+import { setting, settingsIn, withEndings } from "./release-settings";
 import { gitHubRelease, packagesStep, pushStep, releaseOf } from "./release-steps";
-
-/** A tool's settings. `data` is absent where they are a program, of which there is only the `source`. */
-interface Settings {
-  data?: unknown;
-  source: string;
-}
 
 /** As yargs and meow do, a switch takes a `true` or `false` after it. */
 function readLikeYargs({ args }: Call, syntax: Syntax): Parsed {
@@ -26,30 +20,6 @@ function readLikeYargs({ args }: Call, syntax: Syntax): Parsed {
     loose: true,
     unlisted: (_, next) => (among(next, "true false") ? "valued" : undefined),
   });
-}
-
-/** The first of `files` that exists, or else the `key` of package.json. */
-function settingsIn({ directory, manifest }: Package, files: string[], key: string, world: World): Settings {
-  const parsers = { json: parseJson, jsonc: parseJson, json5: parseJson, toml: Bun.TOML.parse };
-  for (const file of files) {
-    const path = resolve(directory, file);
-    const source = readPlainText(path, world);
-    if (source === undefined) continue;
-    const parse = (field(parsers, file.replace(/^.*\./s, "")) ?? Bun.YAML.parse) as (text: string) => unknown;
-    return { source, data: /\.[cm]?[jt]s$/.test(file) ? undefined : readData(path, parse, world) };
-  }
-  const data = field(manifest, key);
-  return { data, source: JSON.stringify(data ?? {}) };
-}
-
-function withEndings(name: string, endings: string): string[] {
-  return endings.split(" ").map((ending) => `${name}.${ending}`);
-}
-
-/** An option, or else the setting at a dotted `path`. */
-function setting(line: Parsed, option: string, data: unknown, path = option): string | undefined {
-  const value = last(line, option) ?? path.split(".").reduce(field, data);
-  return typeof value === "string" || typeof value === "boolean" ? String(value) : undefined;
 }
 
 function isPublic({ manifest }: Package): boolean {
@@ -217,40 +187,6 @@ function ghPages(call: Call, world: World): Reading {
     steps,
     call,
   );
-}
-
-/** `call` has the arguments after `cargo release`. It publishes through $CARGO, which is no shim. */
-export function cargoRelease(call: Call, world: World): Reading {
-  const line = readOptions(call.args, {
-    loose: true,
-    valued: `--manifest-path -p --package --exclude -m --metadata -c --config -Z --registry --features --target
-      --push-remote --tag-name --tag-prefix --prev-tag-name --allow-branch --dependent-version --certs-source`,
-  });
-  const step = line.words.find((word) =>
-    among(word, "changes version replace hook commit publish owner tag push config"),
-  );
-  if (!isOn(line, "x execute") || isOn(line, "h help")) return {};
-  const directory = resolve(call.cwd, last(line, "manifest-path") ?? "Cargo.toml", "..");
-  const crates = cratesAt(directory, values(line, "p package"), isOn(line, "workspace all"), world);
-  const every = cratesAt(directory, [], true, world);
-  // Each crate of a workspace may have settings of its own.
-  const isPlain = every.length <= 1 && !last(line, "c config isolated");
-  const manifest = readData(join(directory, "Cargo.toml"), Bun.TOML.parse, world);
-  const sources = [
-    ["package", "metadata", "release"].reduce(field, manifest),
-    readData(join(directory, "release.toml"), Bun.TOML.parse, world),
-  ];
-  const value = (name: string): string | undefined =>
-    last(line, name) ?? sources.map((data) => (isPlain ? setting(line, name, data) : undefined)).find(Boolean);
-  const does = (name: string): boolean => (step ?? name) === name && value(name) !== "false";
-  const subject = (crates.length > 0 ? crates : every).map(({ name }) => name).join(", ") || undefined;
-  const registry = value("registry") ?? call.env.CARGO_REGISTRY_DEFAULT ?? "crates-io";
-  const target = packageTarget(registry, subject?.includes(",") ? undefined : subject);
-  const steps = [
-    ...(does("publish") ? [{ pattern: "cargo-publish", directory, subject, target }] : []),
-    ...(does("push") ? pushStep({ remote: value("push-remote") ?? "origin" }, { ...call, cwd: directory }, world) : []),
-  ];
-  return releaseOf(step ? `runs its ${step} step` : "makes the next version", steps, { tool: "cargo release" });
 }
 
 const READERS: Readonly<Record<string, Code<Reading>>> = {
