@@ -25,6 +25,7 @@ import { isVariableName, variablesMentionedIn, withVariableNames } from "./as-wr
 import { askInHook, canBeAskedInHook, type Unshimmed } from "./ask-in-hook";
 import { askAboutLine } from "./dialog";
 import { environmentsOf } from "./environments";
+import { isForPeople } from "./for-people";
 import { contextOf, type HookCall, type HookContext, watchedBy } from "./hook-call";
 
 /** A line, as it reads in one of the environments that the agent's shell may have. */
@@ -41,24 +42,6 @@ interface Line {
 /** `allowed-once` is not among them, because an approval has to be used up. */
 const SIMPLY_ALLOWED: readonly Verdict[] = ["pass", "allowed-off", "allowed-paused", "allowed-session", "allowed-rule"];
 
-/** tollgate's commands that only a person may run. Where an option is named, that holds only with the option. */
-const FOR_PEOPLE: readonly (readonly [command: string, option?: string])[] = [
-  ["allow"],
-  ["approve"],
-  ["clear-logs"],
-  ["install", "--preset"],
-  ["off"],
-  ["pause"],
-  ["phone"],
-  ["popup"],
-  ["rules", "--remove"],
-  ["setup"],
-  ["trust"],
-  ["uninstall"],
-  ["untrust"],
-  ["watch"],
-];
-
 /** On a busy machine the time may run out for an ordinary line, so this many commands are still judged. */
 const COMMANDS_AFTER_DEADLINE = 1000;
 
@@ -70,12 +53,6 @@ const NOT_LOGGED = "the refusal is missing from the log";
 
 function explained(call: Call, refusal: Omit<Refusal, "code">): string {
   return refusalText({ label: call, operations: [] }, refusal);
-}
-
-function isForPeople({ tool, args }: Call): boolean {
-  if (!tool.startsWith("tollgate") || args.some((arg) => ["--help", "-h", "--dry-run"].includes(arg))) return false;
-  const name = args.find((arg) => !arg.startsWith("-"));
-  return FOR_PEOPLE.some(([command, option = ""]) => command === name && args.some((arg) => arg.startsWith(option)));
 }
 
 function refuseCommandForPeople(call: Call, context: HookContext): string {

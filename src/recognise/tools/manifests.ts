@@ -74,9 +74,7 @@ function shown(path: string, { cwd }: Search): string {
 
 /** Undefined if the file does not exist, which kubectl reports by itself. */
 function contentOf(path: string, search: Search): string | undefined {
-  // Reading a pipe here would take its bytes away from kubectl.
-  const isPipe = /^\/(dev\/(?!shm\/)|proc\/)/.test(path);
-  const read = isPipe ? undefined : attempt(() => ({ content: search.world.readFile(path) }));
+  const read = attempt(() => ({ content: search.world.readFile(path) }));
   if (!read) search.gaps.push(`${shown(path, search)} cannot be read beforehand`);
   if (read?.content === undefined) return read ? undefined : "";
   search.characters += read.content.length;
