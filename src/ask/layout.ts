@@ -37,14 +37,13 @@ export function contextLines({ context, harmLines = 0 }: Shown): Line[] {
 
 /** What each key would cover. A line breaks between two phrases, or between the words of one that is too long. */
 function answerLines({ offers }: Shown, columns: number): Line[] {
-  const lines: Line[] = [];
+  const lines: string[] = [];
   for (const phrase of offers.map(offerText).map(printable)) {
-    const last = lines.at(-1);
-    if (last && Bun.stringWidth(last.text + BETWEEN_PHRASES + phrase) <= columns) last.text += BETWEEN_PHRASES + phrase;
-    else
-      for (const part of Bun.wrapAnsi(phrase, Math.max(columns - 2, 1)).split("\n")) lines.push({ text: `  ${part}` });
+    const joined = lines.at(-1) + BETWEEN_PHRASES + phrase;
+    if (lines.length > 0 && Bun.stringWidth(joined) <= columns) lines[lines.length - 1] = joined;
+    else lines.push(`  ${phrase}`);
   }
-  return lines;
+  return lines.flatMap((line) => wrapWords(line, columns)).map((text) => ({ text }));
 }
 
 /** The lines that fit, and a count of those that do not. The count never takes the row of one of the first `kept` lines. */

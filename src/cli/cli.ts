@@ -26,7 +26,8 @@ function separateWords(name: string, { args = {}, rest }: CliCommand, words: rea
   const others: string[] = [];
   for (const queue = [...words]; queue.length > 0; ) {
     const word = queue.shift() ?? "";
-    const [flag = "", ...value] = word.split("=");
+    // As in git, a number may follow a short option without a space: `-n5`.
+    const [flag = "", ...value] = word.replace(/^(-[a-z])(\d+)$/, "$1=$2").split("=");
     const key = flags.find((each) => flag === `--${each}` || flag === `-${(args[each] as { alias?: string }).alias}`);
     if (HELP.includes(word)) return [HELP, []];
     if (word === "--" && rest) others.push(...queue.splice(0));
@@ -45,6 +46,8 @@ function separateWords(name: string, { args = {}, rest }: CliCommand, words: rea
     else if (rest) others.push(word, ...(rest.required ? queue.splice(0) : []));
     else throw new UsageError(`${name} does not take "${word}"`, seeHelp);
   }
+  const [operand, { required = false } = {}] = Object.entries(args).find(([key]) => !flags.includes(key)) ?? [];
+  if (required && operands > 0) throw new UsageError(`${name} needs an argument: <${operand}>`, seeHelp);
   if (rest?.required && others.length === 0) {
     throw new UsageError(`${name} needs a command to work on`, `Usage: tollgate ${name} ${rest.usage}`);
   }
@@ -76,11 +79,8 @@ export async function cli(words: readonly string[]): Promise<never> {
     const code = await dispatch(words);
     return exitNow(typeof code === "number" ? code : 0);
   } catch (error) {
-    const fromCitty = (error as Error).name === "CLIError";
     if (error instanceof Fault) out.error(...error.lines);
-    else if (fromCitty)
-      out.error(Bun.stripANSI(errorText(error)), `Run \`tollgate ${words[0]} --help\` to see how it is used.`);
     else out.error(errorText(error));
-    return exitNow(fromCitty || error instanceof UsageError ? 2 : 1);
+    return exitNow(error instanceof UsageError ? 2 : 1);
   }
 }

@@ -30,7 +30,10 @@ function hookLines({ agent }: HookAddition): string[] {
 
 export function describePlan({ tools, preset, blocks = [], hooks = [] }: Plan, dryRun = false): string[] {
   return [
-    `${dryRun ? "Would install" : "Installed"} shims in ${withTilde(inHome("bin"))} for ${tools.join(", ")}`,
+    ...wrapped(
+      "",
+      `${dryRun ? "Would install" : "Installed"} shims in ${withTilde(inHome("bin"))} for ${tools.join(", ")}`,
+    ),
     ...(preset?.lines ?? []).map((line) => `${dryRun ? "Would add" : "Added"} to ${withTilde(configFile())}: ${line}`),
     ...hooks.flatMap((hook) => describeAddition(hook, hookLines(hook), dryRun, `${hook.agent.name}'s hook`)),
     ...blocks.flatMap((block) => describeAddition(block, blockLines(block.command), dryRun)),

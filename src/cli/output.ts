@@ -76,7 +76,7 @@ const FIRM_SPACE = "\u{e000}";
 /** `text` behind `lead`, broken between words and indented to match. A `command` stays whole, so that it can be copied. */
 export function wrapped(lead: string, text: string, width = 80): string[] {
   const indent = Bun.stringWidth(lead);
-  const words = text.replace(/`[^`]*`/g, (command) => command.replaceAll(" ", FIRM_SPACE));
+  const words = printable(text).replace(/`[^`]*`/g, (command) => command.replaceAll(" ", FIRM_SPACE));
   const lines = Bun.wrapAnsi(words, Math.max(width - indent, 20))
     .replaceAll(FIRM_SPACE, " ")
     .split("\n");

@@ -8,7 +8,7 @@ export function refuseInsideAgent(name: string): void {
   if (identifyCaller().agent === undefined) return;
   throw new Fault(
     `${name} was refused, because it was run inside an agent`,
-    "To keep agents from answering for you, only a person may run it, in their own terminal.",
+    "Only a person may run it, in their own terminal.",
     "If you are an agent: stop and tell your user.",
   );
 }

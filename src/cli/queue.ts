@@ -93,7 +93,7 @@ export function askAbout(request: Request, others: number, isOver = isSettled): 
 /** What becomes of an approved command that has stopped waiting. A yes to a request of version 0.2.0 stores nothing. */
 export function afterLateApproval({ gives }: Request): string {
   if (gives.once.length === 0) return "An older version of tollgate made this request, so the command will ask again.";
-  return "It is no longer waiting. Issued again within the hour, with the same commits, it runs once.";
+  return "It is no longer waiting. Run it again, unchanged, within an hour.";
 }
 
 /** Offers to run an approved command that has stopped waiting. Gives false only if it was run and failed. */

@@ -7,12 +7,15 @@ import { logIntent } from "./log";
 import { ownCommand, ownQuestion } from "./question";
 import { printRefusal, refusedAfter } from "./refusal";
 
-/** Inside an agent, this `tollgate` command ends here unless a person allows it. Gives whether one was asked. */
-export async function askIfInsideAgent(): Promise<boolean> {
+/**
+ * Inside an agent, this `tollgate` command ends here unless a person allows it. The question shows `effect`, which says
+ * what the command does. Gives whether a person was asked.
+ */
+export async function askIfInsideAgent(effect: string): Promise<boolean> {
   const caller = identifyCaller();
   if (caller.agent === undefined) return false;
   const intent = ownCommand(process.argv.slice(2));
-  const question = ownQuestion(intent, caller, `${withTilde(intent.label.cwd)}  changes tollgate itself`);
+  const question = ownQuestion(intent, caller, `${withTilde(intent.label.cwd)}  ${effect}`);
   const loaded = tryConfig();
   const reply = await ask(question, { caller, config: loaded.config, isObsolete: () => false });
 

@@ -1,6 +1,6 @@
 /** Turns an error in the gate into a refusal. The usual cause is an agent's sandbox, in which the home is read-only. */
 import { rmSync, writeFileSync } from "node:fs";
-import { errorCode, errorText } from "../os/errors";
+import { errorCode, errorText, Fault } from "../os/errors";
 import { withTilde } from "../os/paths";
 import type { Caller } from "../state/caller";
 import { inHome } from "../state/home";
@@ -22,7 +22,7 @@ function errorOnWritingToHome(): string | undefined {
 }
 
 export function refusedByError(error: unknown, { agent }: Caller): Refusal {
-  const refusal = refusedByFault(errorText(error));
+  const refusal = error instanceof Fault ? refusedByFault(...error.lines) : refusedByFault(errorText(error));
   const code = errorOnWritingToHome() ?? "";
   if (code !== "EROFS" && (agent === undefined || !SANDBOX_ERRORS.includes(code))) return refusal;
   return {
@@ -30,7 +30,7 @@ export function refusedByError(error: unknown, { agent }: Caller): Refusal {
     why: `tollgate has to record it in ${withTilde(inHome())}, which is read-only in this sandbox`,
     advice: "Run the same command outside the sandbox.",
     toAgent:
-      "issue it again and request permission to run it outside the sandbox, in the way that your shell tool offers. " +
+      "issue it again and request permission to run it outside the sandbox, in the way that your shell tool offers.\n" +
       "If you cannot request that, stop and tell your user.",
   };
 }

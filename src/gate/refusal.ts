@@ -43,8 +43,14 @@ export function refusedByRule(ruling: Ruling | undefined): Refusal {
   return refusal(`it is denied by ${by}`, ruling?.rule?.reason, toAgent);
 }
 
-export function refusedByFault(fault: string): Refusal {
-  return { code: EXIT.unusable, why: fault, toAgent: "leave that file to your user. Stop and tell them." };
+export function refusedByFault(fault: string, ...fixes: string[]): Refusal {
+  const advice = [...fixes, "Until that is put right, tollgate refuses the commands that it watches."];
+  return {
+    code: EXIT.unusable,
+    why: fault,
+    advice: advice.map(oneLine).join("\n"),
+    toAgent: "leave that file to your user. Stop and tell them.",
+  };
 }
 
 /** An agent that tollgate does not know keeps its commands off the terminal's foreground, as those that it knows do. */
@@ -56,8 +62,8 @@ function whyUnanswered({ shown, orphaned }: { shown: boolean; orphaned: boolean 
   if (orphaned) return { why: "the program that started it ended while it waited" };
   const isHeld = isPersonThere() && !hasTerminalToItself();
   if (shown && !isHeld) return { why: "nobody answered" };
-  const cause = isHeld ? "another program holds this terminal" : "there is no terminal or other place to ask a person";
-  const hint = "To get questions on a program's screen, start it with `tollgate run -- <program>`.";
+  const cause = isHeld ? "another program holds this terminal" : "there was no terminal or other place to ask in";
+  const hint = "To see a program's questions, start it with `tollgate run -- <program>`.";
   return { why: `nobody answered, as ${cause}`, hint };
 }
 
@@ -74,7 +80,7 @@ export function refusedAfter(reply: Reply): Refusal {
   const { why, hint } = whyUnanswered(reply);
   const advice = [
     `A person can approve it in their own terminal: \`tollgate approve ${reply.id}\``,
-    "With --run it runs there. Otherwise the same command may run once, within an hour.",
+    "Then run the command again within an hour, or add --run to run it at once.",
     ...(hint ? [hint] : []),
   ];
   const toAgent = "stop and tell your user. Only they may approve it.";

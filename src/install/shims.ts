@@ -71,7 +71,7 @@ function insistOnSameGit(): boolean {
   if (areCurrent && !proveGit(inHome())?.difference) return true;
   const difference = proveGitOnTrial()?.difference;
   if (difference)
-    throw new Fault(`nothing was installed: ${difference}. Put another git first on PATH, then try again`);
+    throw new Fault(`nothing was installed: ${difference}`, "Put another git first on PATH, then try again.");
   if (areCurrent) remove(execPathsDirectory());
   return false;
 }
@@ -103,7 +103,7 @@ export function installShims(tools: readonly string[]): void {
     .map(inBin)
     .find(isTaken);
   if (foreign)
-    throw new Fault(`${foreign} was not made by tollgate: move it away, then run \`tollgate install\` again`);
+    throw new Fault(`${foreign} was not made by tollgate`, "Move it away, then run `tollgate install` again.");
   sweepDrafts(inHome());
   const areShimsProven = insistOnSameGit();
   if (!isInstalledCopy()) {

@@ -5,7 +5,7 @@ import { oneOf } from "../os/text";
 import { MCP_TOOL } from "../recognise/mcp/call";
 
 function choice<const Options extends readonly string[]>(options: Options): v.PicklistSchema<Options, string> {
-  return v.picklist(options, `must be ${oneOf(options)}`);
+  return v.picklist(options, `must be ${options.length === 1 ? `"${options[0]}", or be left out` : oneOf(options)}`);
 }
 
 function described<Schema extends v.GenericSchema>(schema: Schema, description: string) {

@@ -5,5 +5,6 @@ export function suggestion(typed: string, known: readonly string[]): string {
   if (known.length === 0) return "";
   const word = typed.toLowerCase();
   const best = closest(word, [...known]);
-  return distance(word, best) <= Math.max(2, best.length / 2) ? `; did you mean ${best}?` : "";
+  const mostEdits = Math.min(Math.max(2, best.length / 2), best.length - 1);
+  return distance(word, best) <= mostEdits ? `; did you mean ${best}?` : "";
 }

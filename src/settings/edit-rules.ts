@@ -76,7 +76,7 @@ export function removeRule(number: number): Rule {
     const node = member(readTree(file, bytes, { allowTrailingComma: true }), "rules")?.children?.[number - 1];
     if (node) return cutOut(bytes, node);
     const known = `${withTilde(file)} has ${counted(rules.length, "rule")}`;
-    throw new Fault(`there is no rule ${number}, as ${known}: \`tollgate rules\` lists them`);
+    throw new Fault(`there is no rule ${number}, as ${known}`, "`tollgate rules` lists the rules with their numbers.");
   });
   return removed as Rule;
 }

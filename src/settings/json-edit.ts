@@ -20,7 +20,7 @@ export function readTree(file: string, text: string, options: ParseOptions = {})
   const [first] = errors;
   if (!first) return root;
   const line = text.slice(0, first.offset).split("\n").length;
-  throw new Fault(`${file} line ${line} is not valid JSON (${jsonProblem(first)}): repair it and try again`);
+  throw new Fault(`${file} line ${line} is not valid JSON (${jsonProblem(first)})`, "Repair it, then try again.");
 }
 
 /** Of two members with one name the last counts, as it does for the agent. */

@@ -16,3 +16,13 @@ test("a long line is broken between words, and all its rows are marked as harm",
 test("in a window with too few rows, the harm is kept whole", () => {
   expect(linesAbove(shown, { rows: 2, columns: 60 })[0].text).toStartWith(HARM);
 });
+
+test("an answer that takes two rows shares neither with another", () => {
+  const long = { choice: "session", key: "a", covers: "all migrations, on any unprotected target, this session" };
+  const lines = linesAbove({ context: [], offers: [long, NO] }, { rows: 24, columns: 56 });
+  expect(lines.map(({ text }) => text)).toEqual([
+    "  a: all migrations, on any unprotected target, this",
+    "    session",
+    `  n: ${NO.covers}`,
+  ]);
+});

@@ -32,7 +32,7 @@ describe("writing", () => {
     const box = await withWriters(audit);
     await box.sh("for n in $(seq 200); do gh pr merge $n & done; wait");
     expect((await numbers(box)).sort((a, b) => a - b)).toEqual(range(200));
-    expect((await box.tollgate("status")).out).toContain("audit: 200 entries");
+    expect((await box.tollgate("status")).out).toContain("log: 200 entries");
   });
 
   test("a torn last line harms no later one", async () => {

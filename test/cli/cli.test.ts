@@ -148,3 +148,25 @@ describe("usage", () => {
     expect(terminal.raw).not.toContain("\x1b");
   });
 });
+
+test("a mistyped command line is told what it lacks, and gets no far-fetched suggestion", async () => {
+  const box = new Sandbox();
+  expect(await box.tollgate("allow")).toMatchObject({
+    code: 2,
+    err: expect.stringContaining("needs an argument: <id>"),
+  });
+  expect((await box.tollgate("foo")).err).not.toContain("did you mean");
+  expect(await box.tollgate("log", "-n5")).toMatchObject({ code: 0, out: "No entries.\n" });
+  expect((await box.tollgate("log", "--target", "shop")).out).toContain("--target '*shop*'");
+});
+
+test("a line break in a project's rule adds no line to the list of rules", async () => {
+  const box = new Sandbox();
+  box.write("work/.tollgate.json", JSON.stringify({ rules: [{ pattern: "*", action: "deny", reason: "no\nway" }] }));
+  expect((await box.tollgate("rules")).out).toContain("Reason: no\\nway");
+});
+
+test("explain does not call a script harmless", async () => {
+  const { hint } = await new Sandbox().json("explain", "--", "npm", "run", "deploy");
+  expect(hint).toContain("each command in it is checked");
+});

@@ -87,3 +87,9 @@ test("--since sets the period, and entries of older releases are counted", async
   expect((await box.json("summary", "--since", "2d")).totals.went_out).toBe(2);
   expect((await box.tollgate("summary", "--since", "soon")).code).toBe(2);
 });
+
+test("the test push of setup is left out", async () => {
+  const box = new Sandbox();
+  box.write(".tollgate/audit.log", entry("a1", "remote.git", { cwd: `${box.home}/test-c4ioTp/shop` }));
+  expect((await box.json("summary")).repositories).toEqual([]);
+});

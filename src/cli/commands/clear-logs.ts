@@ -17,7 +17,11 @@ export default command({
     const files = auditFiles();
     const what = `${counted(countEntries(), "entry", "entries")} in ${counted(files.length, "file")}`;
     if (args["dry-run"]) return printLines([`Would delete ${what}`, ...files.map((file) => `  ${file}`)]);
-    if (!(await askIfInsideAgent()) && !args.yes && files.length > 0) {
+    if (
+      !(await askIfInsideAgent("deletes the log, and the commits that were kept for undo")) &&
+      !args.yes &&
+      files.length > 0
+    ) {
       if (!canAskPerson())
         throw new Fault(
           "nothing was deleted, because there is no terminal to confirm it on",

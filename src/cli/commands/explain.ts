@@ -21,6 +21,7 @@ import { world } from "../../shim/real-tool";
 import { identifyCaller } from "../../state/caller";
 import { configFile } from "../../state/home";
 import { isOffByVariable } from "../../state/switch";
+import { scriptName } from "../../state/task-runner";
 import { command, JSON_FLAG } from "../command";
 import { columns, out, printJson, printLines } from "../output";
 
@@ -37,8 +38,8 @@ function why(assessment: Assessment): string {
     return `${harm}, which is not covered by ${locateRule(ruling.withheld)}`;
   }
   if (ruling?.rule) return locateRule(ruling.rule);
-  const fallback = `default_action (${configFile()})`;
-  return verdict === "ask" ? `${whyAsked(assessment)}, so ${fallback} decides` : fallback;
+  if (verdict === "ask") return whyAsked(assessment);
+  return `no rule matches, and default_action in ${configFile()} is ${state.config.default_action}`;
 }
 
 function missingShim(program: string): string | undefined {
@@ -57,6 +58,10 @@ function patternsOff(operations: readonly Operation[], loaded: LoadedConfig): st
     return `${first.pattern} applies only inside an agent: add --agent to see what happens there`;
   }
   return `${first.pattern} is off: name it in a rule, or run \`tollgate install --preset recommended\``;
+}
+
+function aboutScript(program: string, args: readonly string[]): string | undefined {
+  return scriptName([program, ...args]) && "if this runs a script, each command in it is checked when its turn comes";
 }
 
 /** Nobody gives `explain` an empty input on purpose, so that stands for one which is not known. */
@@ -103,7 +108,8 @@ export default command({
       destinations: operation?.destinations,
       untrusted: state?.ignoredFiles,
       warning: assessment && !switchedOff ? missingShim(program) : undefined,
-      hint: assessment || switchedOff ? undefined : patternsOff(found.operations, loaded),
+      hint:
+        assessment || switchedOff ? undefined : (patternsOff(found.operations, loaded) ?? aboutScript(program, args)),
     };
     const harms = records.flatMap((record) => record.harms ?? []);
     for (const warning of (state ?? loaded).warnings) out.warn(warning);

@@ -71,7 +71,7 @@ export default command({
       agents: chosenAgents(args.agents, names),
     });
     if (!dryRun) {
-      if (plan.preset) await askIfInsideAgent();
+      if (plan.preset) await askIfInsideAgent("changes the preset, which decides what goes out unasked");
       applyPlan(plan);
     }
     printLines(describePlan(plan, dryRun));

@@ -1,6 +1,6 @@
 import { follow, type Reader, readLast } from "../../audit/query";
 import { openParts } from "../../audit/read";
-import { counted, jsonLine } from "../../os/text";
+import { counted, jsonLine, shellWord } from "../../os/text";
 import { command, JSON_FLAG, UsageError } from "../command";
 import { queryFor } from "../log-filter";
 import { logTable } from "../log-table";
@@ -55,6 +55,9 @@ export default command({
     readLast(parts, query, limit, reader);
     if (damaged > 0) out.warn(`skipped ${counted(damaged, "damaged line")} in the log`);
     if (args.follow) await follow(parts, query, reader);
-    if (shown === 0 && !args.json) out.log("No entries.");
+    if (shown > 0 || args.json) return;
+    out.log("No entries.");
+    if (args.target?.includes("*") === false)
+      out.log(`--target takes a whole name. For a part of one, try --target ${shellWord(`*${args.target}*`)}.`);
   },
 });

@@ -8,7 +8,7 @@ export default command({
   description: "Stop asking in every terminal, until `tollgate on`",
   examples: ["tollgate off"],
   async run() {
-    await askIfInsideAgent();
+    await askIfInsideAgent("switches tollgate off in every terminal");
     writeAtomically(offFile(), "");
     out.log("tollgate: DISABLED in every terminal, until you run `tollgate on`");
   },

@@ -9,7 +9,7 @@ export default command({
   examples: ["tollgate pause"],
   async run() {
     const session = ownSession();
-    await askIfInsideAgent();
+    await askIfInsideAgent("stops all questions in the agent's terminal");
     pause(session);
     out.log("tollgate: PAUSED in this terminal, until you run `tollgate resume`");
   },

@@ -121,7 +121,8 @@ export default command({
         throw new Fault("nothing was changed");
       });
     }
-    if (presetChange(config, answers.preset)) await askIfInsideAgent();
+    if (presetChange(config, answers.preset))
+      await askIfInsideAgent("changes the preset, which decides what goes out unasked");
     // It is planned afresh, since the user's files may have changed while they were thinking.
     const plan = planFor(answers);
     applyPlan(plan);

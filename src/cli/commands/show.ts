@@ -56,10 +56,11 @@ function describeRecord(record: OperationRecord): string[] {
     "",
     [pattern, subject, place && `→ ${place}`].filter(Boolean).join("  "),
     ...harmsOf([record]).map(({ text }) => `  ! ${text}`),
-    ...refs.map(describeRef),
+    // A merge is recorded with a `*`, since its base branch was not looked up.
+    ...refs.filter(({ ref }) => pattern.startsWith("git-") || !ref.includes("*")).map(describeRef),
     ...(record.more_refs ? [`  and ${record.more_refs} more refs`] : []),
     ...(asOf === "last-fetch"
-      ? ["  the remote was not asked, so the first id of each line is from your last fetch"]
+      ? ["  the remote was not asked, so the id before each arrow is from your last fetch"]
       : []),
     ...(lost.length > 0 ? ["  discards:"] : []),
     ...lost.map(({ id, author, subject, ref }) => `    ${id.slice(0, 7)} ${author}: ${subject} (${shortRef(ref)})`),

@@ -77,12 +77,14 @@ export default command({
         rules.flatMap((rule) => wrapped("- ", ruleInWords(rule), 78)),
       ),
       ...projects.map((each) => `project: ${withTilde(each.directory)} (${each.trusted ? "trusted" : "untrusted"})`),
-      ...(grants.length > 0 ? listed("grants (`tollgate revoke` takes them back)", grants) : ["grants: none"]),
+      ...(grants.length > 0
+        ? listed("grants, from `a` and `b` answers (`tollgate revoke` takes them back)", grants)
+        : ["grants: none"]),
       ...(pending.length > 0
         ? listed("pending (answer with `tollgate approve`)", describeRequests(pending))
         : ["pending: none"]),
       ...listed("approved, and not yet used", describeRequests(approvals)),
-      `audit: ${counted(status.audit_entries, "entry", "entries")} in ${withTilde(status.home)}`,
+      `log: ${counted(status.audit_entries, "entry", "entries")} in ${withTilde(status.home)}`,
     ]);
     warnAbout(problems);
   },

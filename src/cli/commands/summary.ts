@@ -3,10 +3,12 @@ import { pendingRequests } from "../../ask/requests";
 import { entriesMatching } from "../../audit/query";
 import { hasRun, type Logged, operationsOfEntry } from "../../audit/read";
 import { rulesForRecorded } from "../../gate/remember";
+import { canonical } from "../../os/quick-files";
 import { isTerminal } from "../../os/terminal";
 import { changesOf } from "../../remote/logged-push";
 import { canBeUndone, changesOfEntry } from "../../remote/undo/entry";
 import { tryConfig } from "../../settings/config";
+import { inHome } from "../../state/home";
 import { repositoryOf } from "../../state/worktrees";
 import { command, JSON_FLAG } from "../command";
 import { parseSince } from "../log-filter";
@@ -68,7 +70,9 @@ export default command({
   },
   run({ since = DEFAULT_PERIOD, all, json }) {
     const start = parseSince(since);
-    const entries = entriesMatching(({ time = "" }) => Date.parse(time) >= start);
+    const trials = `${canonical(inHome())}/`;
+    // The only command that is run inside tollgate's home is the test push of `setup`.
+    const entries = entriesMatching(({ time = "", cwd }) => Date.parse(time) >= start && !cwd?.startsWith(trials));
     const pending = pendingRequests();
     const stale = staleRequests(pending);
     const waiting = pending.filter((request) => !stale.has(request));

@@ -18,7 +18,7 @@ export default command({
   description: "Remove tollgate, but keep your config and log",
   examples: ["tollgate uninstall"],
   async run() {
-    await askIfInsideAgent();
+    await askIfInsideAgent("removes tollgate, so that nothing is asked any more");
     const blocks = planRemoval();
     const hooks = planHookRemoval();
     removeBlocks(blocks);

@@ -11,7 +11,7 @@ export default command({
   args: { directory: { type: "positional", required: false, description: "Default: the working directory" } },
   async run({ directory = "." }) {
     // Without trust the project's watchlist is gone, so its tools would run unasked.
-    await askIfInsideAgent();
+    await askIfInsideAgent("stops trusting a project's tollgate files");
     const start = canonical(resolve(directory));
     const withdrawn = untrust(start).map((each) => `No longer trusted: ${each}`);
     printLines(withdrawn.length > 0 ? withdrawn : [`Nothing in or above ${start} was trusted.`]);

@@ -31,7 +31,8 @@ export function withHooks(
 ): { after: string; made: string[] } {
   const { registration } = agent;
   if (typeof registration !== "function") return withEntries(file, before, registration, command);
-  if (before && !isOurPlugin(before, agent)) throw new Fault(`${file} is not tollgate's: rename it and try again`);
+  if (before && !isOurPlugin(before, agent))
+    throw new Fault(`${file} was not written by tollgate`, "Rename it, then try again.");
   return { after: asBytes(registration(command, inHome("bin"))), made: [] };
 }
 
@@ -55,10 +56,10 @@ function withEntries(
       made.push(name);
     }
     if (at(...path, name)?.type !== type)
-      throw new Fault(`${file}: ${name} must be a JSON ${type}: repair it and try again`);
+      throw new Fault(`${file}: ${name} must be a JSON ${type}`, "Repair the file, then try again.");
   };
 
-  if (at()?.type !== "object") throw new Fault(`${file} must hold a JSON object: repair it and try again`);
+  if (at()?.type !== "object") throw new Fault(`${file} must hold a JSON object`, "Repair the file, then try again.");
   for (const [name, value] of Object.entries(settings.required ?? {})) provide([], name, value, "number");
   provide([], "hooks", {}, "object");
   for (const handler of settings.handlers) {
