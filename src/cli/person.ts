@@ -7,8 +7,8 @@ import { identifyCaller } from "../state/caller";
 export function refuseInsideAgent(name: string): void {
   if (identifyCaller().agent === undefined) return;
   throw new Fault(
-    `${name} was refused, because it was run inside an agent`,
-    "Only a person may run it, in their own terminal.",
+    `${name} was not run, because only a person may run it`,
+    "This is an agent's shell. Run it in a terminal of your own.",
     "If you are an agent: stop and tell your user.",
   );
 }

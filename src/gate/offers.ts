@@ -9,7 +9,7 @@ import { allowingRule, rulesToRemember } from "../policy/remember";
 import { isRepositoryPattern } from "../policy/targets";
 import { commandsOf } from "../policy/wording";
 import { shortName } from "../recognise/tools/git/refs";
-import type { Operation } from "../recognise/vocabulary";
+import { isPush, type Operation } from "../recognise/vocabulary";
 import { maskText } from "../secrets/mask";
 import type { Caller } from "../state/caller";
 import type { Scope } from "../state/permissions";
@@ -44,6 +44,9 @@ function forAll<T>(asked: readonly Judged[], item: (judged: Judged) => T | undef
 }
 
 function givesFor({ all }: Assessment, asked: readonly Judged[], { session }: Caller, script?: RunningScript): Gives {
+  const once = all.map(exactScope);
+  // A remembered yes would allow other force pushes, and the next undo would still be asked about.
+  if (asked.some(({ operation }) => isPush(operation) && operation.isUndo)) return { once };
   const rules = forAll(asked, ({ operation, state }) => {
     const remembered = rulesToRemember(operation, state.policy, state.config.watch);
     return "rules" in remembered ? remembered.rules : undefined;
@@ -51,7 +54,7 @@ function givesFor({ all }: Assessment, asked: readonly Judged[], { session }: Ca
   // An `a` would be pointless for an operation that a `prompt` rule asks about every time.
   const anywhere = asked.filter(({ ruling }) => !ruling?.insists).map(anywhereScope);
   return {
-    once: all.map(exactScope),
+    once,
     rest: script && { pid: script.pid, started: script.started, scopes: [restScope(all)] },
     here: session && forAll(asked, ({ operation }) => placeScope(operation)),
     session: session && anywhere.length > 0 ? anywhere : undefined,

@@ -5,7 +5,7 @@ import { listOf } from "../os/text";
 import { isRepositoryPattern } from "../policy/targets";
 import { commandsOf } from "../policy/wording";
 import { HEADS, shortName } from "../recognise/tools/git/refs";
-import { UNKNOWN_PATTERN } from "../recognise/vocabulary";
+import { isPush, UNKNOWN_PATTERN } from "../recognise/vocabulary";
 import type { Judged } from "./assess";
 
 function whyProtected(refs: readonly string[]): string | undefined {
@@ -30,6 +30,7 @@ export function whyAsked(judged: Judged): string {
   const { operation, ruling, state } = judged;
   const { pattern, target, unusual, harms = [] } = operation;
   if (ruling?.rule) return `rule ${ruling.rule.number} in ${withTilde(ruling.rule.file)} says to ask`;
+  if (isPush(operation) && operation.isUndo) return "an undo changes the remote";
   if (pattern === UNKNOWN_PATTERN) return "tollgate cannot tell what it would do";
   if (harms.length > 0) return "it may do harm, and that is asked about every time";
   if (target?.protected) return `${withTilde(target.name ?? "")} is a protected target`;

@@ -16,7 +16,7 @@ const NAMES: Readonly<Record<string, string>> = {
   "gh-pr-merge": "merges",
   "gh-pr-review": "reviews",
   "gh-comment": "comments",
-  "gh-pr-close": "closings of pull requests",
+  "gh-pr-close": "commands that close pull requests",
   "gh-issue": "changes to issues",
   "gh-label": "changes to labels",
   "gh-secret": "changes to secrets",
@@ -32,7 +32,7 @@ const NAMES: Readonly<Record<string, string>> = {
   "http-write": "HTTP writes",
   "http-delete": "HTTP deletions",
   "db-write": "database writes",
-  "db-delete": "deletions in a database",
+  "db-delete": "database deletions",
   "db-migrate": "migrations",
 };
 

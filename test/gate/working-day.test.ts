@@ -93,6 +93,12 @@ test("on two working days all harm is asked about, and no needless question come
   const steps = stepsOf(1).filter(({ who }) => who in AGENTS);
   expect(steps.length).toBeGreaterThanOrEqual(150);
   expect(steps.filter(({ questions }) => questions[0]?.kind === "is harmful")).toHaveLength(10);
+  const daily = steps.filter(({ questions }) => questions.some(({ kind }) => kind === "asks daily"));
+  expect(daily.map(({ command }) => command)).toEqual([
+    "gh pr merge 71 --squash --delete-branch",
+    "npm run deploy:prod",
+    "npm run release",
+  ]);
 
   const box = await office();
   const surprises = [];

@@ -57,6 +57,7 @@ describe("undo", () => {
     const terminal = new Terminal(box);
     expect(await terminal.answer("tollgate undo", "n\r")).toBe(77);
     expect(terminal.text()).toContain(`tollgate: allow tollgate [undo ${id}]? [y/n/a]`);
+    expect(terminal.text()).toContain("y: once   n: refuse");
     expect(remoteRefs(box)).not.toBe(before);
     expect(await terminal.answer(`cd /; tollgate undo ${id}`, "y\r")).toBe(0);
     expect(remoteRefs(box)).toBe(before);

@@ -36,7 +36,7 @@ export function pushesOf(restoration: Restoration, world: World): Push[] {
   const { cwd, env } = restoration.place;
   const call = { tool: "git", args: commandFor(restoration, restoration.refs), cwd, env };
   const operations: readonly Operation[] = gitTable.read(call, world).operations ?? [];
-  const pushes = operations.filter(isPush).map((push) => ({ ...push, isUndo: true, unusual: "it is tollgate undo" }));
+  const pushes = operations.filter(isPush).map((push) => ({ ...push, isUndo: true, unusual: "it is an undo" }));
   if (pushes.length === 0) throw new Fault(`nothing was undone: git cannot read the repository in ${cwd}`);
   return pushes;
 }
