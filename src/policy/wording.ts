@@ -32,7 +32,7 @@ const NAMES: Readonly<Record<string, string>> = {
   "http-write": "HTTP writes",
   "http-delete": "HTTP deletions",
   "db-write": "database writes",
-  "db-delete": "database deletions",
+  "db-delete": "deletions of data",
   "db-migrate": "migrations",
 };
 

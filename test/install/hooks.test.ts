@@ -106,7 +106,7 @@ test("opencode's plugin refuses by throwing, puts the shims first, leaves no tra
   expect(existsSync(join(box.root, ".config"))).toBe(false);
 
   box.write(file, "// mine\n");
-  expect((await box.tollgate("install", "--agents", "opencode")).err).toContain("is not tollgate's");
+  expect((await box.tollgate("install", "--agents", "opencode")).err).toContain("was not written by tollgate");
   expect(box.read(file)).toBe("// mine\n");
 });
 
