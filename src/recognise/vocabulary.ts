@@ -246,6 +246,8 @@ export interface Reading {
 
 /** The only way for a grammar to learn anything beyond the call. Every answer costs time, so ask only when needed. */
 export interface World {
+  /** The call will run on another machine, so none of its addresses leads to this one. */
+  isServer?: boolean;
   /** Runs the real git in the call's directory and environment. Undefined if it did not start or did not end in time. */
   git(
     args: readonly string[],

@@ -53,6 +53,7 @@ export function addressOfUrl(url: string): Address | undefined {
 
 /** All that a target at this address has besides its name. */
 export function localityOf({ host, port, defaultPort }: Address, cwd: string, world: World): Omit<Target, "name"> {
+  if (world.isServer) return {};
   const isSocket = host.startsWith("/");
   if (!isSocket && !isLoopback(host)) return { local: !host.includes(".") && composeNames(cwd, world).includes(host) };
 

@@ -2,7 +2,8 @@
 
 import { resolve } from "node:path";
 import { isStandardInput } from "../../os/paths";
-import { operationFor, type Write, writesOfLine } from "../servers/remote-command";
+import { sha256 } from "../../os/text";
+import { type Input, operationFor, type Write, writesOfLine, writesOfSession } from "../servers/remote-command";
 import { type Destination, serverAt } from "../servers/ssh-config";
 import type { Line, Syntax, Table, TablePattern } from "../tables/format";
 import { readLine } from "../tables/line";
@@ -49,9 +50,15 @@ function reading(writes: readonly Write[], destination: Destination, line: Line,
   return { operations: operations.map((each) => ({ ...each, target: serverAt(destination, line, world).target })) };
 }
 
-/** Nobody else can run a command again that was given its input through a pipe. */
-function withInput({ operations = [] }: Reading): Reading {
-  return { operations: operations.map((operation) => ({ ...operation, needsInput: true })) };
+/** Nobody else can run a command again that was given its input through a pipe. An approval is for the `text` that was read. */
+function withInput({ operations = [] }: Reading, text = ""): Reading {
+  return { operations: operations.map((operation) => ({ ...operation, needsInput: true, covers: sha256(text) })) };
+}
+
+/** The input for a server on this machine is left alone. */
+function inputFor(destination: Destination, line: Line, world: World): ReturnType<Input> {
+  const isLocal = serverAt(destination, line, world).target.local;
+  return (isLocal ? undefined : line.stdin?.()) ?? { text: "", problem: "was not read" };
 }
 
 function readSsh(line: Line, world: World): Reading {
@@ -63,9 +70,16 @@ function readSsh(line: Line, world: World): Reading {
   if (command && GIT_TRANSPORT.test(command)) return {};
   // The account of a git host has no shell, and only says hello.
   if (!command && server?.user === "git") return {};
-  const writes = command ? writesOfLine(command) : [{ why: "It opens a session, which can run any command." }];
+  let input: ReturnType<Input> | undefined;
+  const stdin: Input = () => {
+    input ??= inputFor(destination, line, world);
+    return input;
+  };
+  const writes = command
+    ? writesOfLine(command, undefined, stdin)
+    : writesOfSession("It opens a session, which can run any command.", stdin);
   const found = reading(writes, destination, line, world);
-  return !command || /(^|\s)(-|-s|(ba|z)?sh)$|\b(cat *>|tee )/.test(command) ? withInput(found) : found;
+  return input || /(^|\s)-$|\b(cat *>|tee )/.test(command ?? "") ? withInput(found, input?.text) : found;
 }
 
 /** The server in `user@host:path`, `host::module` or an address with a scheme. Undefined for a local path. */
@@ -99,10 +113,9 @@ function readSftp(line: Line, world: World): Reading {
   // Given a file, sftp downloads it and ends. Given a directory, it opens a session there.
   const namesFile = serverIn(first) !== undefined && /[^/:]\.\w+$/.test(first.replace(/^(\w+:\/\/[^/]*|[^:]*:)/, ""));
   if (local !== undefined || namesFile) return {};
-  const isLocal = serverAt(destination, line, world).target.local;
-  const { text, problem } = (isLocal ? undefined : line.stdin?.()) ?? { text: "", problem: "was not read" };
+  const { text, problem } = inputFor(destination, line, world);
   const writes = problem ? [{ why: `It takes commands from standard input, which ${problem}.` }] : writesOfBatch(text);
-  return withInput(reading(writes, destination, line, world));
+  return withInput(reading(writes, destination, line, world), text);
 }
 
 function readRsync(line: Line, world: World): Reading {

@@ -21,7 +21,14 @@ const COMMANDS = {
     find /var/log -name '*.gz' -exec ls -l {} + | xargs -n1 echo
     curl -sS -o /dev/null -w '%{http_code}' http://localhost:3000/health; curl -fsSL -X GET localhost
     grep 'rm -rf' history; echo '> file'; command -v node; node -v; python3 --version
-    kubectl -n shop get pods; pm2 list; tar -tzf backup.tgz`,
+    kubectl -n shop get pods; pm2 list; tar -tzf backup.tgz
+    pg_dump -Fc shop; mysqldump shop | gzip -9; tar czf - /var/log; gunzip -c syslog.2.gz
+    source ~/.bashrc; date -d '1 hour ago' +%s; sudo crontab -u deploy -l; sudo -l; kill -0 12; git config user.name
+    wget -qO- localhost/health | python3 -m json.tool; nc -zv db 5432; ip -br a; ip route get 10.0.0.1
+    sudo k3s kubectl -n shop exec deploy/web -- env; sqlite3 shop.db .tables 'select 1'
+    git tag -l "v*"; git branch --contains HEAD; mysqladmin status; zpool status; tcpdump -nn -c 20
+    python manage.py showmigrations; npx prisma migrate status; bin/rails db:migrate:status
+    echo 'select 1' | psql shop; mysql shop <<< 'show tables'`,
   writes: `
     cat a > b
     { ls; } >> listing
@@ -70,6 +77,27 @@ const COMMANDS = {
     docker exec -it web bash
     psql -c 'update t set a = 1 where id = 1'
     psql -f fix.sql
+    sudo nginx -t -s reload
+    iptables -L -Z
+    crontab -l -r
+    sed --in-pl s/a/b/ shop.conf
+    tcpdump -w dump.pcap
+    ip a a 10.0.0.2/24 dev eth0
+    date 010203042030
+    ls | xargs gzip
+    tar czf backup.tgz /srv
+    tar czf - --remove-files /srv
+    pg_dump -f shop.sql shop
+    wget localhost/fix.sh
+    git config user.name Ada
+    sqlite3 shop.db
+    sqlite3 shop.db 'vacuum'
+    yarn test
+    bundle exec rails runner Order.destroy_all
+    bin/rails routes db:migrate
+    kubectl exec web -- reboot
+    echo 'select 1' | psql -f fix.sql
+    echo "$SQL" | psql
     ls 'never closed`,
   deletes: `
     rm -rf /srv/shop
@@ -82,6 +110,10 @@ const COMMANDS = {
     docker volume rm data
     sudo -u postgres psql shop -c 'drop table leads'
     docker exec cache redis-cli flushall
+    echo 'drop table leads' | psql shop
+    php artisan migrate:fresh --force
+    RAILS_ENV=production bundle exec rails db:drop
+    docker compose exec web python manage.py flush
     kubectl delete ns shop`,
 };
 
