@@ -46,6 +46,10 @@ function variablesIn(file: string, env: Call["env"], world: World): LookUp {
   return (name) => text(data, name)?.replace(/\$\{(\w+)\}/g, expand);
 }
 
+function envFilesOf(env: Call["env"]): string[] {
+  return (env.DOTENV_CONFIG_PATH ?? "").split(",").filter(Boolean);
+}
+
 function isDatabaseUrl(value: string | undefined): value is string {
   return !!value && (isDatabaseFile(value) || (!!parseUrl(value) && !/^https?:/.test(value)));
 }
@@ -72,18 +76,25 @@ export function configuredDatabase(
   const config = settings.join("\n").replace(COMMENT_LINE, "");
   const matches = (pattern: RegExp): string[] => [...config.matchAll(pattern)].map(([, found = ""]) => found);
 
+  const loaded = envFilesOf(env).map((file) => variablesIn(resolve(cwd, file), env, world));
   const named = [...envFiles, ...matches(/["']([\w./-]*\.env[\w.]*)["']/g)].map((file) => resolve(cwd, file));
   const usual = ancestorsInRepository(cwd, world).flatMap((place) =>
     [".env", "prisma/.env", ".env.local"].map((file) => join(place, file)),
   );
-  const sources: LookUp[] = [(name) => env[name], ...[...named, ...usual].map((file) => variablesIn(file, env, world))];
+  const files = [...named, ...usual].map((file) => variablesIn(file, env, world));
+  const sources: LookUp[] = [(name) => env[name], ...loaded, ...files];
   const lookUp: LookUp = (name) => sources.map((source) => source(name)).find(Boolean);
 
   const referenced = (variable ? [variable] : matches(REFERENCE)).map(lookUp).filter(isDatabaseUrl);
   if (referenced.length > 0) return targetAmong(referenced, cwd, world);
   // The first source that has a URL wins, so the environment overrides every file.
   const urls = sources.map((source) => names(URL_VARIABLES).flatMap((name) => source(name) || []));
-  const found = [...(urls.find((each) => each.length > 0) ?? []), ...matches(WRITTEN_URL)];
+  // Some programs that load a file for their command let it win over the environment, so its URLs always count.
+  const found = [
+    ...(urls.find((each) => each.length > 0) ?? []),
+    ...urls.slice(1, 1 + loaded.length).flat(),
+    ...matches(WRITTEN_URL),
+  ];
   return targetAmong(found, cwd, world) ?? targetByParts(lookUp, cwd, world);
 }
 
@@ -95,9 +106,11 @@ export function projectDatabase(call: Call, world: World, hints: Hints): Target 
     ...(hints.environments ?? []),
     ...names(ENVIRONMENT_VARIABLES).flatMap((name) => env[name] || []),
   ];
+  // A file that is not there yet may be written by an earlier step, so only its name says where it leads.
+  const unread = envFilesOf(env).filter((file) => readPlainText(resolve(call.cwd, file), world) === undefined);
   const other =
     environments.find((name) => !OWN_ENVIRONMENT.test(name)) ??
-    [...(hints.chosen ?? []), env.DJANGO_SETTINGS_MODULE ?? ""].find((name) => OTHER_ENVIRONMENT.test(name));
+    [...(hints.chosen ?? []), ...unread, env.DJANGO_SETTINGS_MODULE ?? ""].find((name) => OTHER_ENVIRONMENT.test(name));
   if (other) return { name: null, details: `chosen by ${other}` };
   return configuredDatabase(call, world, hints) ?? { name: "localhost", local: true };
 }

@@ -45,6 +45,11 @@ export function loginPath(shell: string): string {
   return unknown(`login ${shell}`);
 }
 
+/** Notes the files of variables that a command is started with, in the variable by which dotenv itself is told of them. */
+export function withEnvFiles(env: Env, files: readonly string[]): Env {
+  return files.length > 0 ? { ...env, DOTENV_CONFIG_PATH: files.join(",") } : env;
+}
+
 /** Gives `env` with `front` first on its PATH. By default that is a directory which only a run could name. */
 export function withPathFront(env: Env, front: string = unknown("")): Env {
   return { ...env, PATH: `${front}:${env.PATH ?? ""}` };

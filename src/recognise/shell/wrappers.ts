@@ -5,7 +5,7 @@ import { readOptions } from "../tables/line";
 import { last, values } from "../tools/options";
 import type { Env } from "../vocabulary";
 import { type Budget, spend } from "./budget";
-import { loginPath, unknown, withPathFront } from "./command";
+import { loginPath, unknown, withEnvFiles, withPathFront } from "./command";
 import { changesGateVariables } from "./program-lookup";
 
 /** What a wrapper starts: a program with its arguments, or shell text with its `$1` and up. */
@@ -117,8 +117,27 @@ function concurrently({ words }: Line): Started[] {
 }
 
 /** `node node_modules/vercel/dist/vc.js` is the package's program. */
-function interpreter({ words: [script = "", ...args] }: Line): Started[] {
-  return script.includes("node_modules/") ? [{ words: [script.replace(/(-cli)?\.[cm]?js$/, ""), ...args] }] : [];
+function interpreter(line: Line): Started[] {
+  const [script = "", ...args] = line.words;
+  if (!script.includes("node_modules/")) return [];
+  // A file with a name such as `typeorm/cli.js` is known by its package.
+  const program = script.replace(/(-cli)?\.[cm]?js$/, "").replace(/(\/(bin|build|cli|dist|index))+$/, "");
+  return [{ words: [program, ...args], env: withEnvFiles(line.env, values(line, "env-file env-file-if-exists")) }];
+}
+
+/** `dotenv -e .env.production -v A=1 -- command`. `-c production` and env-cmd's `-e production` name such a file too. */
+function loadingEnvFiles(files: string, environments: string, settings = ""): (line: Line) => Started[] {
+  return (line) => {
+    const named = values(line, environments).map((name) => `.env.${name}`);
+    const env = withEnvFiles(line.env, [...values(line, files), ...named]);
+    return [assigning([...values(line, settings), ...line.words], env)];
+  };
+}
+
+function dotenvx(line: Line): Started[] {
+  const [command, ...rest] = line.words;
+  const run = { ...line, ...leadingOptions(rest, "-e --env -f --env-file -fk --env-keys-file --convention") };
+  return command === "run" ? loadingEnvFiles("f env-file", "", "e env")(run) : [];
 }
 
 /** `tollgate exec` gates what it starts, unless the line has changed tollgate's variables. */
@@ -129,6 +148,11 @@ function tollgate({ words: [command, ...rest], env }: Line): Started[] {
 }
 
 const SHELL: Wrapper = { valued: "-o -O --rcfile --init-file", starts: shell };
+
+const NODE: Wrapper = {
+  valued: "-r --require --import --loader --env-file --env-file-if-exists -P --project --tsconfig",
+  starts: interpreter,
+};
 
 const WRAPPERS: Readonly<Record<string, Wrapper>> = {
   sh: SHELL,
@@ -149,14 +173,19 @@ const WRAPPERS: Readonly<Record<string, Wrapper>> = {
   },
   "cross-env": { starts: (line) => [assigning(line.words, line.env)] },
   doas: { valued: "-u -C", starts: elsewhere },
-  dotenv: { valued: "-e -v" },
+  dotenv: { valued: "-e -v -c", starts: loadingEnvFiles("e", "c", "v") },
+  dotenvx: { starts: dotenvx },
   env: { valued: "-u --unset -C --chdir -S --split-string -P -a --argv0", starts: env },
+  "env-cmd": {
+    valued: "-f --file -e --environments -r --rc-file",
+    starts: loadingEnvFiles("f file", "e environments"),
+  },
   exec: { valued: "-a", starts: (line) => [{ words: line.words, env: has(line, "c") ? {} : undefined }] },
   find: { starts: find },
   flock: { valued: "-w --timeout -E -c --command", starts: (line) => [afterOperand(line)] },
   ionice: { valued: "-c -n" },
   nice: { valued: "-n --adjustment" },
-  node: { valued: "-r --require --import", starts: interpreter },
+  node: NODE,
   nohup: {},
   "npm-run-all": { starts: packageScripts },
   "run-p": { starts: packageScripts },
@@ -172,6 +201,8 @@ const WRAPPERS: Readonly<Record<string, Wrapper>> = {
   time: { valued: "-f --format -o --output" },
   timeout: { valued: "-s --signal -k --kill-after", starts: ({ words }) => [{ words: words.slice(1) }] },
   tollgate: { starts: tollgate },
+  "ts-node": NODE,
+  tsx: NODE,
   watch: { valued: "-n --interval", starts: ({ words }) => [{ text: words.join(" "), words: [] }] },
   xargs: { valued: "-I -J -n -L -P -s -d -E -a -R -S --max-args --max-procs --delimiter --arg-file", starts: xargs },
   xcrun: { valued: "-sdk --sdk -toolchain --toolchain", starts: elsewhere },

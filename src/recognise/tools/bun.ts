@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import { merge } from "../readings";
+import { withEnvFiles } from "../shell/command";
 import type { Table } from "../tables/format";
 import type { Call, Reading, Script, World } from "../vocabulary";
 import { among, isOn, last, type Parsed, values } from "./options";
@@ -86,19 +87,14 @@ function run(line: Parsed, call: Call, world: World): Reading {
   const [name] = line.words;
   if (name === undefined) return {};
   const args = line.rest.slice(line.rest[0] === "--" ? 1 : 0);
+  const env = withEnvFiles(call.env, values(line, "env-file"));
   const start = (target: Package): Reading => {
-    if (!isOn(line, "parallel sequential")) return runScriptOrBinary(target, name, args, call.env);
+    if (!isOn(line, "parallel sequential")) return runScriptOrBinary(target, name, args, env);
     const globs = [name, ...args].map((each) => new Bun.Glob(each));
     const picked = scriptNames(target).filter((each) => globs.some((glob) => glob.match(each)));
-    return merge(picked.map((each) => runScript(target, each, [], call.env)));
+    return merge(picked.map((each) => runScript(target, each, [], env)));
   };
-  return inEach(
-    targets(line, false, call, world),
-    ["run", name, isOn(line, "parallel sequential")],
-    args,
-    call.env,
-    start,
-  );
+  return inEach(targets(line, false, call, world), ["run", name, isOn(line, "parallel sequential")], args, env, start);
 }
 
 function directory(line: Parsed, call: Call): string {

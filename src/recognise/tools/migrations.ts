@@ -1,8 +1,9 @@
 /** Tools that change a project's database by its own code. They differ in little but their words. */
 import { type Hints, projectDatabase } from "../databases/project-database";
-import { DB_DELETE, DB_WRITE } from "../databases/session";
+import { DB_DELETE, DB_WRITE, startSession } from "../databases/session";
 import { changesInSql } from "../databases/sql-script";
 import type { Code, Command, Line, Table, TablePattern } from "../tables/format";
+import type { Reading, World } from "../vocabulary";
 import { last, values } from "./options";
 
 const DB_MIGRATE: TablePattern = {
@@ -34,14 +35,21 @@ function configs(line: Line, options: string, usual: string): Pick<Hints, "chose
   return { chosen, configs: chosen.length > 0 ? chosen : usual.split(" ") };
 }
 
+const prismaTarget = target((line) => ({
+  url: last(line, "--url"),
+  ...configs(line, "--schema --config", "prisma.config.ts prisma/schema.prisma schema.prisma"),
+}));
+
+function readExecuted(line: Line, world: World): Reading {
+  const session = startSession(line, prismaTarget(line, world), world);
+  return session.reading(session.changesFrom(last(line, "--file") ?? "-", changesInSql));
+}
+
 export const prisma: Table = {
   names: ["prisma"],
   agentOnly: true,
   options: { valued: "--schema --config --url --name -n --file --applied --rolled-back", complete: true, help: "-h" },
-  target: target((line) => ({
-    url: last(line, "--url"),
-    ...configs(line, "--schema --config", "prisma.config.ts prisma/schema.prisma schema.prisma"),
-  })),
+  target: prismaTarget,
   patterns: [
     ...patterns(
       [
@@ -53,8 +61,9 @@ export const prisma: Table = {
       ],
       [["migrate dev|deploy|resolve, db push|seed"], "prisma migrate deploy"],
     ),
-    { ...DB_WRITE, commands: ["db execute"], examples: ["prisma db execute --file fix.sql"] },
+    { ...DB_WRITE, examples: ["prisma db execute --file fix.sql"] },
   ],
+  readers: { "db execute": readExecuted },
   passes: ["prisma generate", "prisma migrate status", "prisma db pull"],
 };
 

@@ -1,4 +1,4 @@
-/** Poetry, PDM and Hatch. The first two also start commands in the project's environment, which tool-managers.ts reads. */
+/** Poetry, PDM and Hatch. They also start commands in the project's environment, which tool-managers.ts reads. */
 import type { Table, TablePattern } from "../tables/format";
 import { pythonPackageIn, secretsInDistributions } from "./python";
 import { readToolManager } from "./tool-managers";
@@ -41,7 +41,6 @@ export const pdm: Table = {
 
 export const hatch: Table = {
   names: ["hatch"],
-  agentOnly: true,
   options: {
     valued: "-e --env --config --data-dir --cache-dir -p --project",
     valuedIn: { publish: "-r --repo -u --user -a --auth -o --option --ca-cert --client-cert --client-key" },
@@ -50,5 +49,6 @@ export const hatch: Table = {
   secrets: [{ only: "publish", options: "-a --auth" }],
   target: pythonPackageIn([{ option: "-r --repo" }, { variable: "HATCH_INDEX_REPO" }]),
   patterns: [publishing("hatch", "--initialize-auth")],
+  read: readToolManager,
   passes: ["hatch build"],
 };

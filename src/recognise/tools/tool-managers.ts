@@ -6,7 +6,7 @@
 import { resolve } from "node:path";
 import { programName } from "../../os/paths";
 import { isPresent } from "../../os/quick-files";
-import { type ShellCommand, withPathFront } from "../shell/command";
+import { type ShellCommand, withEnvFiles, withPathFront } from "../shell/command";
 import { reachesShim } from "../shell/program-lookup";
 import type { Table } from "../tables/format";
 import type { Call, Reading, World } from "../vocabulary";
@@ -31,6 +31,8 @@ const RUNNERS: Readonly<Record<string, Runner>> = {
   corepack: {},
   "direnv exec": { operand: /./, takesAnyProgram: (_, operand = "", cwd) => isPresent(`${resolve(cwd, operand)}/.`) },
   "fnm exec": { takesAnyProgram: () => true, bringsTools: true },
+  "hatch env run": {},
+  "hatch run": { operand: /^\+/ },
   "nodenv exec": {},
   "nvm exec": { operand: /^(v?\d|lts\/|(node|stable|default|system)$)/ },
   "pdm run": {},
@@ -63,6 +65,7 @@ const UV_VALUED = `--allow-insecure-host -b --build-constraints -c --constraints
 const VALUED: Readonly<Record<string, string>> = {
   conda: "-n --name -p --prefix --cwd",
   fnm: "--using --node-dist-mirror --fnm-dir --log-level --arch --version-file-strategy",
+  hatch: "-e --env -p --project --config --data-dir --cache-dir -i --include -x --exclude -f --filter",
   pdm: "-p --project --venv",
   pipx: "--spec --python --index-url -i --pip-args",
   pixi: "-e --environment --manifest-path",
@@ -88,6 +91,8 @@ export interface Launch {
   /** The program can be started through another one, which then sees the variables that the manager has set. */
   canWrap: boolean;
   bringsTools: boolean;
+  /** The files of variables that it loads for the program. */
+  envFiles?: readonly string[];
 }
 
 function launchOfRunner({ tool, args, cwd }: Call): Launch | undefined {
@@ -112,6 +117,7 @@ function launchOfRunner({ tool, args, cwd }: Call): Launch | undefined {
     programAt: args.length - line.rest.length - 1,
     canWrap: isCertain && !program.startsWith("-") && !!runner.takesAnyProgram?.(program, operand, directory),
     bringsTools: runner.bringsTools ?? false,
+    envFiles: values(line, "env-file"),
   };
 }
 
@@ -124,19 +130,22 @@ export function launchOf(call: Call): Launch | undefined {
 }
 
 /** `twine==5.1` and `pnpm@9` name a tool by more than its name. */
-function withPlainName([first = "", ...args]: readonly string[]): readonly string[] {
+function withPlainName([typed = "", ...args]: readonly string[]): readonly string[] {
+  // Hatch takes the environment before the name, as in `release:twine`.
+  const first = typed.replace(/^[\w.,-]*:(?=\w)/, "");
   return [first.replace(/^([\w.-]+)(@|[=<>~!]=|[<>[]).*/s, "$1"), ...args];
 }
 
-function readProgram({ cwd, programAt, canWrap }: Launch, call: Call): Reading {
+function readProgram({ cwd, programAt, canWrap, envFiles = [] }: Launch, call: Call): Reading {
+  const env = withEnvFiles(call.env, envFiles);
   const words = call.args.slice(programAt);
   const script = { line: '"$@"', cwd };
-  if (canWrap) return { scripts: [{ ...script, args: words, env: call.env }] };
+  if (canWrap) return { scripts: [{ ...script, args: words, env }] };
   // The manager's copy of the program meets no shim, though the commands of a package manager's scripts will.
   const [program = "", ...args] = withPlainName(words);
   const tool = programName(program);
-  if (isPackageManager(tool)) return { calls: [{ tool, args, cwd, env: call.env }] };
-  return { scripts: [{ ...script, args: [program, ...args], env: withPathFront(call.env) }] };
+  if (isPackageManager(tool)) return { calls: [{ tool, args, cwd, env }] };
+  return { scripts: [{ ...script, args: [program, ...args], env: withPathFront(env) }] };
 }
 
 export function readToolManager(call: Call, world: World): Reading {
@@ -171,9 +180,14 @@ export const toolManagersWithoutShims: Table = {
 /** Only a manager's own shim can put the shims first again. If it misses that, anything may come first for its commands. */
 export function withManagedPath(command: ShellCommand): ShellCommand {
   const tool = programName(command.program);
-  const isToolManager = ["uv", "poetry", "pdm", ...toolManagers.names, ...toolManagersWithoutShims.names].includes(
-    tool,
-  );
+  const isToolManager = [
+    "uv",
+    "poetry",
+    "pdm",
+    "hatch",
+    ...toolManagers.names,
+    ...toolManagersWithoutShims.names,
+  ].includes(tool);
   // A project's own package manager, which a script finds by name, is given a shim when the script starts.
   const isManager = isToolManager || (isPackageManager(tool) && command.program.includes("/"));
   return isManager && !reachesShim(command, false) ? { ...command, env: withPathFront(command.env) } : command;

@@ -17,13 +17,14 @@ const LIFECYCLE = {
   version: "preversion version postversion",
 };
 
-const WRAPPERS = "sh bash dash zsh env cross-env dotenv concurrently npm-run-all run-s run-p";
+const WRAPPERS = "sh bash dash zsh env cross-env dotenv dotenvx env-cmd concurrently npm-run-all run-s run-p";
 
 /** The packages whose programs do not just have their name. A runner starts the first. */
 const PROGRAMS: Readonly<Record<string, string>> = {
   "@changesets/cli": "changeset",
   "@lerna-lite/cli": "lerna",
   "aws-cdk": "cdk",
+  "dotenv-cli": "dotenv",
   "firebase-tools": "firebase",
   "netlify-cli": "netlify ntl",
   serverless: "serverless sls",
@@ -103,7 +104,8 @@ export function runBinary(spec: string | undefined, args: readonly string[], cwd
   if (!spec) return {};
   const [tool = ""] = programsOf(spec.replace(/^(.*@)?npm:/, "").replace(/(?!^)(?<!\/)@.*/s, ""));
   // `npx -p vercel "vercel --prod"`: a runner may hand the name to a shell as it is.
-  if (among(tool, WRAPPERS) || /^[^@/\s]+\s/.test(spec)) return runShell(spec, args, cwd, env);
+  if (/^[^@/\s]+\s/.test(spec)) return runShell(spec, args, cwd, env);
+  if (among(tool, WRAPPERS)) return runShell(/^[./]/.test(spec) ? spec : tool, args, cwd, env);
   return { calls: [{ tool, args, cwd, env: withBinaries(cwd, env) }] };
 }
 
