@@ -91,6 +91,12 @@ const PASSING = `
   doctl compute ssh web --ssh-command uptime
   doctl apps logs 1a2b --type run
   doctl databases connection 1a2b
+  doctl compute tag list
+  vultr-cli cdn push list
+  heroku run -a shop -- python manage.py showmigrations
+  fly machine exec 1a2b "df -h" -a shop
+  wrangler d1 execute shop --remote --command "select 1"
+  wrangler d1 execute shop --remote --file report.sql
   doctl registry login
   hcloud server describe delete
   hcloud server ssh web uptime
@@ -165,6 +171,12 @@ const ASKING = `
   heroku pg:settings:log-statement DATABASE all => heroku-write shop-test
   heroku pg:backups restore b1 => heroku-write shop-test
   heroku redis:credentials --reset => heroku-write shop-test
+  heroku rake db:reset -a shop => heroku-delete! shop
+  fly ssh console -a shop -C 'redis-cli flushall' => fly-data! shop
+  wrangler d1 execute shop --remote --command 'delete from orders' => wrangler-data!
+  wrangler d1 execute shop --remote --file missing.sql => wrangler-data
+  curl -X POST https://search.acme.test/orders/_delete_by_query => http-delete search.acme.test
+  doctl compute tag delete web => doctl-delete work
   heroku run bash => heroku-write shop-test
   heroku run find . -a shop -delete => heroku-delete shop
   heroku pg:psql -a shop -c 'drop table orders' => db-delete! shop
@@ -186,6 +198,8 @@ const ASKING = `
   hcloud server ssh web rm -r /srv => hcloud-delete shop
   HCLOUD_TOKEN=1 hcloud volume delete data => hcloud-delete! default
   vultr-cli block-storage delete 1111 => vultr-delete! default
+  stripe persons delete acct_1 person_1 => stripe-delete default/test
+  stripe capabilities update acct_1 transfers => stripe-write default/test
   stripe events resend evt_1 => stripe-write default/test
   stripe delete /v1/customers/cus_1 --live -p shop => stripe-delete shop/live
   STRIPE_API_KEY=sk_live_1 stripe trigger charge.succeeded => stripe-write default/live

@@ -39,12 +39,18 @@ const ACTS_ON_GET =
   /^(api\.render\.com\/deploy\/|api\.vercel\.com\/v1\/integrations\/deploy|api\.telegram\.org\/bot[^/]+\/send)/;
 /** Search engines and metrics servers take their queries by POST. */
 const SEARCHES = /\/(_search|_msearch|_count|_mget|api\/v1\/query(_range)?)\/?$/;
+/** Some APIs delete by POST, as in `/_delete_by_query`, `/chat.delete` and `/doDelete`. */
+const DELETING_PATH = /(?:[/_.:-][dD]|[a-z]D)(?:elete|estroy)(?![a-z])[\w-]{0,40}\/?$/;
 const CREDENTIAL_HEADER = /auth|cookie|token|key|secret|passw|session|signature/i;
 const GRAPHQL_TEXT = /"""[\s\S]*?(?:"""|$)|"(?:\\.|[^"\\])*"?|#[^\r\n]*/g;
 
 export function httpPatterns(deleteExample: string, writeExample: string): TablePattern[] {
   return [
-    { id: "http-delete", summary: "a DELETE request", examples: [deleteExample] },
+    {
+      id: "http-delete",
+      summary: "a DELETE request, or a POST whose path says that it deletes",
+      examples: [deleteExample],
+    },
     {
       id: "http-write",
       summary: "a PUT or a PATCH, and a POST that has credentials, uploads a file or calls a webhook",
@@ -132,7 +138,11 @@ function operationsOf(request: HttpRequest, line: Line, world: World): readonly 
     return operations.map((operation) => Object.assign(operation, sent));
   }
 
-  if (url && method === "POST") {
+  const deletes =
+    method === "DELETE" ||
+    valuesOf(/^_method$/).some((value) => /^delete$/i.test(value)) ||
+    (method === "POST" && DELETING_PATH.test(url?.pathname ?? ""));
+  if (url && method === "POST" && !deletes) {
     const isBare = request.headers.some((header) => /^content-type:\s*application\/graphql\b/i.test(header));
     const kind = body === undefined ? undefined : graphqlKind(isBare ? [body] : valuesOf(/^query$/));
     if (kind === "query" || SEARCHES.test(url.pathname)) return [];
@@ -141,7 +151,6 @@ function operationsOf(request: HttpRequest, line: Line, world: World): readonly 
       kind || request.files.length > 0 || isWebhook(url) || hasCredentials(request, url, names, line, world);
     if (!matters) return [];
   }
-  const deletes = method === "DELETE" || valuesOf(/^_method$/).some((value) => /^delete$/i.test(value));
   const lines = [
     ...request.files.map((file) => `It uploads ${isStandardInput(file) ? "its standard input" : file}.`),
     ...(body === undefined ? ["What it sends cannot be read beforehand."] : []),

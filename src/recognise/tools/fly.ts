@@ -1,5 +1,6 @@
 /** Checked against flyctl's source. */
-import type { Line, Table } from "../tables/format";
+import type { Write } from "../servers/remote-command";
+import type { Command, Line, Table } from "../tables/format";
 import { lookUp } from "../tables/sources";
 import type { Operation, World } from "../vocabulary";
 import { last } from "./options";
@@ -15,11 +16,24 @@ function namedApp({ operands: [name] }: Line): Partial<Operation> {
   return name ? { target: { name } } : {};
 }
 
+/** A command that runs a shell line on a machine. It passes if that line is a known read. */
+function running(match: string, shellLine: (line: Line) => string | undefined): Command {
+  const writesOf = (line: Line): Write[] => {
+    const { writesOfLine } = require("../servers/remote-command") as typeof import("../servers/remote-command");
+    return writesOfLine(shellLine(line) || "sh");
+  };
+  return {
+    match,
+    except: (line) => writesOf(line).length === 0,
+    harms: (line) => writesOf(line).flatMap(({ harms = [] }) => harms),
+  };
+}
+
 export const fly: Table = {
   names: ["fly", "flyctl"],
   optional: true,
   options: {
-    valued: "-a --app -c --config -t --access-token -e --env --build-arg --build-secret",
+    valued: "-a --app -c --config -t --access-token -e --env --build-arg --build-secret -C --command",
     switches: "--remote-only --local-only --push --no-cache -y --yes",
   },
   secrets: [
@@ -54,8 +68,12 @@ export const fly: Table = {
     },
     {
       id: "fly-data",
-      summary: "a console or a command on a machine or a database",
-      commands: ["postgres|pg|mpg|redis connect, postgres|pg import, console, ssh console, machine|machines|m exec"],
+      summary: "a console on a machine or a database, or a command there that is not a known read",
+      commands: [
+        "postgres|pg|mpg|redis connect, postgres|pg import, console",
+        running("ssh console", (line) => last(line, "-C --command")),
+        running("machine|machines|m exec", ({ operands }) => (operands.length > 2 ? undefined : operands.at(-1))),
+      ],
       examples: ["fly postgres connect -a shop-db", "fly ssh console"],
     },
     {
@@ -68,5 +86,11 @@ export const fly: Table = {
       examples: ["fly secrets set API_KEY=1"],
     },
   ],
-  passes: ["fly deploy --remote-only --build-only", "fly logs -a shop", "fly scale show", "fly secrets list"],
+  passes: [
+    "fly deploy --remote-only --build-only",
+    "fly logs -a shop",
+    "fly scale show",
+    "fly secrets list",
+    "fly ssh console -C 'ls /data'",
+  ],
 };

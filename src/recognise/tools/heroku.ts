@@ -25,12 +25,13 @@ function namedApp({ operands: [name] }: Line): Partial<Operation> {
 /** heroku takes its own options out of the command wherever they stand, and joins the rest for the dyno's shell. */
 function readRun(line: Line): Reading {
   const own = line.tokens.filter(
-    ({ kind, text, late, guessed }) => kind === "option" && !late && !guessed && among(text, RUN_OPTIONS),
+    ({ kind, index, late }) => kind === "option" && !late && among(line.args[index]?.split("=")[0], RUN_OPTIONS),
   );
   const taken = own.flatMap(({ index, value }) => (value === line.args[index + 1] ? [index, index + 1] : [index]));
   const words = line.args.filter((arg, index) => index > 0 && arg !== "--" && !taken.includes(index));
   const quoted = words.map((word) => (words.length > 1 && /\s/.test(word) ? JSON.stringify(word) : word));
-  return payloads().readShellLines(words.length > 0 ? [quoted.join(" ")] : [], line);
+  const command = [...(line.words[0] === "rake" ? ["rake"] : []), ...quoted].join(" ");
+  return payloads().readShellLines(command ? [command] : [], line);
 }
 
 /** It starts psql, so psql's table judges the statements. Only the target is heroku's. */
@@ -63,7 +64,7 @@ export const heroku: Table = {
   ],
   target: { name: [{ option: "-a --app" }, { variable: "HEROKU_APP" }, appOfRemote] },
   readers: {
-    "run|run:detached|ps:exec": readRun,
+    "run|run:detached|ps:exec|rake": readRun,
     "psql|pg:psql|data:pg:psql": readPsql,
     "pg:push": () => ({ transports: ["db-*"] }),
   },
@@ -80,9 +81,9 @@ export const heroku: Table = {
       apps:favorites|apps:stacks|releases:output|redis:credentials|ps:copy|ps:forward|ps:socks|certs:generate,
       spaces:hosts|spaces:peerings|spaces:ps|spaces:topology|spaces:trusted-ips|spaces:vpn:config|spaces:vpn:connections,
       pg|pg:backups $, pg:backups:schedules|pg:bloat|pg:blocking|pg:calls|pg:credentials|pg:diagnose|pg:extensions|pg:links,
-      pg:locks|pg:outliers|pg:ps|pg:pull|pg:settings|pg:upgrade:dryrun|pg:*size|pg:*hit|pg:*usage|pg:*queries|pg:*scans,
+      pg:locks|pg:outliers|pg:ps|pg:pull|pg:settings|pg:upgrade:dryrun|*:upgrade:wait|pg:*size|pg:*hit|pg:*usage|pg:*queries|pg:*scans,
       pg:*rank|pg:unused*|pg:user*|pg:vacuum*|data:maintenances|data:maintenances:window|data:pg:attachments,
-      data:pg:credentials|data:pg:levels|data:pg:quotas, scale|ps:scale|ps:type|ps:resize|pg:settings:* $`,
+      data:pg:credentials|data:pg:levels|data:pg:quotas, scale|ps:scale|ps:type|ps:resize|pg:settings:*|data:pg:settings $`,
   },
   patterns: [
     {

@@ -1,4 +1,4 @@
-/** Vault, Doppler and 1Password. Doppler's table was checked against its source, and the others follow their manuals. */
+/** Vault's table was checked against its help, and Doppler's against its source. 1Password's follows its manual. */
 import { resolve } from "node:path";
 import { ancestors } from "../../os/directories";
 import type { Line, Table } from "../tables/format";
@@ -43,10 +43,10 @@ export const vault: Table = {
   target: vaultTarget,
   unless: "-output-curl-string -output-policy",
   reads: {
-    verbs: "read capabilities members key-status",
+    verbs: "read capabilities members key-status health-check verify-sign reload-status",
     writeVerbs: "undelete tune seal unseal",
     deleteVerbs: "revoke disable",
-    commands: `login|server|agent|proxy|print|path-help|monitor|debug|version-history, policy fmt, token renew $,
+    commands: `login|hcp|server|agent|proxy|print|path-help|monitor|debug|version-history, policy fmt, token renew $,
       operator diagnose|usage, operator raft snapshot save, operator raft autopilot state`,
   },
   patterns: [
@@ -102,7 +102,7 @@ export const doppler: Table = {
     writeVerbs: "lock unlock clone",
     deleteVerbs: "revoke",
     // A group by itself lists what it has.
-    commands: `run|login|logout|oidc|setup|configure|me|open|update|activity|analytics|changelog|feedback|completion,
+    commands: `run|login|logout|oidc|setup|configure|flags|me|open|update|activity|analytics|changelog|feedback|completion,
       secrets download|substitute, secrets|projects|configs|environments|settings $, configs tokens $`,
   },
   patterns: [

@@ -36,7 +36,7 @@ export const doctl: Table = {
   names: ["doctl"],
   agentOnly: true,
   options: {
-    valued: "-c --config --context -t --access-token -u --api-url -o --output --format --ssh-command",
+    valued: "-c --config --context -t --access-token -u --api-url -o --output --format --type --ssh-command",
     switches: "-v --trace -f --no-header --wait",
     help: "-h",
   },
@@ -46,10 +46,10 @@ export const doctl: Table = {
   reads: {
     nouns: "ssh-key",
     verbs: `g actions backups connection engines kernels neighbors snapshots ratelimit options partitions login logout
-      docker-config kubernetes-manifest propose summary csv pdf latest`,
+      docker-config kubernetes-manifest propose summary csv pdf latest result credentials restore-status affected-resources`,
     writeVerbs: "tag untag reassign fork append assign unassign shutdown power-* password-reset",
-    deleteVerbs: "undeploy rebuild",
-    commands: `auth, apps|app|a dev, kubernetes|kube|k8s|k cluster|clusters|c kubeconfig|cfg,
+    deleteVerbs: "undeploy rebuild unset",
+    commands: `auth, compute tag list|ls|get, apps|app|a dev, kubernetes|kube|k8s|k cluster|clusters|c kubeconfig|cfg,
       serverless|sls|sandbox|sbx init|install|uninstall|upgrade|connect`,
   },
   patterns: [
@@ -58,7 +58,7 @@ export const doctl: Table = {
       summary: "deleting anything",
       deletes: true,
       commands: [
-        "compute droplet|d d",
+        "compute droplet|d d, compute tag delete|rm|remove",
         { match: "compute volume delete|d|rm", destroys: VOLUME },
         {
           match: "databases|database|db|dbs|d delete|rm, databases|database|db|dbs|d db delete|rm",
@@ -129,11 +129,12 @@ export const vultr: Table = {
   secrets: [{ options: "--userdata" }],
   target: { name: [{ option: "--config" }, { default: "default" }] },
   reads: {
-    nouns: "ssh-key ssh-keys ssh",
-    verbs: "l g availability bandwidth dnssec-info items tiers usage public",
+    nouns: "ssh-key ssh-keys ssh push",
+    verbs: "l g availability bandwidth dnssec-info soa-info items tiers usage public",
     writeVerbs: "halt",
     deleteVerbs: "d reinstall",
-    commands: "account $, plans|plan metal, kubernetes|k config, billing",
+    commands:
+      "account $, plans|plan metal, kubernetes|k config, billing, bare-metal ipv4|ipv6|vnc, container-registry plans|regions",
   },
   patterns: [
     {

@@ -34,13 +34,21 @@ export const stripe: Table = {
   target,
   unless: "--dry-run",
   reads: {
-    verbs: `retrieve retrieve_* preview preview_lines create_preview upcoming pdf me persons capabilities
+    verbs: `retrieve retrieve_* preview preview_lines create_preview upcoming pdf me
       balance_transactions source_transactions`,
-    writeVerbs: "resend",
-    commands: "login|logout|reauth|switch|config|listen|open|resources|samples|serve|plugin|community|feedback",
+    writeVerbs: "resend validate",
+    // `persons` and `capabilities` are groups of commands too, so they are not among the verbs.
+    commands: `login|logout|reauth|switch|config|listen|open|resources|samples|serve|plugin|community|feedback,
+      accounts persons|capabilities`,
   },
   patterns: [
-    { id: "stripe-delete", summary: "deleting anything", deletes: true, examples: ["stripe customers delete cus_1"] },
+    {
+      id: "stripe-delete",
+      summary: "deleting anything",
+      deletes: true,
+      commands: ["subscriptions cancel, sources detach"],
+      examples: ["stripe customers delete cus_1"],
+    },
     {
       id: "stripe-write",
       summary: "any other request that is not a known read, in live or test mode",

@@ -1,7 +1,7 @@
 /** Checked against wrangler 4, with the older spellings that are still in use. */
 import type { Line, Table } from "../tables/format";
 import { lookUp } from "../tables/sources";
-import type { World } from "../vocabulary";
+import type { Operation, World } from "../vocabulary";
 import { among, last } from "./options";
 
 /** Which branch is production is a setting at Cloudflare, so the usual names are taken for it. */
@@ -25,6 +25,16 @@ function worker(line: Line, world: World): string | undefined {
   const environment = last(line, "-e --env") ?? line.env.CLOUDFLARE_ENV;
   const name = setting("name");
   return environment ? (setting(`env.${environment}.name`) ?? (name && `${name}-${environment}`)) : name;
+}
+
+/** Gives an operation unless all the SQL reads. It comes from an option or a file, and never from standard input. */
+function readStatements(line: Line, world: World): readonly Operation[] {
+  const { startSession } = require("../databases/session") as typeof import("../databases/session");
+  const { changesInSql } = require("../databases/sql-script") as typeof import("../databases/sql-script");
+  const session = startSession({ ...line, stdin: undefined }, { name: null }, world);
+  const sql = last(line, "--command");
+  const changes = sql ? changesInSql(sql) : session.changesFrom(last(line, "--file") ?? "-", changesInSql);
+  return session.reading(changes).operations ?? [];
 }
 
 export const wrangler: Table = {
@@ -68,13 +78,19 @@ export const wrangler: Table = {
     },
     {
       id: "wrangler-data",
-      summary: "SQL, migrations and other writes on remote storage",
+      summary: "SQL that writes, migrations and other writes on remote storage",
       commands: [
         {
-          match: `d1 execute --remote, d1 migrations apply --remote, d1 time-travel restore,
+          match: `d1 migrations apply --remote, d1 time-travel restore,
             kv key|bulk put|delete --remote, kv:key|kv:bulk put|delete, r2 object|bulk put|delete --remote,
             vectorize insert|upsert|delete-vectors, workflows trigger`,
           unless: "--local --preview",
+        },
+        {
+          match: "d1 execute --remote",
+          unless: "--local --preview",
+          except: (line, world) => readStatements(line, world).length === 0,
+          harms: (line, world) => readStatements(line, world).flatMap(({ harms = [] }) => harms),
         },
       ],
       examples: ["wrangler d1 migrations apply shop --remote"],
