@@ -3,7 +3,7 @@
 import { readFileSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { attempt } from "../os/errors";
-import { isDescriptor } from "../os/paths";
+import { isDescriptor, isStandardInput } from "../os/paths";
 import { isTerminal } from "../os/terminal";
 import { counted, sha256 } from "../os/text";
 import { type Entry, isArchive, unpack } from "../secrets/archives";
@@ -69,8 +69,8 @@ function expanded(path: string, cwd: string): string[] {
 const DEEPEST_ARCHIVE = 2;
 
 /**
- * Archives are searched inside. A file that does not exist is left to the tool's own complaint, and a pipe is left alone,
- * because reading it would take its content from the tool.
+ * Archives are searched inside. A file that does not exist is left to the tool's own complaint, and standard input to
+ * `inspectInput`. Any other pipe counts as unchecked, because reading it would take its content from the tool.
  */
 export function secretsInFiles(paths: readonly string[], cwd: string, checkTime?: () => void): Harm[] {
   const tooLarge = `the files have more than ${SEARCHED_MEGABYTES} MB`;
@@ -90,12 +90,13 @@ export function secretsInFiles(paths: readonly string[], cwd: string, checkTime?
   }
 
   for (const path of new Set(paths.flatMap((each) => expanded(each, cwd)))) {
-    if (!isSearchable(path) && !isArchive(path)) continue;
+    if (isStandardInput(path) || (!isSearchable(path) && !isArchive(path))) continue;
     const file = resolve(cwd, path);
     try {
       const stats = statSync(file, { throwIfNoEntry: false });
-      if (!stats?.isFile() || isDescriptor(file)) continue;
-      if (stats.size > bytesLeft) gap ??= tooLarge;
+      if (stats?.isFIFO() || (stats && isDescriptor(file))) gap ??= `${path} is a pipe that only the tool may read`;
+      else if (!stats?.isFile()) continue;
+      else if (stats.size > bytesLeft) gap ??= tooLarge;
       else search({ path, data: readFileSync(file) });
     } catch (error) {
       // Being out of time ends the whole search, and is not the fault of this file.

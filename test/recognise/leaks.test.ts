@@ -142,3 +142,11 @@ test("the question about a publish starts with its secret, and no script has run
   expect((await box.json("explain", "--", "npm", "publish")).harms).toHaveLength(3);
   expect(readdirSync(join(box.root, "work"))).not.toContain("ran");
 });
+
+test("a text from process substitution cannot be searched, so it asks", async () => {
+  const box = await installed();
+  box.script("gh", "exit 0");
+  box.config({ rules: [{ pattern: "gh-comment", action: "allow", safe: true }] });
+  expect((await box.sh("gh pr comment 4 --body-file <(echo Done)")).code).toBe(75);
+  expect(box.log()[0].operations[0].harms).toEqual([{ kind: "unchecked", text: expect.stringContaining("is a pipe") }]);
+});
