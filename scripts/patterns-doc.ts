@@ -29,6 +29,10 @@ function section(table: Table): string {
   return [`## ${table.names.join(", ")}`, "", ...head, ...rows].join("\n");
 }
 
+function linkTo({ names }: Table): string {
+  return `[${names[0]}](#${names.join("-").replaceAll(".", "")})`;
+}
+
 const withPatterns = allTables().filter(({ patterns }) => patterns.length > 0);
 const others = allTables().flatMap(({ names, patterns }) => (patterns.length > 0 ? [] : names));
 
@@ -38,8 +42,10 @@ const page = `<!-- Written by scripts/patterns-doc from the tables in src/recogn
 This page lists every command that tollgate watches, tool by tool. A **pattern** is the name for one kind of command,
 such as \`git-push\`. Your [rules](configuration.md#write-rules) and the log use these names.
 
-To see which pattern a command has without running it, use \`tollgate explain -- <command>\`. A command that has no
-pattern passes, and so do requests for help and dry runs that change nothing.
+Go to: ${withPatterns.map(linkTo).toSorted().join(", ")}.
+
+To see which pattern a command has without running it, use \`tollgate explain --agent -- <command>\`. A command that
+has no pattern passes, and so do requests for help and dry runs that change nothing.
 
 The last column of each table says when the pattern is on:
 

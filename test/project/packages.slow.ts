@@ -7,6 +7,8 @@ import { Sandbox } from "../support/sandbox";
 import { Terminal } from "../support/terminal";
 
 const SLOW = 600_000;
+/** The first call compiles tollgate, which takes long on a busy machine. */
+const COMPILING = { timeout: SLOW };
 
 /** A machine with Node and npm but no Bun, and a clone to install from. npm keeps its own settings and cache. */
 async function machine() {
@@ -38,7 +40,7 @@ for (const from of ["a tarball", "a git URL"]) {
       async () => {
         const { box, clone, pack, add } = await machine();
         await add(...flags, from === "a tarball" ? await pack() : `git+file://${clone}`);
-        expect(await box.sh("tollgate install")).toMatchObject({ code: 0 });
+        expect(await box.sh("tollgate install", COMPILING)).toMatchObject({ code: 0 });
         const terminal = new Terminal(box);
         expect([await terminal.answer("git push", "n\r"), box.pushed()]).toEqual([77, false]);
         expect([await terminal.answer("git push", "y\r"), box.pushed()]).toEqual([0, true]);
@@ -57,7 +59,7 @@ for (const [compiler, level] of [
     async () => {
       const { box, pack, add } = await machine();
       await add("--global", await pack());
-      const { code, err } = await box.sh(`CC=${compiler} tollgate install`);
+      const { code, err } = await box.sh(`CC=${compiler} tollgate install`, COMPILING);
       expect([code, err.includes("without the fast lane")]).toEqual([0, level === "note"]);
       const { findings } = JSON.parse((await box.sh("tollgate doctor --json")).out);
       expect(findings).toContainEqual(expect.objectContaining({ check: "fast lane", level }));
@@ -72,7 +74,7 @@ test(
   async () => {
     const { box, pack, add } = await machine();
     await add(`--os=${process.platform === "darwin" ? "linux" : "darwin"}`, await pack());
-    expect(await box.sh("tollgate install")).toMatchObject({
+    expect(await box.sh("tollgate install", COMPILING)).toMatchObject({
       code: 1,
       err: expect.stringContaining("no Bun that runs"),
     });
@@ -85,7 +87,7 @@ test(
   async () => {
     const { box, pack, add } = await machine();
     await add("--global", await pack());
-    await box.sh("tollgate install");
+    await box.sh("tollgate install", COMPILING);
     box.write(
       "clone/src/main.ts",
       `if (process.env.WHICH_BUILD) console.log("the new build");\n${box.read("clone/src/main.ts")}`,
@@ -93,7 +95,7 @@ test(
     await add("--global", await pack());
     expect((await box.sh("command -v tollgate")).out).toBe(`${box.bin}/tollgate\n`);
     expect((await box.sh("git push")).err).toContain("run `tollgate install`");
-    expect(await box.sh("tollgate install")).toMatchObject({ code: 0 });
+    expect(await box.sh("tollgate install", COMPILING)).toMatchObject({ code: 0 });
     expect((await box.sh("WHICH_BUILD=1 git --version")).out).toContain("the new build");
     expect((await box.sh("tollgate status")).err).toBe("");
   },
