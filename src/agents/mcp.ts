@@ -3,13 +3,12 @@ import { assess, type Context } from "../gate/assess";
 import { permitAfterDialog, useDialogPermission } from "../gate/dialog";
 import type { Intent } from "../gate/intent";
 import { logAssessment } from "../gate/log";
+import { withWatchlist } from "../gate/mcp-watchlist";
 import { questionFor } from "../gate/question";
 import type { McpRequest } from "../known-agents/agent";
 import { warnOnFailure } from "../os/output";
-import { matchesGlob } from "../policy/glob";
-import { namesOf } from "../recognise/mcp/call";
 import { operationsOfMcp } from "../recognise/mcp/operations";
-import type { Operation, World } from "../recognise/vocabulary";
+import type { World } from "../recognise/vocabulary";
 import { watchIn } from "../settings/settings";
 import { replyOfGate } from "./ask-in-hook";
 import { dialogText, usableDialog } from "./dialog";
@@ -18,30 +17,12 @@ import { hashOfArguments, labelOf } from "./mcp-label";
 import { configuredServers } from "./mcp-servers";
 import { registeredFor } from "./registered";
 
-/** A `watch` entry's pattern takes the place of the general one, and holds on this machine too. */
-function withWatchlist(found: readonly Operation[], patterns: readonly string[], cwd: string): readonly Operation[] {
-  if (patterns.length === 0) return found;
-  const general = found.find(({ pattern }) => pattern.startsWith("mcp-"));
-  const target = general?.target && { ...general.target, local: undefined };
-  const own = patterns.map((pattern) => ({
-    ...general,
-    pattern,
-    also: [],
-    agentOnly: undefined,
-    target,
-    directory: cwd,
-  }));
-  return [...found.filter((operation) => operation !== general), ...own];
-}
-
 function intentOf(
   { agent, request: { mcp, cwd } }: HookCall<McpRequest>,
   { world, loaded }: Context,
 ): Intent | undefined {
-  const names = namesOf(mcp);
-  const listed = watchIn(loaded)(cwd).filter(({ mcp: glob }) => glob && names.some((name) => matchesGlob(glob, name)));
   const found = operationsOfMcp(mcp, configuredServers(agent, cwd, world), cwd, world);
-  const operations = withWatchlist(found, [...new Set(listed.map(({ id }) => id))], cwd);
+  const operations = withWatchlist(found, mcp, watchIn(loaded)(cwd), cwd);
   if (operations.length === 0) return undefined;
   const covers = hashOfArguments(mcp);
   return { label: labelOf(mcp, cwd), operations: operations.map((operation) => ({ ...operation, covers })) };

@@ -88,6 +88,14 @@ test("explain --agent says what would happen to an agent's command", async () =>
   expect(await box.json("explain", "--agent", ...command)).toMatchObject({ action: "prompt", target: "web.acme.test" });
 });
 
+test("explain applies a watch entry to an MCP tool", async () => {
+  const box = new Sandbox();
+  box.config({ watch: [{ id: "click", mcp: "mcp__playwright__*_click" }] });
+  const explained = (tool: string) => box.json("explain", "--agent", "--", `mcp__playwright__${tool}`);
+  expect(await explained("browser_click")).toMatchObject({ pattern: "click", action: "prompt" });
+  expect(await explained("browser_type")).toMatchObject({ action: "pass" });
+});
+
 test("status and explain change nothing, even with no home yet", async () => {
   const box = new Sandbox().withRepository();
   expect(await box.json("status")).toMatchObject({ state: "ENABLED", audit_entries: 0, grants: [], pending: [] });

@@ -2,6 +2,7 @@ import { commandText } from "../../ask/question";
 import { type Assessment, assess, intentOf, isWatched, operationsIn } from "../../gate/assess";
 import { inspected } from "../../gate/inspect";
 import { shownAs } from "../../gate/intent";
+import { withWatchlist } from "../../gate/mcp-watchlist";
 import { whyAsked } from "../../gate/why";
 import { linkedTools } from "../../install/shims";
 import { programName, workingDirectory } from "../../os/paths";
@@ -86,7 +87,10 @@ export default command({
     const call = { tool: programName(program), args, cwd: workingDirectory(), env: process.env, stdin: givenInput };
     const loaded = tryConfig();
     const { operations, later } = findOperations(call, world, watchIn(loaded));
-    const examined = [...operations, ...later].map(async (each) =>
+    const listed = call.tool.startsWith("mcp__")
+      ? withWatchlist(operations, { name: call.tool, input: {} }, watchIn(loaded)(call.cwd), call.cwd)
+      : operations;
+    const examined = [...listed, ...later].map(async (each) =>
       PACKAGE_PUBLISH.test(each.pattern) ? inspected(each, world) : examineAsLastFetched(each, world),
     );
     const found = intentOf({ call, operations: await Promise.all(examined) }, loaded);
