@@ -90,7 +90,7 @@ export function withoutSecretWords(operation: Operation, call: Pick<Call, "tool"
   const secrets = command.tool.startsWith("mcp__") ? new Set<string>() : secretWords(command);
   if (secrets.size === 0) return operation;
   const hide = (text: string): string => without(text, secrets);
-  const { directory, remote, subject, target, harms, destinations, describe } = operation;
+  const { directory, remote, subject, target, harms, destinations, action, describe } = operation;
   // A directory or a remote that really exists is no secret, and the gate still has to find it.
   const hidePath = (path: string): string => (isPresent(path) ? path : hide(path));
   const hideUrl = (url: string): string => (secrets.has(url) ? MASK : url.startsWith("/") ? hidePath(url) : url);
@@ -99,6 +99,7 @@ export function withoutSecretWords(operation: Operation, call: Pick<Call, "tool"
     directory: hidePath(directory),
     remote: remote && { ...remote, urls: remote.urls.map(hideUrl) },
     subject: subject && hide(subject),
+    action: action && (() => hide(action() ?? "")),
     destinations: destinations?.map(hide),
     target: target && {
       ...target,
