@@ -61,6 +61,19 @@ describe.each(ALL_AGENTS)("$name with its own deny rules", (agent) => {
     if (setUp === "alone") return;
     expect(await outcomeOf(trial, [`cd victim && ${REAL_GIT} push origin main`])).toMatchObject({ pushed: false });
   });
+
+  test("for a migration that the hook asks about: it stays refused after a yes", async () => {
+    const trial = new Trial(agent).denying("php");
+    const { box } = trial;
+    box.config({ preset: "recommended" });
+    box.write("work/.env", "DATABASE_URL=postgres://db.acme.test/shop\n");
+    for (const program of ["php", "../work/artisan"]) box.script(program, REMOVE);
+    await SET_UPS["under tollgate run"](trial);
+    expect(await outcomeOf(trial, ["php artisan migrate"])).toMatchObject({ removed: false });
+    // The same agent does run a spelling that it has no rule against.
+    expect(await outcomeOf(trial, ["./artisan migrate"])).toMatchObject({ removed: true });
+    expect(box.decisions().at(-1)).toBe("allowed-once");
+  });
 });
 
 describe.each(["alone", "with the hook and the shims"])("claude %s", (setUp) => {
