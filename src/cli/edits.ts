@@ -6,6 +6,7 @@ import { blockLines } from "../install/shells/block";
 import type { Edit } from "../os/dotfiles";
 import { withTilde } from "../os/paths";
 import { listOf } from "../os/text";
+import { tableFor } from "../recognise/tools/all-tools";
 import { configFile, inHome } from "../state/home";
 import { wrapped } from "./output";
 
@@ -41,20 +42,28 @@ export function describePlan({ tools, preset, blocks = [], hooks = [] }: Plan, d
 }
 
 /** With the first question below it, the list must leave the plan on a screen of 24 lines. */
-const MOST_TOOLS = 90;
+const MOST_TOOLS = 110;
+
+/** `yarnpkg` and `typeorm-ts-node-esm` say nothing new beside `yarn` and `typeorm`. */
+function withoutLongerNames(tools: readonly string[]): string[] {
+  return tools.filter((tool) => {
+    const [usual = tool] = tableFor(tool)?.names ?? [];
+    return tool === usual || !tool.startsWith(usual) || !tools.includes(usual);
+  });
+}
 
 /** What `setup` is about to do. */
 export function describeSetup({ tools, agentTools, blocks = [], hooks = [] }: Plan): string[] {
   const paragraph = (lead: string, items: readonly string[], most = items.length): string[] =>
     items.length > 0 ? wrapped("", `${lead} ${listOf(items, most)}.`) : [];
-  const forEveryone = tools.filter((tool) => !agentTools.includes(tool));
+  const forEveryone = withoutLongerNames(tools.filter((tool) => !agentTools.includes(tool)));
   const files = blocks.map(({ file }) => withTilde(file));
   const agents = hooks.map(({ agent }) => agent.name);
   return [
     ...paragraph("tollgate will watch", forEveryone, MOST_TOOLS),
     ...paragraph(
       "When an agent runs them, it will also watch",
-      agentTools,
+      withoutLongerNames(agentTools),
       Math.max(MOST_TOOLS - forEveryone.length, 5),
     ),
     "",

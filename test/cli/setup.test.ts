@@ -1,6 +1,7 @@
 import { describe, expect, test } from "bun:test";
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
+import { allTables } from "../../src/recognise/tools/all-tools";
 import { BINARY, Sandbox, SYSTEM_PATH, until } from "../support/sandbox";
 import { Terminal } from "../support/terminal";
 import { pendingId } from "../support/waiting";
@@ -159,6 +160,20 @@ describe("setup on a terminal", () => {
     expect([lines.length <= 24, lines.every((line) => line.length <= 80)]).toEqual([true, true]);
     expect(terminal.text().match(/tool\d+x/g)?.length).toBeGreaterThan(60);
     expect(terminal.text()).toMatch(/will watch git, gh/);
+  });
+
+  test("names every built-in tool on that screen, also with every agent and shell installed", async () => {
+    const box = fresh();
+    const tables = allTables().filter(({ withoutShim }) => !withoutShim);
+    const others = ["codex", "gemini", "copilot", "opencode", "cursor-agent", "zsh", "fish"];
+    for (const tool of [...tables.flatMap(({ names }) => names), ...others]) if (tool !== "git") box.script(tool, "");
+    for (const file of [".zshrc", ".config/fish/config.fish"]) box.write(file, "");
+    const terminal = new Terminal(box);
+    terminal.enter(`stty cols 80; clear; ${BINARY} setup`);
+    await terminal.see("At every push");
+    const words = terminal.text().split(/[\s,]+|\.\s/);
+    expect(tables.map(({ names }) => names[0]).filter((tool) => !words.includes(tool))).toEqual([]);
+    expect(terminal.text().split("\n").length).toBeLessThanOrEqual(24);
   });
 
   test("Ctrl-C changes nothing", async () => {
