@@ -108,3 +108,14 @@ test("the hook asks before a project's own wrapper publishes, and lets it build"
     expect(await refusal(box, line), line).toBeNull();
   }
 });
+
+test("a migration below a program that brings its own variables is judged by those", async () => {
+  const box = new Sandbox();
+  box.config({ preset: "recommended" });
+  box.write("work/.env", LOCAL);
+  box.script("doppler", `shift 2; ${REMOTE.trim()} exec "$@"`);
+  box.script("npx", "echo migrated");
+  await box.install();
+  const { code, out } = await box.sh("doppler run -- npx prisma migrate deploy", { env: { AI_AGENT: "test" } });
+  expect([code, out, box.log()[0].operations[0].target]).toEqual([75, "", "db.acme.test/shop"]);
+});

@@ -64,7 +64,7 @@ export const railway: Table = {
     verbs: "link unlink pull download plan metrics",
     // With a name and nothing else, `environment` and `service` only link the directory.
     commands: `login|logout|open|run|local|shell|dev|develop|upgrade|check_updates|autoupdate|setup|skills|mcp|starship|telemetry,
-      usage $, config init, bucket credentials|creds, ${VARIABLE}|environment|env|service $, environment|env|service * $`,
+      usage $, usage projects, config init, bucket credentials|creds, ${VARIABLE}|environment|env|service $, environment|env|service * $`,
   },
   patterns: [
     {

@@ -57,7 +57,7 @@ export const wrangler: Table = {
       id: "wrangler-deploy",
       summary: "deploying or rolling back a Worker or a Pages site, except a preview",
       commands: [
-        { match: "deploy|publish, rollback, versions|triggers deploy", unless: "--dry-run" },
+        { match: "deploy|publish, rollback, deployments rollback, versions|triggers deploy", unless: "--dry-run" },
         { match: "pages deploy|publish, pages deployment create", except: isPreviewBranch },
       ],
       examples: ["wrangler deploy", "wrangler pages deploy dist"],
