@@ -46,7 +46,10 @@ const SIMPLY_ALLOWED: readonly Verdict[] = ["pass", "allowed-off", "allowed-paus
 const COMMANDS_AFTER_DEADLINE = 1000;
 
 /** It counts as a secret, since that is the worst that the missing check could have found. */
-const UNCHECKED: Harm = { kind: "secret", text: "it could not be checked for harm, because it meets no shim" };
+const UNCHECKED: Harm = {
+  kind: "secret",
+  text: "it could not be checked for harm, because of the way in which it is started",
+};
 
 /** A line is refused even if the log cannot be written. */
 const NOT_LOGGED = "the refusal is missing from the log";

@@ -64,12 +64,13 @@ function isInteractive(): boolean {
 function whatLeaves({ server, subjects }: Ntfy): string[] {
   return [
     `Each question leaves this machine for ${server}.`,
-    "That server can read it, and keeps it for hours.",
-    "It holds the command line, the directory, the target, branches, authors and the agent's name.",
+    "That server can read it, keeps it for hours, and may pass it on through Google's or Apple's push service.",
+    "A question holds the command line, the directory, the target, branches, authors and the agent's name.",
     subjects ? "It also holds commit subjects, unless you hide them." : "It holds no commit subjects.",
-    "The server may pass it on through Google's or Apple's push service.",
-    "Whoever knows the topic, the server's operator included, can read and answer your questions.",
-    ...(server.startsWith("http:") ? ["Over http, so can anyone on the network between."] : []),
+    "Questions are sent under a secret name, the topic. Whoever knows it can read and answer them, and the server's operator knows it.",
+    ...(server.startsWith("http:")
+      ? ["As the address is http, anyone on the network in between can learn it too."]
+      : []),
   ].flatMap((sentence) => wrapped("", sentence));
 }
 

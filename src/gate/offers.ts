@@ -7,7 +7,7 @@ import { anywhereScope, exactScope, placeScope, restScope } from "../policy/gran
 import { protectedTargets } from "../policy/permissions";
 import { allowingRule, rulesToRemember } from "../policy/remember";
 import { isRepositoryPattern } from "../policy/targets";
-import { commandsOf } from "../policy/wording";
+import { commandsOf, commandsOn } from "../policy/wording";
 import { shortName } from "../recognise/tools/git/refs";
 import { isPush, type Operation } from "../recognise/vocabulary";
 import { maskText } from "../secrets/mask";
@@ -29,10 +29,12 @@ function distinctList(items: readonly string[]): string {
   return listOf([...new Set(items)]);
 }
 
-/** `vat on origin`, `merges on origin`, `kubectl writes on staging` */
+/** `vat on origin`, `force pushes to vat on origin`, `merges on origin`, `kubectl writes on staging` */
 function placeInWords(operation: Operation, scope: Scope): string {
   const { refs, targets = [], repository } = scope;
-  const what = refs ? listOf(refs.map(shortName)) : commandsOf(scope);
+  const branches = refs && listOf(refs.map(shortName));
+  // Only for a plain push does the branch alone say what would be allowed.
+  const what = branches && scope.pattern === "git-push" ? branches : commandsOn(scope, branches);
   const target = targets.length > 0 && (operation.remote?.name ?? listOf(targets.map(withTilde)));
   return [what, target && `on ${target}`, repository && "in this repository"].filter(Boolean).join(" ");
 }

@@ -58,6 +58,13 @@ export function commandsOf({ pattern, lease }: Pick<Scope, "pattern" | "lease">)
   return Object.hasOwn(BY_LAST_WORD, last) ? `${tool} ${BY_LAST_WORD[last]}` : `${pattern} commands`;
 }
 
+/** `force pushes to vat`, `deletions of vat`. Without `branches` it is the same as `commandsOf`. */
+export function commandsOn(what: Pick<Scope, "pattern" | "lease">, branches: string | undefined): string {
+  if (!branches) return commandsOf(what);
+  if (what.pattern === "git-push-delete") return `deletions of ${branches}${what.lease ? " with a lease" : ""}`;
+  return `${commandsOf(what)} to ${branches}`;
+}
+
 /** `pushes to vat on github.com/acme/shop` */
 export function describeGrant(scope: Scope): string {
   const { refs, targets, repository, shown } = scope;
@@ -65,8 +72,7 @@ export function describeGrant(scope: Scope): string {
     return `all ${commandsOf(scope)}${shown ? `, also on the protected ${shown.join(", ")}` : ""}`;
   }
   const parts = [
-    commandsOf(scope),
-    refs && `to ${refs.map(shortName).join(", ")}`,
+    commandsOn(scope, refs?.map(shortName).join(", ")),
     targets?.length && `on ${targets.map(withTilde).join(", ")}`,
     repository && `from ${withTilde(repository)}`,
   ];
@@ -95,9 +101,8 @@ export function ruleInWords(rule: Rule): string {
   const { action, branch, remote, target, directory, lease, agent } = rule;
   const parts = [
     VERBS[action],
-    commandsOf(rule),
+    commandsOn(rule, branch && [branch].flat().map(branchInWords).join(" or ")),
     lease === false && "without a lease",
-    branch && `to ${[branch].flat().map(branchInWords).join(" or ")}`,
     remote && `on the remote ${remote}`,
     target === null ? "on an unknown target" : target && `on ${target}`,
     directory && `from ${withTilde(directory)}`,

@@ -67,7 +67,7 @@ export function outdatedShims(): string | undefined {
   const newer = newerSource();
   if (newer) return `${newer} has changed since the shims were made from it: run \`tollgate install\` to renew them`;
   if (!readManifest() || isCopyCurrent() || haveSameBytes(process.execPath, installedBinary())) return undefined;
-  return `the shims are another build than this tollgate: run \`${installCommand()}\` to replace them`;
+  return `the shims come from another build of tollgate: run \`${installCommand()}\` to replace them`;
 }
 
 /** The line that installs this very build. A bare `tollgate` finds the installed copy first. */

@@ -240,3 +240,12 @@ test("allow adds the rule for a log entry once, rules counts its uses, and --rem
   expect((await box.json("rules", "--remove", "2")).removed).toMatchObject({ branch: "vat" });
   expect(box.read(".tollgate/config.json")).toBe(before);
 });
+
+test.each([
+  ["git push -f origin vat:main", "always: force pushes to main on origin"],
+  ["git push origin :vat", "always: deletions of vat on origin"],
+])("the answers to `%s` say that they would allow more than a plain push", async (line, offer) => {
+  const terminal = new Terminal(await onBranch({}));
+  expect(await terminal.answer(line, "n\r")).toBe(77);
+  expect(terminal.text()).toContain(offer);
+});

@@ -34,7 +34,7 @@ test("what loosens is ignored until it is trusted, and the question says so", as
   const terminal = new Terminal(box);
   await terminal.answer("git push", "n\r");
   expect(terminal.text()).toContain("~/work/.tollgate-off is not trusted, so what it allows is ignored");
-  expect(await answerTrust(box)).toMatchObject({ code: 0, screen: expect.stringContaining("the gate is off here") });
+  expect(await answerTrust(box)).toMatchObject({ code: 0, screen: expect.stringContaining("tollgate is off here") });
   expect(JSON.parse(box.read(recordOf(box, box.work))).path).toBe(box.work);
   expect((await box.sh("cd sub; git push")).code).toBe(0);
   expect(box.decisions()).toEqual(["denied", "allowed-off"]);

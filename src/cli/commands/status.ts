@@ -23,7 +23,8 @@ function listed(label: string, items: readonly string[]): string[] {
   return items.length === 0 ? [] : [`${label}:`, ...items.map((item) => `  ${item}`)];
 }
 
-function describePolicy({ config }: GateState): string {
+function describePolicy({ config, fault }: GateState): string {
+  if (fault) return "refuse every watched command, until the problem below is put right";
   const action = { prompt: "ask you about", allow: "allow and log", deny: "refuse" }[config.default_action];
   return config.preset
     ? `let routine work through (the ${config.preset} preset), and ${action} the rest`

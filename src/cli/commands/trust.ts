@@ -5,7 +5,7 @@ import { canonical } from "../../os/quick-files";
 import { isTerminal } from "../../os/terminal";
 import { loosens } from "../../policy/matching";
 import { watchedTools } from "../../policy/patterns";
-import { describeRule } from "../../policy/rules";
+import { ruleInWords } from "../../policy/wording";
 import { tryConfig } from "../../settings/config";
 import {
   OFF_FILE,
@@ -24,20 +24,22 @@ import { askPerson, canAskPerson, refuseInsideAgent } from "../person";
 function whatItAllows(project: Project): string[] {
   const { rules, watch } = projectConfig(project);
   const lines = [
-    ...(project.off ? [`  ${OFF_FILE}: the gate is off here, so every watched command runs unasked`] : []),
-    ...rules.filter(loosens).map((rule) => `  ${RULES_FILE}: ${describeRule(rule)}`),
+    ...(project.off ? [`  ${OFF_FILE}: tollgate is off here, so every watched command runs unasked`] : []),
+    ...rules.filter(loosens).map((rule) => `  ${RULES_FILE}: ${ruleInWords(rule)}`),
     ...watch.map(({ id, tool, mcp, command, includes }) => {
       const covers = includes?.length ? `, whose approval also covers ${includes.join(", ")}` : "";
       return `  ${RULES_FILE}: watch \`${[tool, ...(mcp ? [mcp] : command)].join(" ")}\` as ${id}${covers}`;
     }),
   ];
-  return [`${project.directory} would allow:`, ...(lines.length > 0 ? lines : ["  nothing: its rules only tighten"])];
+  return lines.length > 0
+    ? [`If you trust ${project.directory}, this takes effect:`, ...lines]
+    : [`The rules in ${project.directory} only ask or refuse, so they allow nothing new.`];
 }
 
 async function askForYes(context: readonly string[]): Promise<void> {
   if (!canAskPerson() || !isTerminal(0)) {
     printLines(context);
-    throw new Fault("nothing was trusted: a person must type yes in a terminal, so run `tollgate trust` in one");
+    throw new Fault("nothing was trusted, because a person has to type yes", "Run `tollgate trust` in a terminal.");
   }
   const parse = (line: string): boolean => line.trim().toLowerCase() === "yes";
   if (!(await askPerson({ context, question: "Type yes to trust this:", parse })))
@@ -61,6 +63,6 @@ export default command({
     const missing = toolsToLink(watchedTools(settingsFor(start, tryConfig()))).filter((tool) => !linked.includes(tool));
     if (linked.length === 0 || missing.length === 0) return;
     installShims(missing);
-    printLines([`Linked ${missing.join(", ")}. In a shell that is open, run \`hash -r\`.`]);
+    printLines([`Added shims for ${missing.join(", ")}. In a shell that is open, run \`hash -r\`.`]);
   },
 });

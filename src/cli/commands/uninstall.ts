@@ -12,7 +12,7 @@ import { candidates } from "../../shim/real-tool";
 import { inHome } from "../../state/home";
 import { command } from "../command";
 import { describeRemoval } from "../edits";
-import { out, printLines } from "../output";
+import { out, printLines, wrapped } from "../output";
 
 export default command({
   description: "Remove tollgate, but keep your config and log",
@@ -30,8 +30,10 @@ export default command({
     const tools = removeShims();
     remove(execPathsDirectory());
     removeShimsAhead();
-    out.log(tools.length > 0 ? `Removed the shims for ${tools.join(", ")}.` : "There were no shims to remove.");
-    out.log(`The config and the audit log stay in ${withTilde(inHome())}.`);
+    printLines(
+      wrapped("", tools.length > 0 ? `Removed the shims for ${tools.join(", ")}.` : "There were no shims to remove."),
+    );
+    out.log(`The config and the log stay in ${withTilde(inHome())}.`);
     out.log("Restart your editors and agents, since they may remember where git was.");
     out.log("In a shell that is still open, run `hash -r`.");
   },

@@ -36,9 +36,9 @@ export function checkShims(settings: Settings): Finding[] {
   const release = readManifest()?.release ?? "unknown";
   const outdated = release === version ? outdatedShims() : `the shims are version ${release}, but this is ${version}`;
   const problems = [
-    ...(missing.length > 0 ? [problem("warning", `there is no shim yet for ${missing.join(", ")}`)] : []),
     // The warning about an outdated build ends in its own fix, which is given separately here.
     ...(outdated ? [problem("warning", outdated.replace(/: run `.*/s, ""))] : []),
+    ...(missing.length > 0 ? [problem("warning", `there is no shim yet for ${missing.join(", ")}`)] : []),
   ];
   if (problems.length > 0) return problems;
   return [{ check, level: "ok", message: `${place} has shims of version ${version} for ${linked.join(", ")}` }];

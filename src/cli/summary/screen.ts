@@ -73,7 +73,7 @@ function agentInWords(agent: string | null): string {
 function targetLine({ target, went_out: sent }: TargetSummary, columns: number): string {
   const name = cut(printable(target === null ? "target unknown" : withTilde(target)), Math.floor(columns / 2));
   if (sent.length === 0) return `  ${name}: nothing went out`;
-  const agents = [...new Set(sent.map(({ agent }) => agentInWords(agent)))].join(", ");
+  const agents = [...new Set(sent.map(({ agent }) => agentInWords(agent)))].join(" and ");
   const patterns = [...Map.groupBy(sent, ({ pattern }) => pattern)]
     .map(([pattern, group]) => ({ pattern, count: group.reduce((sum, { count }) => sum + count, 0) }))
     .sort((a, b) => b.count - a.count)
