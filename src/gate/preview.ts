@@ -89,7 +89,7 @@ function describeCommits(operation: Push, git: Git): { total: string; lines: str
   const rows = tips.length > 0 ? list("--boundary") : undefined;
   if (rows === undefined) return { total: "", lines: [] };
   const commits = linesOf(rows).filter((line) => !line.startsWith("-"));
-  const total = `, ${counted(commits.length, "commit")}`;
+  const total = commits.length > 0 ? `, ${counted(commits.length, "commit")}` : ", no new commits";
   const [newest] = commits;
   if (!newest) return { total, lines: [] };
 

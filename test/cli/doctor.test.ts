@@ -103,7 +103,7 @@ describe("the home", () => {
     box.config({ watch: [{ id: "fly-deploy", tool: "fly" }] });
     box.write(`${box.bin}/.tollgate-install.json`, JSON.stringify({ version: 1, release: "0.0.1", source: "/gone" }));
     const report = await doctor(box);
-    expect(report.about("shims")).toMatch(/no shim yet for fly.*\n.*the shims are version 0\.0\.1/);
+    expect(report.about("shims")).toMatch(/the shims are version 0\.0\.1.*\n.*no shim yet for fly/);
     expect(report.about("this shell")).toContain("there is no working shim for ~/tools/fly");
     rmSync(`${box.bin}/tollgate`);
     expect((await doctor(box)).about("shims")).toContain("broken: the shims cannot start");

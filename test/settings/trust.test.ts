@@ -46,7 +46,7 @@ test("what loosens is ignored until it is trusted, and the question says so", as
 test("only a typed yes grants trust", async () => {
   const box = await installed();
   box.write("work/.tollgate.json", rules("allow"));
-  expect(await answerTrust(box, "y\r")).toMatchObject({ code: 1, screen: expect.stringContaining("allow git-push") });
+  expect(await answerTrust(box, "y\r")).toMatchObject({ code: 1, screen: expect.stringContaining("Allow pushes") });
   expect((await box.sh("echo yes | tollgate trust")).code).toBe(1);
   expect(await new Terminal(box).run("yes yes | tollgate trust")).toBe(1);
   expect(await actionIn(box)).toBe("prompt");
