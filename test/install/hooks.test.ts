@@ -74,7 +74,7 @@ test("a linked file with a BOM, CRLF and comments is changed once and comes back
   expect([box.read(FILES.claude), lstatSync(join(box.root, FILES.claude)).isSymbolicLink()]).toEqual([text, true]);
 });
 
-test("an older registration is named by doctor, and brought up to date without a change to its entries", async () => {
+test("an older registration is named by doctor, and brought up to date with more time to wait for a person", async () => {
   const box = new Sandbox();
   const hooks = [{ type: "command", command: `${box.bin}/tollgate hook claude`, timeout: 30 }];
   const old = { PreToolUse: [{ matcher: "Bash", hooks }], SessionStart: [{ hooks }] };
@@ -82,7 +82,10 @@ test("an older registration is named by doctor, and brought up to date without a
   expect((await box.tollgate("doctor")).out).toMatch(/warning +hooks +claude has an older hook.*MCP/);
   await box.tollgate("install", "--agents", "claude");
   const { PreToolUse, SessionStart } = JSON.parse(box.read(FILES.claude)).hooks;
-  expect([PreToolUse[0], SessionStart]).toEqual([old.PreToolUse[0], old.SessionStart]);
+  expect([PreToolUse[0], SessionStart]).toEqual([
+    { matcher: "Bash", hooks: [{ ...hooks[0], timeout: 1860 }] },
+    old.SessionStart,
+  ]);
   for (const tool of ["Bash", "PowerShell", "Monitor", "mcp__hub__merge_pull_request"])
     expect(PreToolUse.filter(({ matcher }) => new RegExp(`^(${matcher})$`).test(tool))).toHaveLength(1);
   expect((await box.tollgate("doctor")).out).toMatch(/ok +hooks +claude has the hook/);

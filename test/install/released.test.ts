@@ -106,6 +106,13 @@ describe("a home that version 0.1.0 wrote", () => {
     }
   });
 
+  test("gets hooks that can wait for a person, except for Codex, which would no longer trust its hook", async () => {
+    const box = releasedHome();
+    await box.tollgate("install", "--agents");
+    const shellTimeout = (file: string) => Number(/"timeout": (\d+)/.exec(box.read(file))?.[1]);
+    expect(Object.values(HOOK_FILES).map(shellTimeout)).toEqual([1860, 30, 1_860_000, 1860]);
+  });
+
   test.each(["as it is", "after an upgrade"])("is uninstalled %s, down to the person's own lines", async (when) => {
     const box = releasedHome();
     const before = stored(box);

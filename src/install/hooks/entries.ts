@@ -2,6 +2,7 @@
 import { getNodeValue, type Node } from "jsonc-parser";
 import { commandsFor, exampleTools } from "../../agents/registered";
 import type { Agent, JsonSettings } from "../../known-agents/agent";
+import { CHECK_SECONDS } from "../../known-agents/common";
 import { asBytes } from "../../os/dotfiles";
 import { Fault } from "../../os/errors";
 import { append, cutOut, member, readTree } from "../../settings/json-edit";
@@ -30,10 +31,36 @@ export function withHooks(
   command: string,
 ): { after: string; made: string[] } {
   const { registration } = agent;
-  if (typeof registration !== "function") return withEntries(file, before, registration, command);
+  if (typeof registration !== "function") {
+    const { after, made } = withEntries(file, before, registration, command);
+    // An agent that wants its hooks activated would stop running one that has changed.
+    return { after: agent.activation ? after : withTimeToAsk(file, after, registration, command), made };
+  }
   if (before && !isOurPlugin(before, agent))
     throw new Fault(`${file} was not written by tollgate`, "Rename it, then try again.");
   return { after: asBytes(registration(command, inHome("bin"))), made: [] };
+}
+
+/** Version 0.2.0 gave the hook for shell commands too little time to wait for a person. A timeout that the user chose stays. */
+function withTimeToAsk(
+  file: string,
+  text: string,
+  { handlers: wanted, unitMs }: JsonSettings,
+  command: string,
+): string {
+  const inUnits = (seconds: number): number => (seconds * 1000) / unitMs;
+  let after = text;
+  for (const { event, seconds } of wanted) {
+    const ours = handlers(readTree(file, after), event).filter(
+      (each) => member(each, "command")?.value === asBytes(command),
+    );
+    const timeouts = ours.flatMap((each) => member(each, "timeoutSec") ?? member(each, "timeout") ?? []);
+    for (const { value, offset, length } of timeouts.toReversed()) {
+      if (value === inUnits(CHECK_SECONDS))
+        after = after.slice(0, offset) + inUnits(seconds) + after.slice(offset + length);
+    }
+  }
+  return after;
 }
 
 /** Adds only what is missing, which also brings an older registration up to date. */
