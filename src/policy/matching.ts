@@ -7,6 +7,7 @@ import { HEADS } from "../recognise/tools/git/refs";
 import { isPush, type Operation, type Remote } from "../recognise/vocabulary";
 import type { Rule } from "./config";
 import { globMatcher, matchesGlob, matchesId } from "./glob";
+import { milderPattern } from "./patterns";
 import { remoteIdentity } from "./remote";
 import { matchesTargetGlob, targetNames } from "./targets";
 
@@ -23,8 +24,7 @@ export function loosens(rule: Rule): boolean {
 
 function matchesPattern(rule: Rule, { pattern, also = [] }: Operation): boolean {
   if (loosens(rule)) return matchesId(rule.pattern, pattern);
-  const family = pattern.startsWith("git-push-") ? ["git-push"] : [];
-  return [pattern, ...also, ...family].some((id) => matchesId(rule.pattern, id));
+  return [pattern, ...also, milderPattern(pattern)].some((id) => matchesId(rule.pattern, id));
 }
 
 function refGlobs(branch: string, remote: Remote | undefined): string[] {

@@ -40,8 +40,14 @@ export function watchingOf(config: Pick<Config, "watch" | "preset"> & { rules: r
 
 type Switchable = Pick<Pattern, "id" | "optional" | "agentOnly">;
 
+/** The pattern of which this one is a worse kind: `git-push` for `git-push-force`, and `db-write` for `db-delete`. */
+export function milderPattern(id: string): string {
+  return id.startsWith("git-push-") ? "git-push" : id.replace(/-delete$/, "-write");
+}
+
 function switchesOn({ pattern, agent, untrusted }: Naming, { id, agentOnly }: Switchable, audience: Audience): boolean {
-  if (!matchesId(pattern, id)) return false;
+  // Whoever has an agent's writes watched means its deletions too.
+  if (!matchesId(pattern, id) && !(agentOnly && matchesId(pattern, milderPattern(id)))) return false;
   if (audience === "anyone") return true;
   if (audience === "inside") return agent !== false;
   if (!agentOnly) return agent !== true;

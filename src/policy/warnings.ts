@@ -1,11 +1,20 @@
 /** Finds rules that are valid but can never match, since a void `deny` would otherwise go unnoticed. */
 import type { WatchEntry } from "../recognise/tables/watchlist";
+import { findPattern, tableFor } from "../recognise/tools/all-tools";
 import type { Rule } from "./config";
 import { loosens } from "./matching";
 import { idsNamedBy } from "./patterns";
 import { isRepositoryPattern } from "./targets";
 
+/** A pattern that only `watch` entries define has a target only if the tool's built-in table can tell one. */
+function hasNoTarget(id: string, watch: readonly WatchEntry[]): boolean {
+  const entries = watch.filter((entry) => entry.id === id);
+  return entries.length > 0 && entries.every(({ tool, mcp }) => !mcp && !tableFor(tool)?.target) && !findPattern(id);
+}
+
 function whyItCannotMatch(rule: Rule, watch: readonly WatchEntry[]): string | undefined {
+  if (hasNoTarget(rule.pattern, watch) && (rule.target || rule.remote || rule.branch))
+    return `tollgate cannot tell where ${rule.pattern} goes; use "directory", or a watch entry for each place`;
   const key = (["remote", "branch", "lease"] as const).find((each) => rule[each]);
   if (key === undefined) return undefined;
   const ids = idsNamedBy(rule.pattern, watch);

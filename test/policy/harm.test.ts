@@ -154,6 +154,12 @@ test.each([
   ]);
 });
 
+test("a rule with a target can never match a watched tool whose target cannot be told", () => {
+  const rules = ["acme", "kubectl"].map((pattern) => ({ pattern, target: "prod", action: "deny" }));
+  const watch = rules.map(({ pattern }) => ({ id: pattern, tool: pattern, command: [] }));
+  expect(ruleWarnings(rules, "config", watch)).toEqual([expect.stringMatching(/^rule 1 .*use "directory"/)]);
+});
+
 test.each(["Git-Push", "git-push ", "\u00a0git-push\u200b", "GIT-*"])(
   "a rule for %j is a rule for git-push",
   (pattern) => {
