@@ -1,4 +1,5 @@
 import { expect, test } from "bun:test";
+import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { realWorld } from "../../src/recognise/real-world";
 import { addressOfUrl, localityOf } from "../../src/recognise/targets/local";
@@ -65,6 +66,15 @@ test("a socket in a proxy's directory is not local", () => {
   const world = running(["cloud-sql-proxy --unix-socket /cloudsql shop:eu:db"]);
   expect(isLocal({ host: "/cloudsql/shop:eu:db/.s.PGSQL.5432" }, world)).toBe(false);
   expect(isLocal({ host: "/tmp/.s.PGSQL.5432" }, world)).toBe(true);
+});
+
+test("a tunnel's socket is not local under another spelling of its path", () => {
+  const box = new Sandbox();
+  const socket = box.write("sockets/db", "");
+  symlinkSync(join(box.root, "sockets"), join(box.root, "link"));
+  const world = running([`ssh -L ${socket}:db.acme.test:5432 bastion`]);
+  const spellings = ["sockets//db", "link/db", "sockets/other"];
+  expect(spellings.map((path) => isLocal({ host: `${box.root}/${path}` }, world))).toEqual([false, false, true]);
 });
 
 test("where processes cannot be listed, a database is local only on its default port", () => {

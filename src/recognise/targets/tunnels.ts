@@ -1,4 +1,6 @@
 /** A tunnel makes a server elsewhere answer on a port or a socket of this machine. */
+import { resolve } from "node:path";
+import { canonical } from "../../os/quick-files";
 import type { World } from "../vocabulary";
 
 interface Tunnel {
@@ -57,15 +59,21 @@ function endsOf({ ends, defaults = [] }: Tunnel, command: string, listeners: rea
   return [...listeners, ...(named.length + listeners.length > 0 ? named : defaults)];
 }
 
+/** A socket may be named through a symlink, as everything in a Mac's /tmp is, or with a doubled slash. */
+function plainly(end: string): string {
+  return end.startsWith("/") ? canonical(resolve(end)) : end;
+}
+
 /** The name of the tunnel that holds `end`, which is a port's number or a socket's path. */
 export function tunnelAt(end: string, world: Pick<World, "processes" | "listeners">): string | undefined {
+  const wanted = plainly(end);
   for (const running of world.processes()) {
     const command = running.command.slice(0, LONGEST_COMMAND);
     const tunnel = TUNNELS.find((each) => each.command.test(command));
     if (!tunnel || LOCAL_MACHINE.test(command)) continue;
-    const ends = endsOf(tunnel, command, world.listeners(running.pid));
+    const ends = endsOf(tunnel, command, world.listeners(running.pid)).map(plainly);
     // A proxy may be given just the directory in which it makes its sockets.
-    if (ends.some((each) => end === each || end.startsWith(`${each}/`))) return tunnel.name;
+    if (ends.some((each) => wanted === each || wanted.startsWith(`${each}/`))) return tunnel.name;
   }
   return undefined;
 }
