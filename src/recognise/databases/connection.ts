@@ -79,7 +79,10 @@ export function targetOf(
     return localityOf({ host: address, port: number, defaultPort }, cwd, world);
   });
   const name = [hosts.map((each) => each || "localhost").join(","), database].filter(Boolean).join("/");
-  return { name, ...(localities.find(({ local }) => !local) ?? { local: true }) };
+  const remote = localities.find(({ local }) => !local);
+  // Another port is another server, so the question shows it and an approval is tied to it.
+  const details = number === defaultPort ? {} : { details: `port ${number}` };
+  return { name, ...(remote ? { ...details, ...remote } : { local: true }) };
 }
 
 /** The target that a project's `DATABASE_URL` stands for. */

@@ -26,6 +26,8 @@ const SHOWN_STATEMENTS = 5;
 export interface Session {
   /** Gives a file's text, or throws an error that says why it cannot. */
   readFile(path: string): string;
+  /** Notes that the script goes on in another database of this server. Without a name, it may be on another server. */
+  connect(database?: string): void;
   /** The changes that `read` finds in a file. A dash stands for standard input. */
   changesFrom(name: string, read: (text: string, path: string) => Change[]): Change[];
   /** What the call amounts to, given all its changes. */
@@ -59,22 +61,47 @@ export function linesOf(changes: readonly Change[]): string[] {
   ].filter(Boolean);
 }
 
+/** A script that moves on to other databases has them all in its target: `db.acme.test/postgres,shop`. */
+function withDatabases(target: Target, databases: ReadonlySet<string | undefined>): Target {
+  if (databases.size === 0 || target.name === null) return target;
+  if (databases.has(undefined)) return { name: null };
+  const others = [...databases].filter((database) => !target.name?.endsWith(`/${database}`)).join(",");
+  return others ? { ...target, name: `${target.name}${target.name.includes("/") ? "," : "/"}${others}` } : target;
+}
+
 export function startSession(line: Line, target: Target, world: World): Session {
   const texts: string[] = [];
+  const databases = new Set<string | undefined>();
   let isPiped = false;
+  /** Why there are statements that were not read. Any of them may destroy data. */
+  let gap: string | undefined;
 
-  function readFile(path: string): string {
+  function readWithinLimits(path: string): string | undefined {
     if (texts.length >= MOST_FILES) throw new Error(`it reads more than ${MOST_FILES} files`);
     const text = world.readFile(path);
-    if (text === undefined) throw new Error(`${withTilde(path)} does not exist`);
-    texts.push(text);
+    if (text !== undefined) texts.push(text);
     if (texts.reduce((sum, each) => sum + each.length, 0) <= MOST_CHARACTERS) return text;
     throw new Error("its files are larger than 1 MB");
   }
 
+  function readFile(path: string): string {
+    let text: string | undefined;
+    try {
+      text = readWithinLimits(path);
+    } catch (error) {
+      gap ??= errorText(error);
+      throw error;
+    }
+    // A missing file is no gap: the client fails on it, or an earlier step writes it and the shim reads it then.
+    if (text === undefined) throw new Error(`${withTilde(path)} does not exist`);
+    return text;
+  }
+
   function changesFromInput(read: (text: string, path: string) => Change[]): Change[] {
     // The input for a local database is left alone, so that a restore there is not held up.
-    const { text, problem } = (target.local ? undefined : line.stdin?.()) ?? { text: "", problem: "was not read" };
+    const input = target.local ? undefined : line.stdin?.();
+    const { text, problem } = input ?? { text: "", problem: "was not read" };
+    if (problem && (text || input?.isOpen)) gap ??= `its standard input ${problem}`;
     isPiped = true;
     texts.push(text);
     const doubts = problem ? [{ text: "", doubt: `its standard input ${problem}` }] : [];
@@ -85,6 +112,7 @@ export function startSession(line: Line, target: Target, world: World): Session 
 
   return {
     readFile,
+    connect: (database) => void databases.add(database),
     changesFrom(name, read) {
       if (isStandardInput(name)) return changesFromInput(read);
       const path = resolve(line.cwd, name);
@@ -99,12 +127,13 @@ export function startSession(line: Line, target: Target, world: World): Session 
     reading(changes) {
       if (changes.length === 0) return {};
       const [deletes, writes] = [changes.some((each) => each.deletes), changes.some((each) => !each.deletes)];
+      const unchecked: Harm[] = gap ? [{ kind: "unchecked", text: `may destroy data, because ${gap}` }] : [];
       const operation = {
         pattern: deletes ? DB_DELETE.id : DB_WRITE.id,
         also: deletes && writes ? [DB_WRITE.id] : [],
         directory: line.cwd,
-        target,
-        harms: harmsOf(changes),
+        target: withDatabases(target, databases),
+        harms: [...harmsOf(changes), ...unchecked],
         covers: sha256(JSON.stringify(texts)),
         needsInput: isPiped,
         describe: () => ({ lines: linesOf(changes) }),

@@ -13,6 +13,8 @@ export interface Client {
   variables: Map<string, string>;
   /** Gives a file's text, or throws an error that says why it cannot. */
   readFile(path: string): string;
+  /** Is told of each database that the script moves on to. It gets no name if the server may change too. */
+  connect?(database?: string): void;
 }
 
 /** psql's commands that list, print or format. Any other may run SQL that the script does not show. */
@@ -47,14 +49,21 @@ function psqlChanges(text: string, client: Client, directory: string): Change[] 
   if (among(name, "i include")) return changesInFile(resolve(client.cwd, first), client);
   if (among(name, "ir include_relative")) return changesInFile(resolve(directory, first), client);
   if (name === "set") client.variables.set(first, rest.join(""));
-  // Switching to another database on the same server is harmless. Switching to another server changes the target.
-  const isHarmless = among(name, "c connect")
-    ? rest.length === 0 && /^[\w-]*$/.test(first)
-    : PSQL_HARMLESS.test(name) && !name.startsWith("lo_");
+  const connects = among(name, "c connect");
+  const staysOnServer = rest.length === 0 && /^[\w-]*$/.test(first);
+  if (connects && !(staysOnServer && /^-?$/.test(first))) client.connect?.(staysOnServer ? first : undefined);
+  const isHarmless = connects ? staysOnServer : PSQL_HARMLESS.test(name) && !name.startsWith("lo_");
   return isHarmless && !/[`|]/.test(text) ? [] : [{ text, doubt: `what \\${name} runs cannot be read beforehand` }];
 }
 
+/** `use` names a database, and `connect` may name a host after it. */
+function noteMysqlConnection(line: string, client: Client): void {
+  const [, database, host] = /^(?:use\s|connect\s|\\[ur])\s*`?([^\s`;]+)`?[ \t]*([^\s;#/-])?/i.exec(line) ?? [];
+  if (database) client.connect?.(host ? undefined : database);
+}
+
 function mysqlChanges(text: string, client: Client): Change[] {
+  noteMysqlConnection(text, client);
   if (text[1] === ".") return changesInFile(resolve(client.cwd, text.slice(2).trim()), client);
   return among(text[1], MYSQL_HARMLESS) ? [] : [{ text, doubt: "what it runs cannot be read beforehand" }];
 }
@@ -81,8 +90,11 @@ function statementChanges(tokens: readonly Token[], script: string, client: Clie
   const sourced = client.dialect === "mysql" ? /^source\s+(.+)$/i.exec(text)?.[1] : undefined;
   if (sourced) return changesInFile(resolve(client.cwd, sourced), client);
   // The mysql client takes these for a whole line, so what follows them is a statement of its own.
-  const line = client.dialect === "mysql" ? /^(use|status|help|exit|quit|warnings)\b.*/i.exec(text)?.[0] : undefined;
-  if (line) return changesIn(text.slice(line.length), client);
+  if (client.dialect === "mysql") {
+    const lines = /^(?:(?:use|status|help|exit|quit|warnings)\b.*\s*)+/i.exec(text)?.[0];
+    for (const line of (lines ?? text).split("\n", lines ? undefined : 1)) noteMysqlConnection(line.trim(), client);
+    if (lines) return changesIn(text.slice(lines.length), client);
+  }
 
   const statements: Token[][] = [[]];
   for (const token of withVariables(tokens, client)) {

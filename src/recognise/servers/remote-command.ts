@@ -1,6 +1,7 @@
 /** Judges a command that will run on a server or in a container. It is a read only if every part of it is known to be one. */
 import { type Command, forEachChild, parse, type SyntaxNode } from "unbash";
 import { programName } from "../../os/paths";
+import { sha256 } from "../../os/text";
 import { type Budget, costOfParsing, newBudget, spend } from "../shell/budget";
 import { unwrap } from "../shell/wrappers";
 import { readByTable } from "../tables/engine";
@@ -12,7 +13,7 @@ import { mysql } from "../tools/mysql";
 import { among } from "../tools/options";
 import { dropdb, pgRestore, psql } from "../tools/postgres";
 import { redis } from "../tools/redis";
-import type { Call, Harm, Operation, World } from "../vocabulary";
+import type { Call, Harm, Inspection, Operation, World } from "../vocabulary";
 import { dockerCommand } from "./docker-commands";
 import { isKnownRead } from "./known-reads";
 
@@ -71,7 +72,9 @@ function writesOfProgram(tool: string, args: readonly string[], budget: Budget, 
   if (table && CLIENTS.includes(table) && operations.length === 0) return [];
   const deletes =
     among(tool, DELETERS) || args.includes("-delete") || operations.some(({ pattern }) => pattern === "db-delete");
-  const why = deletes ? `${tool} deletes something there.` : `This use of ${tool} is not a known read.`;
+  const why = deletes
+    ? `It runs ${tool}, which deletes files or data there.`
+    : `It runs ${tool}, and tollgate cannot be sure that this only reads.`;
   const write = { why, deletes, harms: operations.flatMap(({ harms = [] }) => harms) };
   // A client's statements may do both, and then a yes to deleting does not cover the rest.
   return operations.some(({ also }) => also?.length) ? [write, { why }] : [write];
@@ -166,6 +169,27 @@ export function writesOfLine(line: string, budget: Budget = newBudget(line.lengt
   } catch {
     return [{ why: "The command is too long to be read, or is not valid shell." }];
   }
+}
+
+/**
+ * The operation of a command that runs in a container. A person's kubectl and docker come here too, so the input is read
+ * only once the command is known to be watched.
+ */
+export function operationInContainer(family: string, call: Call, judge: (stdin: Input) => Write[]): Operation[] {
+  let needsInput = false;
+  const writes = judge(() => {
+    needsInput = true;
+    return { text: "", problem: "was not read" };
+  });
+  const { stdin } = call;
+  const operations = operationFor(family, writes, call.cwd);
+  if (!needsInput || !stdin) return operations;
+  const known = new Set(operations.flatMap(({ harms = [] }) => harms.map(({ text }) => text)));
+  const inspect = (): Inspection => ({
+    harms: judge(stdin).flatMap(({ harms = [] }) => harms.filter(({ text }) => !known.has(text))),
+    covers: sha256(stdin().text),
+  });
+  return operations.map((operation) => ({ ...operation, needsInput, inspect }));
 }
 
 /** The operation that the writes amount to, under the patterns `<family>-write` and `<family>-delete`. */

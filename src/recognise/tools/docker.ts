@@ -14,9 +14,11 @@ function imageOf(line: Line): string | undefined {
 function readRemote(line: Line, world: World): Reading {
   const target = remoteEngine(line, world);
   if (!target) return {};
-  const { operationFor, writesOfDocker } =
+  const { operationInContainer, writesOfDocker } =
     require("../servers/remote-command") as typeof import("../servers/remote-command");
-  const operations = operationFor("docker", writesOfDocker(line.tool, line.args), line.cwd);
+  const operations = operationInContainer("docker", line, (stdin) =>
+    writesOfDocker(line.tool, line.args, undefined, stdin),
+  );
   return { operations: operations.map((operation) => ({ ...operation, target })), transports: ["ssh-*"] };
 }
 

@@ -30,10 +30,11 @@ function action({ tokens }: Line): string {
 }
 
 /** The command follows `--`. Older versions also took it right after the pod. */
-function readExec({ rest, operands, cwd }: Line): Reading {
-  const { operationFor, writesOfWords } =
+function readExec(line: Line): Reading {
+  const { operationInContainer, writesOfWords } =
     require("../servers/remote-command") as typeof import("../servers/remote-command");
-  return { operations: operationFor("kubectl-pod", writesOfWords(rest.length > 0 ? rest : operands.slice(1)), cwd) };
+  const words = line.rest.length > 0 ? line.rest : line.operands.slice(1);
+  return { operations: operationInContainer("kubectl-pod", line, (stdin) => writesOfWords(words, undefined, stdin)) };
 }
 
 function isDownload({ operands }: Line): boolean {

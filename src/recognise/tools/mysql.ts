@@ -43,7 +43,8 @@ function target(line: Line, world: World): Target {
 
 function readMysql(line: Line, world: World): Reading {
   const session = startSession(line, target(line, world), world);
-  const client: Client = { dialect: "mysql", cwd: line.cwd, variables: new Map(), readFile: session.readFile };
+  const { readFile, connect } = session;
+  const client: Client = { dialect: "mysql", cwd: line.cwd, variables: new Map(), readFile, connect };
   const delimiter = last(line, "--delimiter");
   const read = (script: string) => changesIn(delimiter ? script.replaceAll(delimiter, ";") : script, client);
   const executed = values(line, "-e --execute");

@@ -61,6 +61,7 @@ function readPsql(line: Line, world: World): Reading {
     cwd: line.cwd,
     variables: new Map(settings.map(([name, value = ""]) => [name, value])),
     readFile: session.readFile,
+    connect: session.connect,
   };
   // With --single-line, the end of a line ends a statement.
   const ended = (script: string): string => (isOn(line, "-S --single-line") ? script.replaceAll("\n", "\n;") : script);
