@@ -62,6 +62,14 @@ test.each(SPELLINGS)("%s asks about a remote database, and is silent for a local
   expect([await refusal(box, line), (await explained()).action, box.log().length]).toEqual([null, "pass", 1]);
 });
 
+test("a client that meets no shim is not taken for local if only a run can tell its address", async () => {
+  const box = await project();
+  const [psql, redis] = ["psql", "redis-cli"].map((name) => box.script(join(box.root, "opt", name), ""));
+  for (const line of [`${psql} "$(cat url)" -c 'drop table t'`, `${redis} -u "$(cat url)" flushall`])
+    expect(await refusal(box, line)).toContain("would bypass tollgate");
+  expect(await refusal(box, `${psql} shop -c "$(cat query)"`)).toBeNull();
+});
+
 test("reads and mere mentions pass", async () => {
   const box = await project();
   for (const line of [

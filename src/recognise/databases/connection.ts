@@ -1,4 +1,5 @@
 /** Where a database is, from its URL or from a client's options. */
+import { isWhollyUnknown } from "../shell/command";
 import { localityOf } from "../targets/local";
 import type { Target, World } from "../vocabulary";
 
@@ -69,6 +70,8 @@ export function targetOf(
   cwd: string,
   world: World,
 ): Target {
+  // A word that only a run can tell may be a whole URL, as in `psql "$(heroku config:get DATABASE_URL)"`.
+  if (isWhollyUnknown(database ?? "")) return { name: null };
   const defaultPort = PORTS[server ?? "postgres"];
   const number = Number.parseInt(port ?? "", 10) || defaultPort;
   const hosts = (host ?? "").split(",").map((each) => (each.startsWith("/") ? each : each.toLowerCase()));

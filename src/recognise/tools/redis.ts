@@ -3,6 +3,7 @@ import { resolve } from "node:path";
 import { firstOf, parseUrl, targetOf } from "../databases/connection";
 import { changesInCommand, changesInLines } from "../databases/redis-commands";
 import { DB_DELETE, DB_WRITE, startSession } from "../databases/session";
+import { unknown } from "../shell/command";
 import type { Line, Table } from "../tables/format";
 import type { Reading, World } from "../vocabulary";
 import { among, last } from "./options";
@@ -16,7 +17,10 @@ function readRedis(line: Line, world: World): Reading {
   const socket = last(line, "-s");
   const cluster = last(line, "--cluster");
   const node = cluster === undefined ? undefined : parseUrl(`redis://${line.words[0] ?? ""}`);
-  const connection = firstOf({ host: socket && resolve(line.cwd, socket) }, node, parseUrl(last(line, "-u") ?? ""), {
+  const url = last(line, "-u");
+  // An address that cannot be read, such as `$(…)`, must not be taken for this machine.
+  const named = url === undefined ? undefined : (parseUrl(url) ?? { database: unknown("") });
+  const connection = firstOf({ host: socket && resolve(line.cwd, socket) }, node, named, {
     host: last(line, "-h"),
     port: last(line, "-p"),
     database: last(line, "-n"),
