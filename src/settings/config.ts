@@ -8,7 +8,7 @@ import type { Config, Rule } from "../policy/config";
 import { defaultConfig, WatchSchema } from "../policy/config";
 import { parseConfig, salvageWatching } from "../policy/parse";
 import type { Watching } from "../policy/patterns";
-import { watchingOf } from "../policy/patterns";
+import { EVERY_PATTERN, watchingOf } from "../policy/patterns";
 import type { PlacedRule } from "../policy/rules";
 import { ruleWarnings } from "../policy/warnings";
 import { configFile, inHome, lastWatchedFile } from "../state/home";
@@ -45,9 +45,11 @@ export function readSettings(file: string): string | undefined {
   return text;
 }
 
+/** No record means that nothing more was watched. One that cannot be read may have named any pattern. */
 function lastWatched(): Watching {
-  const { watch = [], named = [] } = attempt(() => readRecord(WatchingSchema, lastWatchedFile())) ?? {};
-  return { watch, named };
+  const record = attempt(() => readRecord(WatchingSchema, lastWatchedFile()));
+  if (record) return { watch: record.watch, named: record.named };
+  return { watch: [], named: isPresent(lastWatchedFile()) ? EVERY_PATTERN : [] };
 }
 
 function remember(watching: Watching): void {

@@ -89,3 +89,10 @@ test("a rule against writes covers deletions, and one that allows writes does no
   expect(await run(`${PSQL} -c 'drop table t'`)).toBe(REFUSED);
   expect(await run("ssh web.acme.test rm shop.log")).toBe(ASKED);
 });
+
+test("an agent's write does not run when the config and the record of what it watched are both damaged", async () => {
+  const { box, run } = await agentWith();
+  for (const file of ["config.json", "watched.json"]) box.write(`.tollgate/${file}`, "\0\0\0");
+  expect(await run(`${PSQL} -c vacuum`)).toBe(78);
+  expect((await box.sh(`${PSQL} -c vacuum`)).code).toBe(RAN);
+});
