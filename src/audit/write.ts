@@ -37,6 +37,8 @@ export interface AuditEntry {
   session?: string;
   agent?: string;
   rule?: string;
+  /** Why a person was asked. */
+  why?: string;
   reason?: string;
 }
 

@@ -80,7 +80,7 @@ export function askAbout(request: Request, others: number, isOver = isSettled): 
   const heading = [
     `request ${request.id}`,
     age(request.time),
-    !isAwaited(request.id) && "no longer waiting",
+    !isAwaited(request.id) && "its command has given up",
     othersText(others),
   ];
   const prompt = promptFor(request, () => heading.filter(Boolean).join(", "));
@@ -93,7 +93,7 @@ export function askAbout(request: Request, others: number, isOver = isSettled): 
 /** What becomes of an approved command that has stopped waiting. A yes to a request of version 0.2.0 stores nothing. */
 export function afterLateApproval({ gives }: Request): string {
   if (gives.once.length === 0) return "An older version of tollgate made this request, so the command will ask again.";
-  return "It is no longer waiting. Run it again, unchanged, within an hour.";
+  return "The approval holds for an hour. Run the same command again, or tell the agent to.";
 }
 
 /** Offers to run an approved command that has stopped waiting. Gives false only if it was run and failed. */
@@ -102,7 +102,7 @@ export async function offerToRun(request: Request, isOver = (): boolean => false
   // A command of tollgate's own would act on this shell, and not on the agent's.
   const isOffered = request.binary !== "tollgate" && !whyNotRunnable(request);
   const offer = (signal: AbortSignal) =>
-    confirm([], `It is no longer waiting. Run ${commandText(request)} now?`, signal);
+    confirm([], `The command has given up waiting. Run ${commandText(request)} now?`, signal);
   const isWanted = isOffered && (await until(() => isUsed() || isOver(), offer));
   if (isUsed()) return true;
   if (!isWanted) out.log(afterLateApproval(request));

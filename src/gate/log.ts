@@ -1,8 +1,10 @@
 import { type AuditEntry, record } from "../audit/write";
 import { locateRule } from "../policy/rules";
 import { recordsOf } from "../recognise/record";
+import { maskText } from "../secrets/mask";
 import { type Assessment, type Context, operationsIn } from "./assess";
 import { type Intent, shownAs } from "./intent";
+import { whyAsked } from "./why";
 
 export type Result = Pick<AuditEntry, "decision" | "channel" | "reason">;
 
@@ -13,7 +15,7 @@ export type Result = Pick<AuditEntry, "decision" | "channel" | "reason">;
 export function logIntent(
   { label, operations }: Intent,
   { caller, loaded }: Omit<Context, "world">,
-  { decision, channel, reason, rule }: Result & { rule?: string },
+  { decision, channel, reason, rule, why }: Result & Pick<AuditEntry, "rule" | "why">,
   main = operations[0],
 ): string {
   const { cwd } = label;
@@ -21,7 +23,7 @@ export function logIntent(
   const who = { channel, session: caller.session?.id, agent: caller.agent };
   const what = { pattern: main?.pattern ?? "", decision, cwd, directory, operations: recordsOf(operations) };
   return record(
-    { ...shownAs({ label, operations }), ...what, ...who, rule, reason },
+    { ...shownAs({ label, operations }), ...what, ...who, rule, why, reason },
     loaded.fault ? undefined : loaded.config.audit,
   );
 }
@@ -29,5 +31,6 @@ export function logIntent(
 export function logAssessment(assessment: Assessment, context: Context, result: Result): string {
   const { label, operation, ruling } = assessment;
   const rule = ruling?.rule && locateRule(ruling.rule);
-  return logIntent({ label, operations: operationsIn(assessment) }, context, { ...result, rule }, operation);
+  const why = assessment.verdict === "ask" ? maskText(whyAsked(assessment)) : undefined;
+  return logIntent({ label, operations: operationsIn(assessment) }, context, { ...result, rule, why }, operation);
 }

@@ -6,7 +6,7 @@ import type { Rule } from "./config";
 import { loosens } from "./matching";
 
 const NAMES: Readonly<Record<string, string>> = {
-  "*": "watched commands",
+  "*": "all watched writes",
   "git-push": "pushes",
   "git-push-*": "force pushes and deletions",
   "git-push-force": "force pushes",

@@ -29,7 +29,7 @@ test("a night's work is shown with commands that work", async () => {
   await box.sh("git push origin main:waits", AGENT);
 
   const { out } = await box.tollgate("summary");
-  expect(out).toStartWith("Last 12h: 3 went out, 0 had harm (!), 1 refused, 1 waiting\n~/work\n");
+  expect(out).toStartWith("Last 12h: 3 went out, 1 refused, 1 waiting\n~/work\n");
   expect(out).toContain("\n  ~/remote.git: claude ran 3 git-push\n");
   const commandFor = (label: string) => new RegExp(`${label}.* (tollgate \\w+ \\w+)$`, "m").exec(out)?.[1] as string;
   expect((await box.sh(commandFor("refused: git push origin main:refused"))).out).toContain("denied");
@@ -70,7 +70,7 @@ test("a busy night fits 80×24, shows harm that went out first, and counts the r
   const { out } = await box.tollgate("summary");
   const shown = out.trimEnd().split("\n");
   expect([shown.length <= 23, shown.filter((line) => Bun.stringWidth(line) > 80)]).toEqual([true, []]);
-  expect(out).toStartWith("Last 12h: 401 went out, 21 had harm (!), 200 refused");
+  expect(out).toMatch(/^Last 12h: 401 went out, 200 refused, \d+ waiting; 21 of all these had harm/);
   expect(out).toMatch(/prod-eu: codex ran 1 kubectl-write\n +! went out: deletes the namespace \\x1b.* show bad\n/);
   expect(out).toMatch(/\nNot shown: \d+ with harm, \d+ targets, \d+ refused\n/);
   expect((await box.tollgate("show", "bad")).out).toContain("kubectl-write  → prod-eu\n  ! deletes the namespace");

@@ -202,6 +202,8 @@ describe("an agent", () => {
     expect([code, err]).toEqual([77, expect.stringContaining("\n  Reason: Rebase on hers first\n")]);
     expect(err).not.toMatch(/stop/i);
     expect(box.log()).toMatchObject([{ decision: "denied", reason: "Rebase on hers first" }]);
+    const { out } = await box.tollgate("show");
+    expect(out).toContain("asked because: no rule allows pushes here");
   });
 
   test("is told that it was approved", async () => {

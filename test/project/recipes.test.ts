@@ -17,7 +17,7 @@ interface Recipe {
 /** Every tool but git is a stand-in. */
 async function machine() {
   const box = await installed();
-  for (const tool of ["gh", "kubectl", "psql", "ssh", "aws", "acmectl", "make"]) box.script(tool, "true");
+  for (const tool of ["gh", "kubectl", "helm", "psql", "ssh", "aws", "acmectl", "make"]) box.script(tool, "true");
   box.script("curl", 'echo "$*" >~/posted.tmp; cat >>~/posted.tmp; mv ~/posted.tmp ~/posted');
   withRemoteOnGitHub(box);
   box.config({ preset: "recommended" });
@@ -90,6 +90,7 @@ recipe("Let agents work on staging", CONFIG, async ({ box }) => {
   await expectCodes(box, "agent", {
     "kubectl --context staging delete pod web-0": RUNS,
     "psql -h db.staging.acme.test shop -c 'delete from leads where id = 7'": RUNS,
+    "helm --kube-context staging upgrade shop ./chart": RUNS,
     "kubectl --context staging delete namespace shop": ASKS,
     "psql -h db.staging.acme.test shop -c 'drop table leads'": ASKS,
     "psql -h db.acme.test shop -c 'delete from leads where id = 7'": ASKS,

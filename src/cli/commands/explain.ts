@@ -61,8 +61,11 @@ function patternsOff(operations: readonly Operation[], loaded: LoadedConfig): st
   return `${first.pattern} is off: name it in a rule, or run \`tollgate install --preset recommended\``;
 }
 
-function aboutScript(program: string, args: readonly string[]): string | undefined {
-  return scriptName([program, ...args]) && "if this runs a script, each command in it is checked when its turn comes";
+/** Keeps "it is not watched" from sounding as if the whole tool were unguarded. */
+function aboutTool(program: string, args: readonly string[]): string | undefined {
+  if (scriptName([program, ...args])) return "if this runs a script, each command in it is checked when its turn comes";
+  const tool = programName(program);
+  return tableFor(tool)?.patterns.length ? `tollgate knows ${tool}, and sees no write in this command` : undefined;
 }
 
 /** Nobody gives `explain` an empty input on purpose, so that stands for one which is not known. */
@@ -112,8 +115,7 @@ export default command({
       destinations: operation?.destinations,
       untrusted: state?.ignoredFiles,
       warning: assessment && !switchedOff ? missingShim(program) : undefined,
-      hint:
-        assessment || switchedOff ? undefined : (patternsOff(found.operations, loaded) ?? aboutScript(program, args)),
+      hint: assessment || switchedOff ? undefined : (patternsOff(found.operations, loaded) ?? aboutTool(program, args)),
     };
     const harms = records.flatMap((record) => record.harms ?? []);
     for (const warning of (state ?? loaded).warnings) out.warn(warning);

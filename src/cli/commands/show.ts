@@ -99,8 +99,9 @@ function describeRequest(request: Request): string[] {
 }
 
 function describeEntry(entry: Logged): string[] {
-  const { decision, channel, rule, reason } = entry;
-  return describe(entry, { decision, channel, rule, reason }, operationsOfEntry(entry));
+  const { decision, channel, rule, why, reason } = entry;
+  const facts = { "asked because": why, decision, channel, rule, "reason given": reason };
+  return describe(entry, facts, operationsOfEntry(entry));
 }
 
 export default command({

@@ -33,7 +33,8 @@ export default command({
     printLines(
       wrapped("", tools.length > 0 ? `Removed the shims for ${tools.join(", ")}.` : "There were no shims to remove."),
     );
-    out.log(`The config and the log stay in ${withTilde(inHome())}.`);
+    out.log(`Your config, the log and the commits kept for undo stay in ${withTilde(inHome())}.`);
+    out.log("Delete that directory if you do not want them.");
     out.log("Restart your editors and agents, since they may remember where git was.");
     out.log("In a shell that is still open, run `hash -r`.");
   },

@@ -124,7 +124,8 @@ function mostImportant(rows: readonly Row[], room: number): Set<Row> {
 
 function headline({ totals }: Summary, period: string): string {
   const { went_out: sent, harmful, refused, waiting } = totals;
-  return `${period}: ${sent} went out, ${harmful} had harm (!), ${refused} refused, ${waiting} waiting`;
+  const harm = harmful > 0 ? `; ${harmful} of all these had harm (!)` : "";
+  return `${period}: ${sent} went out, ${refused} refused, ${waiting} waiting${harm}`;
 }
 
 /** `period` is such as "Last 12h". The last row of the window is left to the shell's prompt. */
