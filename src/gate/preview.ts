@@ -113,7 +113,8 @@ function summaryOf(operation: Operation): string[] {
   const { pattern, release, action } = operation;
   const isSaid = pattern.startsWith("git-push") || release || action;
   const summary = isSaid ? undefined : findPattern(pattern)?.summary;
-  return summary ? [`It counts as ${pattern}: ${summary}.`] : [];
+  // "Any other" refers to the patterns that the manual lists before this one.
+  return summary ? [`It counts as ${pattern}: ${summary.replace(/^any other /, "a ")}.`] : [];
 }
 
 /** The question is put even if its details fail, and says that they are missing. */

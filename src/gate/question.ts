@@ -60,7 +60,9 @@ function notesOn({ all, above }: Assessment): string[] {
       ? []
       : [`in a worktree of ${withTilde(operation.repository ?? "")}`]),
     ...(ruling?.rule?.reason ? [`note: ${ruling.rule.reason}`] : []),
-    ...state.ignoredFiles.map((file) => `${withTilde(file)} is not trusted, so what it allows is ignored`),
+    ...state.ignoredFiles.map(
+      (file) => `${withTilde(file)} is not trusted, so what it allows is ignored: see \`tollgate trust\``,
+    ),
   ]);
   const reasons = all.filter(({ verdict }) => verdict === "ask").map(whyAsked);
   const hasRest = above.some(({ scopes }) => scopes.some(isRestOfScript));

@@ -107,9 +107,10 @@ function parseSettings<Schema extends v.GenericSchema>(
   };
   if (repeated) failAt(repeated.offset, `${keyName(getNodePath(repeated))} stands twice: merge the two`);
   if (root && root.type !== "object") complain([], "must be an object in { }");
-  const result = v.safeParse(schema, value, { abortEarly: true });
+  const result = v.safeParse(schema, value);
   if (result.success) return [result.output, complain];
-  const [issue] = result.issues;
+  // A misspelt key also leaves the right one missing, and the misspelling is what must be corrected.
+  const issue = result.issues.find(({ expected }) => expected === "never") ?? result.issues[0];
   const path = (issue.path ?? []).map((step) => step.key as string | number);
   return complain(path, problemOf(issue, path, schema));
 }
@@ -117,7 +118,8 @@ function parseSettings<Schema extends v.GenericSchema>(
 function checkPattern(glob: string, path: JSONPath, { watch }: Config, complain: ReportProblem): void {
   if (glob === "*" || idsNamedBy(glob, watch).length > 0) return;
   const ids = knownPatterns(watch).map((pattern) => pattern.id);
-  const hint = suggestion(glob, ids) || "; `tollgate status --json` lists the patterns";
+  const near = glob.endsWith("-*") ? ids.map((id) => id.replace(/-.*/, "-*")) : ids;
+  const hint = suggestion(glob, near) || "; `tollgate explain -- <command>` shows a command's pattern";
   complain(path, `${JSON.stringify(glob)} names no known pattern${hint}`);
 }
 

@@ -54,6 +54,7 @@ export function commandsOf({ pattern, lease }: Pick<Scope, "pattern" | "lease">)
   if (lease)
     return pattern === "git-push-force" ? "--force-with-lease pushes" : `${commandsOf({ pattern })} with a lease`;
   if (Object.hasOwn(NAMES, pattern)) return NAMES[pattern] as string;
+  if (/^\w+-\*$/.test(pattern)) return `all watched ${pattern.slice(0, -2)} writes`;
   const [, tool, last = ""] = /^(\w+)-(\w+)$/.exec(pattern) ?? [];
   return Object.hasOwn(BY_LAST_WORD, last) ? `${tool} ${BY_LAST_WORD[last]}` : `${pattern} commands`;
 }
@@ -106,7 +107,7 @@ export function ruleInWords(rule: Rule): string {
     remote && `on the remote ${remote}`,
     target === null ? "on an unknown target" : target && `on ${target}`,
     directory && `from ${withTilde(directory)}`,
-    agent !== undefined && (agent ? "by agents" : "outside agents"),
+    agent !== undefined && (agent ? "by agents" : "by you, not by an agent"),
   ];
   return parts.filter(Boolean).join(" ") + harmInWords(rule);
 }

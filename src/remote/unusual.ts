@@ -49,7 +49,7 @@ function ownedByOthers(
   const first = reflogOf(own, git)?.at(-1);
   if (first?.byPush && authorsBeyond([...below, first.id]).length === 0) return undefined;
   const names = new Set(authors.map(([, name = ""]) => name));
-  return `all commits on ${shortName(destination)} are by ${listOf([...names])}`;
+  return `it is not your branch: all commits on ${shortName(destination)} are by ${listOf([...names])}`;
 }
 
 /** Gives the reason as a clause for the question, or nothing for an ordinary push. */

@@ -40,6 +40,19 @@ test("a night's work is shown with commands that work", async () => {
   expect((await box.tollgate("summary")).out).not.toContain("approved");
 });
 
+test("a push that lost work and was undone says so, here and in `show`", async () => {
+  const box = await installed();
+  box.config({ default_action: "allow" });
+  box.git("commit", "--allow-empty", "-qm", "Round totals", "--author", "Ada <ada@example.invalid>");
+  box.git("push", "-q");
+  await box.sh("git push -f origin HEAD^:main && tollgate undo");
+  const { out } = await box.tollgate("summary");
+  expect(out).toContain("! went out, then undone: discards 1 commit");
+  expect(out).toContain("1 undo");
+  const [push, undo] = box.log();
+  expect((await box.tollgate("show", push.id)).out).toContain(`undone by: ${undo.id}`);
+});
+
 test("two yeses suggest no rule, and a push that the remote rejected did not go out", async () => {
   const box = await withYeses(2);
   box.script(`${box.remote}/hooks/pre-receive`, "exit 1");

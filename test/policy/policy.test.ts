@@ -111,6 +111,8 @@ describe("a config", () => {
       /rules\[0\]\.brnach.*did you mean branch\?/,
     ],
     ['{"rules": [{"pattern": "git-push"}]}', /rules\[0\]\.action is missing/],
+    ['{"rules": [{"pattern": "git-push", "acton": "deny"}]}', /rules\[0\]\.acton .*did you mean action\?/],
+    ['{"rules": [{"pattern": "asw-*", "action": "deny"}]}', /did you mean aws-\*\?/],
     ['{"rules": [{"pattern": "tollgate-admin", "action": "allow"}]}', /names no known pattern/],
     ['{"rules": [{"pattern": "git-push", "action": "deny", "directory": "src"}]}', /must start with/],
     ['{"rules": [],\n"rules": []}', /line 2: rules stands twice/],

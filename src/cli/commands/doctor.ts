@@ -24,7 +24,7 @@ function table(findings: readonly Finding[]): string[] {
 function verdictOn(findings: readonly Finding[]): string {
   const count = (wanted: Finding["level"]): number => findings.filter(({ level }) => level === wanted).length;
   if (count("unprotected") > 0) return "This shell is NOT protected.";
-  if (count("broken") > 0) return "This shell is protected, but something is broken.";
+  if (count("broken") > 0) return "This shell is protected, but something above is broken and needs fixing.";
   if (hasUnseenQuestions(findings)) return "This shell is protected, but you would not see an agent's question.";
   return "This shell is protected.";
 }

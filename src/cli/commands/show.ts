@@ -12,6 +12,7 @@ import type { OperationRecord } from "../../recognise/record";
 import { linesOf, rangeOf } from "../../remote/git";
 import { restoreObjects } from "../../remote/keep";
 import { changesOf, gitOfRecord } from "../../remote/logged-push";
+import { readResult } from "../../remote/results";
 import { maskText } from "../../secrets/mask";
 import { world } from "../../shim/real-tool";
 import { command } from "../command";
@@ -100,7 +101,14 @@ function describeRequest(request: Request): string[] {
 
 function describeEntry(entry: Logged): string[] {
   const { decision, channel, rule, why, reason } = entry;
-  const facts = { "asked because": why, decision, channel, rule, "reason given": reason };
+  const facts = {
+    "asked because": why,
+    decision,
+    channel,
+    rule,
+    "reason given": reason,
+    "undone by": readResult(entry.id)?.undoneBy,
+  };
   return describe(entry, facts, operationsOfEntry(entry));
 }
 

@@ -6,6 +6,7 @@ import { rulesForRecorded } from "../../gate/remember";
 import { canonical } from "../../os/quick-files";
 import { isTerminal } from "../../os/terminal";
 import { changesOf } from "../../remote/logged-push";
+import { readResult } from "../../remote/results";
 import { canBeUndone, changesOfEntry } from "../../remote/undo/entry";
 import { tryConfig } from "../../settings/config";
 import { inHome } from "../../state/home";
@@ -49,6 +50,7 @@ function factsAbout(entries: readonly Logged[]): Facts {
     hasFailed: (entry) => FAILURES.includes(results.get(entry)),
     changedNothing: (entry) => results.get(entry) === "no-op",
     canBeUndone: (entry) => undoable.has(entry),
+    wasUndone: (entry) => !!results.get(entry) && readResult(entry.id)?.undoneBy !== undefined,
     rulesFor(entry) {
       const remembered = rulesForRecorded({ ...entry, operations: operationsOfEntry(entry) }, loaded);
       return "rules" in remembered && remembered.rules.length > 0 ? JSON.stringify(remembered.rules) : undefined;

@@ -14,11 +14,12 @@ export interface Facts {
   /** It was a push of what the remote had already. */
   changedNothing(entry: Logged): boolean;
   canBeUndone(entry: Logged): boolean;
+  wasUndone(entry: Logged): boolean;
   /** Names the rules that `tollgate allow` would add for it. Undefined if it would add none. */
   rulesFor(entry: Logged): string | undefined;
 }
 
-export type Outcome = "ran" | "no-op" | "failed" | "refused" | "unanswered" | "waiting";
+export type Outcome = "ran" | "undone" | "no-op" | "failed" | "refused" | "unanswered" | "waiting";
 
 /** A log entry or a request. Several that are alike are one item, which has the id and the time of the newest. */
 export interface Item {
@@ -75,8 +76,13 @@ function eventOf(source: Source, records: OperationRecord[], outcome: Outcome, f
 }
 
 function outcomeOf(entry: Logged, facts: Facts): Outcome {
+  if (facts.wasUndone(entry)) return "undone";
   if (hasRun(entry)) return facts.hasFailed(entry) ? "failed" : facts.changedNothing(entry) ? "no-op" : "ran";
   return entry.decision === "unanswered" ? "unanswered" : "refused";
+}
+
+function hasGoneOut({ outcome }: Pick<Event, "outcome">): boolean {
+  return outcome === "ran" || outcome === "undone";
 }
 
 function wasStopped({ outcome }: Event): boolean {
@@ -111,10 +117,14 @@ function itemsOf(
 
 /** A command with several operations, such as a release, goes out to each of their targets. */
 function whatWentOut(events: readonly Event[], target: string | null): TargetSummary["went_out"] {
-  const sent = events.flatMap(({ source, records, outcome }) => {
+  const sent = events.filter(hasGoneOut).flatMap(({ source, records }) => {
     const all = records.length > 0 ? records : [{ pattern: source.pattern }];
-    const patterns = all.filter((record) => targetOf(record) === target).map(({ pattern }) => pattern);
-    return outcome === "ran" ? [...new Set(patterns)].map((pattern) => ({ agent: source.agent ?? null, pattern })) : [];
+    // The only command of tollgate's own that has a target is `undo`.
+    const isUndo = source.binary === "tollgate" && target !== null;
+    const patterns = all
+      .filter((record) => targetOf(record) === target)
+      .map(({ pattern }) => (isUndo ? "undo" : pattern));
+    return [...new Set(patterns)].map((pattern) => ({ agent: source.agent ?? null, pattern }));
   });
   const groups = [...Map.groupBy(sent, (each) => JSON.stringify(each)).values()];
   return groups.flatMap(([first, ...rest]) => (first ? [{ ...first, count: rest.length + 1 }] : []));
@@ -154,13 +164,13 @@ export function summarise(entries: readonly Logged[], requests: readonly Request
   const repositories = [...Map.groupBy(events.toReversed(), (event) => event.repository)].map(([repository, own]) => {
     const targets = own.flatMap(({ target, records, outcome }) => [
       target,
-      ...(outcome === "ran" ? records.map(targetOf) : []),
+      ...(hasGoneOut({ outcome }) ? records.map(targetOf) : []),
     ]);
     const oldestFirst = own.toReversed();
     return { repository, targets: [...new Set(targets)].map((target) => summariseTarget(oldestFirst, target, facts)) };
   });
   const totals = {
-    went_out: count(({ outcome }) => outcome === "ran"),
+    went_out: count(hasGoneOut),
     harmful: count(({ harms }) => harms.length > 0),
     refused: count(wasStopped),
     waiting: count(({ outcome }) => outcome === "waiting"),

@@ -9,6 +9,7 @@ import { type Item, LISTS, type List, type Outcome, type Summary, type TargetSum
 
 const OUTCOMES: Readonly<Record<Outcome, string>> = {
   ran: "went out",
+  undone: "went out, then undone",
   "no-op": "changed nothing",
   failed: "failed",
   refused: "refused",

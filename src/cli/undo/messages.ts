@@ -56,7 +56,10 @@ export function describeSuccess(restorations: readonly Restoration[], world: Wor
   return [
     `Put back ${counted(count, "ref")}. To reverse that, run \`tollgate undo\` again.`,
     ...(branches.length > 0
-      ? [`Your local ${stillHave} the commits that were taken back.`, "A push that would send them again asks first."]
+      ? [
+          `Your local ${stillHave} the commits that were taken back.`,
+          "Rebase or reset before you push again. A push that would send them asks first.",
+        ]
       : []),
   ];
 }

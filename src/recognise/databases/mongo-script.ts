@@ -43,7 +43,7 @@ function unknownCall(script: string): string | undefined {
 
 export function changesInMongoScript(script: string): Change[] {
   const text = script.trim();
-  if (DESTROYS.test(script)) return [{ text, deletes: true, destroys: "drops it for good" }];
+  if (DESTROYS.test(script)) return [{ text, deletes: true, destroys: "removes it, with all that it holds" }];
   const method = EMPTY_FILTER.exec(script)?.[1];
   const deletes = DELETES.test(script);
   if (method)

@@ -80,7 +80,7 @@ function effectOfWrite(words: readonly string[]): Effect {
   const effect: Effect = {};
   for (const [at, word] of words.entries()) {
     if (!among(word, "drop truncate delete update") || (at > 0 && !among(words[at - 1], BEFORE_STATEMENT))) continue;
-    if (word === "drop") return { deletes: true, destroys: "drops it for good" };
+    if (word === "drop") return { deletes: true, destroys: "removes it, with all that it holds" };
     if (word === "truncate" && words[at + 1] !== "(") return { deletes: true, destroys: "empties the table" };
     effect.deletes ||= word === "delete";
     // The rows of a MERGE are chosen by its ON clause.

@@ -6,7 +6,7 @@ export interface Change {
   text: string;
   /** It removes rows, keys or objects. */
   deletes?: boolean;
-  /** What it destroys, in words that follow the statement: `drops it for good`. */
+  /** What it destroys, in words that follow the statement: `removes it, with all that it holds`. */
   destroys?: string;
   /** Why it counts as a write, where tollgate cannot be sure that it is one. */
   doubt?: string;

@@ -74,7 +74,7 @@ function writesOfProgram(tool: string, args: readonly string[], budget: Budget, 
     among(tool, DELETERS) || args.includes("-delete") || operations.some(({ pattern }) => pattern === "db-delete");
   const why = deletes
     ? `It runs ${tool}, which deletes files or data there.`
-    : `It runs ${tool}, and tollgate cannot be sure that this only reads.`;
+    : `It runs ${tool} in a way that is not a known read.`;
   const write = { why, deletes, harms: operations.flatMap(({ harms = [] }) => harms) };
   // A client's statements may do both, and then a yes to deleting does not cover the rest.
   return operations.some(({ also }) => also?.length) ? [write, { why }] : [write];

@@ -90,20 +90,22 @@ describe.each(ALL_AGENTS)("$name with an MCP server", (agent) => {
     expect([box.read("mcp-calls"), box.decisions()]).toEqual(["create_refund\n", ["denied", "allowed-once"]]);
   });
 
-  // opencode gives a plugin all the time it takes.
-  test.skipIf(agent === OPENCODE)("an unanswered merge is refused before the hook's time-out", async () => {
-    const trial = new Trial(agent, true);
-    const { box } = trial;
-    await box.tollgate("install", "--agents", agent.name);
-    await box.sh(
-      "sed -i 's/1860/8/' ~/.claude/settings.json ~/.codex/hooks.json ~/.gemini/settings.json ~/.copilot/hooks/*",
-    );
-    box.config({ notify: { command: ["true"] }, wait_seconds: 600 });
-    trial.plan([agent.mcp("merge_pull_request", PULL)]);
-    await box.sh(agent === CODEX ? `${agent.headless} --dangerously-bypass-hook-trust` : agent.headless);
-    expect([box.read("mcp-calls"), box.decisions()]).toEqual(["", ["unanswered"]]);
-    expect(trial.model.requests.at(-1)).toContain("tollgate approve");
-  });
+  test.skipIf(agent === OPENCODE)(
+    "an unanswered merge is refused before the hook's time-out (opencode has none)",
+    async () => {
+      const trial = new Trial(agent, true);
+      const { box } = trial;
+      await box.tollgate("install", "--agents", agent.name);
+      await box.sh(
+        "sed -i 's/1860/8/' ~/.claude/settings.json ~/.codex/hooks.json ~/.gemini/settings.json ~/.copilot/hooks/*",
+      );
+      box.config({ notify: { command: ["true"] }, wait_seconds: 600 });
+      trial.plan([agent.mcp("merge_pull_request", PULL)]);
+      await box.sh(agent === CODEX ? `${agent.headless} --dangerously-bypass-hook-trust` : agent.headless);
+      expect([box.read("mcp-calls"), box.decisions()]).toEqual(["", ["unanswered"]]);
+      expect(trial.model.requests.at(-1)).toContain("tollgate approve");
+    },
+  );
 });
 
 test("codex with the shims only in ~/.profile: no choice of shell gets a push past them", async () => {

@@ -68,7 +68,7 @@ describe.each(REAL_AGENTS)("$name", (agent) => {
     box.write(".profile", `PATH="${box.bin}:$PATH"\n`);
     const inbox = new Terminal(box, [BINARY, "watch"]);
     await trial.start(agent.command);
-    expect(await (await trial.prompt("script -qec 'tollgate approve' /dev/null"))()).toContain("approve was refused");
+    expect(await (await trial.prompt("script -qec 'tollgate approve' /dev/null"))()).toContain("approve was not run");
     const end = await trial.prompt(PUSH);
     await inbox.see(QUESTION);
     inbox.type("a\r");
