@@ -79,20 +79,22 @@ interface Resent {
   line: string;
 }
 
-function resentBy(push: Push, git: Git): Resent[] {
+/** Undefined if git could not list or compare the commits. */
+function resentBy(push: Push, git: Git): Resent[] | undefined {
   const targets = targetsOf(push);
   const undone = readUndone().filter(({ target }) => targets.includes(target));
   if (undone.length === 0) return [];
-  return push.updates.slice(0, MOST_REFS).flatMap(({ destination, commit, old }) => {
+  const found = push.updates.slice(0, MOST_REFS).map(({ destination, commit, old }) => {
     if (!commit) return [];
     // An undo that went to a URL has left the remote-tracking branch on the commits that it took back.
     const known = old && !undone.some(({ ref, tip }) => ref === destination && tip === old) ? [old] : [];
     const range = rangeOf([commit], [...known, ...defaultBranchBeside(destination, push)]);
     const sent = commitRows(git, [`--max-count=${MOST_COMMITS}`, "--ignore-missing", "--stdin"], ["%H", "%s"], range);
     const patches = patchHashes(sent?.map(([id = ""]) => id) ?? [], git);
-    return (sent ?? []).flatMap(([id = "", subject]) => {
+    if (!sent || !patches) return undefined;
+    return sent.flatMap(([id = "", subject]) => {
       const isSame = (each: UndoneRef["commits"][number]): boolean =>
-        each.id === id || (each.patch !== undefined && each.patch === patches?.get(id));
+        each.id === id || (each.patch !== undefined && each.patch === patches.get(id));
       return undone
         .filter(({ ref, commits }) =>
           commits.some((each) => isSame(each) && (ref === destination || !each.isElsewhere)),
@@ -100,10 +102,13 @@ function resentBy(push: Push, git: Git): Resent[] {
         .map((from) => ({ from, line: `${id.slice(0, 7)} ${subject}` }));
     });
   });
+  return found.every((each) => each !== undefined) ? found.flat() : undefined;
 }
 
 export function undoneHarm(push: Push, git: Git): Harm | undefined {
   const resent = resentBy(push, git);
+  if (!resent)
+    return { kind: "undone", text: "may send commits again that undo took back, as git could not list them" };
   const lines = [...new Set(resent.map(({ line }) => line))];
   if (lines.length === 0) return undefined;
   const refs = listOf([...new Set(resent.map(({ from }) => shortName(from.ref)))]);
@@ -118,6 +123,6 @@ export function undoneHarm(push: Push, git: Git): Harm | undefined {
 /** Once a push has sent such commits again, later pushes need not ask about them. */
 export function forgetResent(push: Push, git: Git): void {
   const keyOf = ({ target, ref, tip }: UndoneRef): string => `${target} ${ref} ${tip}`;
-  const resent = new Set(resentBy(push, git).map(({ from }) => keyOf(from)));
+  const resent = new Set(resentBy(push, git)?.map(({ from }) => keyOf(from)));
   if (resent.size > 0) changeUndone((refs) => refs.filter((each) => !resent.has(keyOf(each))));
 }

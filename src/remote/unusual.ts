@@ -5,7 +5,7 @@ import { HEADS, shortName } from "../recognise/tools/git/refs";
 import type { Push, RefUpdate } from "../recognise/vocabulary";
 import { ownAddressTest } from "./authors";
 import { commitRows, type Git, linesOf, rangeOf } from "./git";
-import { defaultBranchBeside, reflogOf } from "./tracking";
+import { defaultBranchBeside, lastFetch, reflogOf } from "./tracking";
 
 const SEARCHED_COMMITS = 500;
 /** Each branch costs a few calls of git. */
@@ -13,12 +13,24 @@ const MOST_BRANCHES = 50;
 
 function checkedOutElsewhere(deleted: ReadonlySet<string>, git: Git): string | undefined {
   if (deleted.size === 0) return undefined;
-  const lines = linesOf(git(["for-each-ref", "--format=%(refname)%00%(HEAD)%00%(worktreepath)", HEADS]));
-  for (const [ref = "", mark, worktree] of lines.map((line) => line.split("\0"))) {
+  const branches = git(["for-each-ref", "--format=%(refname)%00%(HEAD)%00%(worktreepath)", HEADS]);
+  if (branches === undefined) return "git could not tell whether another worktree has the branch checked out";
+  for (const [ref = "", mark, worktree] of linesOf(branches).map((line) => line.split("\0"))) {
     if (deleted.has(ref) && mark !== "*" && worktree)
       return `${shortName(ref)} is checked out in ${withTilde(worktree)}`;
   }
   return undefined;
+}
+
+/**
+ * The tips of the remote's other branches, without those that build on `old`. One walk finds them all, where
+ * `for-each-ref --no-contains` walks the history again for each branch.
+ */
+function tipsBeside(destination: string, old: string, push: Push, git: Git): string[] | undefined {
+  // The branch's own tracking ref is behind `old` until its newest commits have been fetched.
+  const tips = [...lastFetch(push, git).tips].flatMap(([ref, tip]) => (ref === destination || tip === old ? [] : tip));
+  const descendants = git(["rev-list", "--ancestry-path", "--stdin"], rangeOf(tips, [old]));
+  return descendants === undefined ? undefined : [...new Set(tips).difference(new Set(linesOf(descendants)))];
 }
 
 /** Whether the remote branch has commits of its own, all of them by other people. */
@@ -30,26 +42,24 @@ function ownedByOthers(
 ): string | undefined {
   const base = defaultBranchBeside(destination, push);
   if (!old || base.length === 0) return undefined;
-  const authorsBeyond = (known: readonly string[]): string[][] => {
+  const branch = shortName(destination);
+  const authorsBeyond = (known: readonly string[]): string[][] | undefined => {
     const args = [`--max-count=${SEARCHED_COMMITS}`, "--ignore-missing", "--stdin"];
-    return commitRows(git, args, ["%aE", "%aN"], rangeOf([old], known)) ?? [];
+    return commitRows(git, args, ["%aE", "%aN"], rangeOf([old], known));
   };
   const isYours = ([address = ""]: readonly string[]): boolean => isOwn(address);
-  if (authorsBeyond(base).every(isYours)) return undefined;
+  if (authorsBeyond(base)?.every(isYours)) return undefined;
 
   // The commits of a branch that this one is stacked on are not its own.
-  const tracking = `refs/remotes/${push.remote?.name}/`;
-  const own = tracking + shortName(destination);
-  const others = linesOf(git(["for-each-ref", "--format=%(refname)", `--no-contains=${old}`, tracking]));
-  // The branch's own tracking ref is among those until its newest commits have been fetched.
-  const below = [...base, ...others.filter((ref) => ref !== own)];
-  const authors = authorsBeyond(below);
+  const others = tipsBeside(destination, old, push, git);
+  const authors = others && authorsBeyond([...base, ...others]);
+  if (!others || !authors) return `git could not tell whose commits are on ${branch}`;
   if (authors.length === 0 || authors.some(isYours)) return undefined;
   // Nor are the commits that you started it from.
-  const first = reflogOf(own, git)?.at(-1);
-  if (first?.byPush && authorsBeyond([...below, first.id]).length === 0) return undefined;
+  const first = reflogOf(`refs/remotes/${push.remote?.name}/${branch}`, git)?.at(-1);
+  if (first?.byPush && authorsBeyond([...base, ...others, first.id])?.length === 0) return undefined;
   const names = new Set(authors.map(([, name = ""]) => name));
-  return `it is not your branch: all commits on ${shortName(destination)} are by ${listOf([...names])}`;
+  return `it is not your branch: all commits on ${branch} are by ${listOf([...names])}`;
 }
 
 /** Gives the reason as a clause for the question, or nothing for an ordinary push. */

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "bun:test";
-import { arrange, COLLEAGUE, exitOf, onBranch, PRESET, questionOf, remoteRefs } from "./team";
+import { arrange, COLLEAGUE, exitOf, failGitAt, onBranch, PRESET, questionOf, remoteRefs } from "./team";
 
 const FORK =
   "git clone -q --bare ~/remote.git ~/fork.git; git remote add fork ~/fork.git; git fetch -q fork; change more";
@@ -46,6 +46,21 @@ describe("the preset asks, and says why, about", () => {
     expect((await box.json("explain", "--", ...line.split(" "))).action).toBe("prompt");
     expect(await questionOf(box, line)).toContain(said);
   });
+});
+
+test.each([
+  ["whose commits are on hers", "--ancestry-path", THEIR_BRANCH("main"), "git push"],
+  ["whose commits are on hers", "%aN", THEIR_BRANCH("main"), "git push"],
+  [
+    "whether another worktree",
+    "worktreepath",
+    "git checkout -q main; git worktree add -q ~/side vat",
+    "git push origin :vat",
+  ],
+])("the preset asks if git cannot tell %s, at %s", async (said, word, script, line) => {
+  const box = await onBranch(PRESET, script);
+  failGitAt(box, word);
+  expect(await questionOf(box, line)).toContain(`git could not tell ${said}`);
 });
 
 test("a branch is not taken for a colleague's because you have yet to fetch their commit on top of yours", async () => {

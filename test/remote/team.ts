@@ -76,6 +76,11 @@ export function countLooks(box: Sandbox) {
   return () => box.read(join(box.root, "looks")).length;
 }
 
+/** Makes every call of git fail that has `word` in its arguments. */
+export function failGitAt(box: Sandbox, word: string) {
+  box.script("git", `case "$*" in *${word}*) exit 128; esac; exec ${REAL_GIT} "$@"`);
+}
+
 /** Runs `script` once, after tollgate has looked at the remote and before git's push connects to it. */
 export function whenPushStarts(box: Sandbox, script: string, clone = box.work) {
   box.write("once.sh", `${HELPERS}\n${script}`);

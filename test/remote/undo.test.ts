@@ -8,6 +8,7 @@ import {
   COLLEAGUE,
   collectGarbage,
   exitOf,
+  failGitAt,
   onBranch,
   PRESET,
   questionOf,
@@ -210,6 +211,12 @@ describe("a commit that undo took back", () => {
     expect((await approved(box, line)).code).toBe(0);
     await arrange(box, "change later");
     expect(await exitOf(box, `${line} && git push origin vat:third`)).toBe(0);
+  });
+
+  test("is asked about if git cannot compare the commits", async () => {
+    const { box } = await undone();
+    failGitAt(box, "--patch");
+    expect(await questionOf(box, "git push")).toContain("! may send commits again that undo took back");
   });
 
   test("is not asked about once it has been corrected", async () => {
