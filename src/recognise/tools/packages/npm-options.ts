@@ -67,7 +67,14 @@ function npmSyntax(): NonNullable<typeof syntax> {
   return syntax;
 }
 
+/** nopt works out every abbreviation for each line, and the packages of a workspace repeat the same few lines. */
+const readLines = new Map<string, NpmLine>();
+
 export function readNpmOptions(args: readonly string[]): NpmLine {
+  return readLines.getOrInsertComputed(JSON.stringify(args), () => readWithNopt(args));
+}
+
+function readWithNopt(args: readonly string[]): NpmLine {
   const { nopt, typeDefs } = (require("nopt") as { lib: Nopt }).lib;
   const afterUnknown = new Set<string | undefined>();
   const unknownHandler = (_option: string, next?: string): unknown => afterUnknown.add(next);
