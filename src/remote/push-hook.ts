@@ -25,8 +25,9 @@ places=$(git rev-parse --absolute-git-dir --git-path "hooks/$name") || exit
 hook=\${places#*"$newline"}
 if [ "$name" != pre-push ] || [ "\${places%%"$newline"*}" != "$pushing" ]; then
   [ "$name" != pre-push ] || : >"$run/unlogged"
-  [ ! -x "$hook" ] || exec "$hook" "$@"
-  exit 0
+  # With exec, bash would start the hook by its full path, where git gives the relative one.
+  [ ! -x "$hook" ] || "$hook" "$@"
+  exit
 fi
 
 # The files of a push are numbered by its URLs. With a single URL there is no list.

@@ -355,7 +355,7 @@ describe("a terminal that is not the command's to read", () => {
   test("a background job is neither stopped nor asked about there", async () => {
     const box = await installed();
     const terminal = new Terminal(box);
-    expect(await terminal.run(`${PUSH} & wait $!`)).toBe(75);
+    expect(await terminal.run(`${PUSH} & wait %1`)).toBe(75);
     expect(terminal.text()).not.toContain("[y/n/a]");
   });
 

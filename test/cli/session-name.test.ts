@@ -1,11 +1,11 @@
 import { expect, test } from "bun:test";
 import { onCleanUp } from "../support/cleanup";
-import { installed } from "../support/sandbox";
+import { HAS_PROC, installed } from "../support/sandbox";
 import { Terminal } from "../support/terminal";
 
 const TMUX = Bun.which("tmux");
 
-test.skipIf(process.platform !== "linux")("status names a terminal by its directory (needs /proc)", async () => {
+test.skipIf(!HAS_PROC)("status names a terminal by its directory (needs /proc)", async () => {
   const box = await installed();
   const terminal = new Terminal(box);
   await terminal.answer("git push", "a\r");
