@@ -79,7 +79,9 @@ export function activations({ hooks = [] }: Plan): string[] {
 }
 
 export function describeRemoval(edits: readonly Edit[], addition: string): string[] {
-  return edits.map(
-    ({ file, after }) => `Removed ${after === undefined ? "" : `the ${addition} from `}${withTilde(file)}.`,
+  return edits.map(({ file, after }) =>
+    after === undefined
+      ? `Removed ${withTilde(file)}, which held only tollgate's ${addition}.`
+      : `Removed the ${addition} from ${withTilde(file)}.`,
   );
 }

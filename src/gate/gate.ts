@@ -19,7 +19,7 @@ import { inspected } from "./inspect";
 import type { Intent } from "./intent";
 import { logAssessment, type Result } from "./log";
 import { questionFor } from "./question";
-import { type Refusal, refusedAfter, refusedByFault, refusedByRule } from "./refusal";
+import { type Refusal, refusedAfter, refusedByFault, refusedByRule, withHarms } from "./refusal";
 import { apartFromOptions, isInRestOfScript, isJudgedAbove, permitBelow, sameOperation, stepsOf } from "./running";
 
 interface Outcome extends Result {
@@ -127,10 +127,12 @@ async function askPerson({ local, full }: Assessments, context: GateContext): Pr
   if (reply.kind !== "answered") {
     const wasNeverShown = reply.kind === "unanswered" && !reply.shown && deadline === undefined;
     const advice = wasNeverShown ? leaveToDialog(local, question, context, inDialog) : {};
-    return { decision: "unanswered", refusal: { ...refusedAfter(reply), ...advice } };
+    return { decision: "unanswered", refusal: withHarms({ ...refusedAfter(reply), ...advice }, question) };
   }
   const { choice, channel, reason, notes } = reply;
-  if (choice === "deny") return { decision: "denied", channel, reason, refusal: refusedAfter(reply) };
+  if (choice === "deny") {
+    return { decision: "denied", channel, reason, refusal: withHarms(refusedAfter(reply), question) };
+  }
   return { decision: choice === "here" || choice === "session" ? "allowed-session" : "allowed-once", channel, notes };
 }
 

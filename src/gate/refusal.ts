@@ -2,6 +2,7 @@
 
 import type { Reply } from "../ask/ask";
 import { commandText } from "../ask/question";
+import type { Question } from "../ask/requests";
 import { writeAll } from "../os/output";
 import { hasTerminalToItself, isInForeground } from "../os/terminal";
 import { printable } from "../os/text";
@@ -12,6 +13,7 @@ import { type Intent, shownAs } from "./intent";
 
 const EXIT = { refused: 77, unanswered: 75, unusable: 78 } as const;
 const LONGEST_TEXT = 2000;
+const SHOWN_HARMS = 5;
 
 /** `advice` and `toAgent` may have several lines, so any foreign text in them must have been made printable. */
 export interface Refusal {
@@ -24,6 +26,7 @@ export interface Refusal {
 }
 
 const STOP = "do not retry it or try another way. Stop and tell your user.";
+const SECRET_IN_COMMIT = "A secret must be taken out of that commit itself, not by a later one.";
 
 function oneLine(text: string): string {
   const over = text.length - LONGEST_TEXT;
@@ -85,6 +88,16 @@ export function refusedAfter(reply: Reply): Refusal {
   ];
   const toAgent = "stop and tell your user. Only they may approve it.";
   return { code: EXIT.unanswered, why, advice: advice.join("\n"), toAgent };
+}
+
+/** Whoever ran the command did not see the question, and cannot mend what it was about without being told. */
+export function withHarms(refused: Refusal, { operations = [] }: Pick<Question, "operations">): Refusal {
+  const harms = operations.flatMap(({ pattern, harms = [] }) => harms.map((harm) => ({ pattern, ...harm })));
+  if (harms.length === 0) return refused;
+  const texts = [...new Set(harms.map(({ text }) => `Harm: ${oneLine(text)}`))].slice(0, SHOWN_HARMS);
+  const isInCommit = harms.some(({ pattern, kind }) => kind === "secret" && pattern.startsWith("git-push"));
+  const lines = [...texts, isInCommit && SECRET_IN_COMMIT, refused.advice];
+  return { ...refused, advice: lines.filter(Boolean).join("\n") };
 }
 
 /** Several lines, all safe to print. */

@@ -32,7 +32,7 @@ export function whyAsked(judged: Judged): string {
   if (ruling?.rule) return `rule ${ruling.rule.number} in ${withTilde(ruling.rule.file)} says to ask`;
   if (isPush(operation) && operation.isUndo) return "an undo changes the remote";
   if (pattern === UNKNOWN_PATTERN) return "tollgate cannot tell what it would do";
-  if (harms.length > 0) return "it may do harm, and a remembered yes never covers harm";
+  if (harms.length > 0) return "it may do harm, and harm always asks";
   if (target?.protected) return `${withTilde(target.name ?? "")} is a protected target`;
   const byPreset = state.policy.preset && !ruling?.withheld && (whyNotFeatureWork(judged) ?? unusual);
   if (byPreset) return byPreset;

@@ -83,7 +83,7 @@ test("a busy night fits 80×24, shows harm that went out first, and counts the r
   const { out } = await box.tollgate("summary");
   const shown = out.trimEnd().split("\n");
   expect([shown.length <= 23, shown.filter((line) => Bun.stringWidth(line) > 80)]).toEqual([true, []]);
-  expect(out).toMatch(/^Last 12h: 401 went out, 200 refused, \d+ waiting; 21 of all these had harm/);
+  expect(out).toMatch(/^Last 12h: 401 went out, 200 refused, \d+ waiting; 21 with harm/);
   expect(out).toMatch(/prod-eu: codex ran 1 kubectl-write\n +! went out: deletes the namespace \\x1b.* show bad\n/);
   expect(out).toMatch(/\nNot shown: \d+ with harm, \d+ targets, \d+ refused\n/);
   expect((await box.tollgate("show", "bad")).out).toContain("kubectl-write  → prod-eu\n  ! deletes the namespace");

@@ -277,7 +277,9 @@ describe("the user's files", () => {
       expect((await box.run(["bash", "-lc", "command -v git"])).out).toBe(`${box.bin}/git\n`);
       expect((await box.setUp()).out).toContain("~/.profile already has");
       expect(snapshot(box)).toEqual(once);
-      expect((await box.takeDown()).out).toContain("Removed ~/.bashrc.\nRemoved the lines for PATH from ~/.profile.");
+      expect((await box.takeDown()).out).toContain(
+        "Removed ~/.bashrc, which held only tollgate's lines for PATH.\nRemoved the lines for PATH from ~/.profile.",
+      );
       expect(snapshot(box)).toEqual(before);
       expect([lstatSync(join(box.root, ".profile")).isSymbolicLink(), statSync(real).mode & 0o777]).toEqual([
         true,

@@ -12,6 +12,7 @@ const tested: string[] = [];
 interface Recipe {
   box: Sandbox;
   sh: string[];
+  json: string[];
 }
 
 /** Every tool but git is a stand-in. */
@@ -30,7 +31,7 @@ function recipe(title: string, file: string, check: (recipe: Recipe) => Promise<
     const text = RECIPES.get(title) as string;
     const box = await machine();
     box.write(file, blocks(text, "json")[0]);
-    await check({ box, sh: blocks(text, "sh") });
+    await check({ box, sh: blocks(text, "sh"), json: blocks(text, "json") });
   });
 }
 
@@ -90,6 +91,8 @@ recipe("Let agents work on staging", CONFIG, async ({ box }) => {
   await expectCodes(box, "agent", {
     "kubectl --context staging delete pod web-0": RUNS,
     "psql -h db.staging.acme.test shop -c 'delete from leads where id = 7'": RUNS,
+    "kubectl --context staging exec web-0 -- touch /ready": RUNS,
+    "kubectl --context staging exec web-0 -- rm /ready": RUNS,
     "helm --kube-context staging upgrade shop ./chart": RUNS,
     "kubectl --context staging delete namespace shop": ASKS,
     "psql -h db.staging.acme.test shop -c 'drop table leads'": ASKS,
@@ -106,7 +109,7 @@ recipe("Ask about my own database commands too", CONFIG, async ({ box }) => {
   });
 });
 
-recipe("Watch our own CLI", CONFIG, async ({ box, sh: [install] }) => {
+recipe("Watch our own CLI", CONFIG, async ({ box, sh: [install], json: [, forAgents] }) => {
   await expectCodes(box, "person", {
     [install]: RUNS,
     "acmectl deploy": ASKS,
@@ -115,6 +118,9 @@ recipe("Watch our own CLI", CONFIG, async ({ box, sh: [install] }) => {
     "acmectl status": RUNS,
     "acmectl preview": RUNS,
   });
+  box.write(CONFIG, forAgents);
+  await expectCodes(box, "person", { "acmectl deploy": RUNS });
+  await expectCodes(box, "agent", { "acmectl deploy": ASKS });
 });
 
 recipe("Share rules with my team", "work/.tollgate.json", async ({ box }) => {

@@ -5,11 +5,12 @@ import { command } from "../command";
 import { out } from "../output";
 
 export default command({
-  description: "Stop asking in every terminal, until `tollgate on`",
+  description: "Let every command through, in every terminal, until `tollgate on`",
   examples: ["tollgate off"],
   async run() {
     await askIfInsideAgent("switches tollgate off in every terminal");
     writeAtomically(offFile(), "");
     out.log("tollgate: DISABLED in every terminal, until you run `tollgate on`");
+    out.log("Until then every command runs, even one that a rule denies.");
   },
 });

@@ -125,7 +125,7 @@ function mostImportant(rows: readonly Row[], room: number): Set<Row> {
 
 function headline({ totals }: Summary, period: string): string {
   const { went_out: sent, harmful, refused, waiting } = totals;
-  const harm = harmful > 0 ? `; ${harmful} of all these had harm (!)` : "";
+  const harm = harmful > 0 ? `; ${harmful} with harm (!)` : "";
   return `${period}: ${sent} went out, ${refused} refused, ${waiting} waiting${harm}`;
 }
 
