@@ -105,10 +105,8 @@ export function offersFor(
     ["always", gives.always && isNewPlace && `${place}, for good`],
     ["session", isNew(gives.session) && `all ${commands}, ${reachInWords(asked)}, this session`],
   ];
-  // Beside a warning, a key would otherwise seem to allow that harm from now on.
-  const limit = asked.some(({ operation }) => operation.harms?.length) ? ", if harmless" : "";
   const further = phrases.flatMap(([choice, covers]) =>
-    covers ? [{ choice, key: KEYS[choice], covers: printable(maskText(covers + limit)) }] : [],
+    covers ? [{ choice, key: KEYS[choice], covers: printable(maskText(covers)) }] : [],
   );
   return { offers: [YES, ...further, NO], gives };
 }

@@ -2,6 +2,7 @@
 
 import { withTilde } from "../os/paths";
 import { listOf } from "../os/text";
+import { allowingRule } from "../policy/remember";
 import { isRepositoryPattern } from "../policy/targets";
 import { commandsOf } from "../policy/wording";
 import { HEADS, shortName } from "../recognise/tools/git/refs";
@@ -26,17 +27,25 @@ function whyNotFeatureWork({ operation, protectedRefs }: Judged): string | undef
   return remote?.name === undefined ? "it does not go to one of this repository's remotes" : undefined;
 }
 
-export function whyAsked(judged: Judged): string {
+/** Why the operation would ask even if it did no harm. */
+function whyNotAllowed(judged: Judged): string {
   const { operation, ruling, state } = judged;
   const { pattern, target, unusual, harms = [] } = operation;
-  if (ruling?.rule) return `rule ${ruling.rule.number} in ${withTilde(ruling.rule.file)} says to ask`;
-  if (isPush(operation) && operation.isUndo) return "an undo changes the remote";
-  if (pattern === UNKNOWN_PATTERN) return "tollgate cannot tell what it would do";
-  if (harms.length > 0) return "it may do harm, and harm always asks";
   if (target?.protected) return `${withTilde(target.name ?? "")} is a protected target`;
-  const byPreset = state.policy.preset && !ruling?.withheld && (whyNotFeatureWork(judged) ?? unusual);
+  const isWithheld = ruling?.withheld && harms.length === 0;
+  if (isWithheld) return "it may discard work that is not yours";
+  const byPreset = state.policy.preset && (whyNotFeatureWork(judged) ?? unusual);
   if (byPreset) return byPreset;
-  if (ruling?.withheld) return "it may discard work that is not yours";
   const where = target?.name && !isRepositoryPattern(pattern) ? `on ${withTilde(target.name)}` : "here";
   return `no rule allows ${commandsOf({ pattern })} ${where}`;
+}
+
+export function whyAsked(judged: Judged): string {
+  const { operation, ruling, state } = judged;
+  if (ruling?.rule) return `rule ${ruling.rule.number} in ${withTilde(ruling.rule.file)} says to ask`;
+  if (isPush(operation) && operation.isUndo) return "an undo changes the remote";
+  if (operation.pattern === UNKNOWN_PATTERN) return "tollgate cannot tell what it would do";
+  if (!operation.harms?.length) return whyNotAllowed(judged);
+  if (allowingRule(operation, state.policy)) return "it may do harm, and harm always asks";
+  return `it may do harm, and ${whyNotAllowed(judged)}`;
 }

@@ -113,7 +113,7 @@ test("an answer that is not offered is told from a typing mistake", async () => 
   expect(await end()).toBe(77);
 });
 
-test("a question about harm offers to remember only harmless commands, and its refusal names the harm", async () => {
+test("a question about harm says that no key remembers it, and its refusal names the harm", async () => {
   const key = ["ghp", "_", "x7Kq2Lm9Vb4Rt6Yw1Zc8Nd3Hf5Jg0Ps2UeAi"].join("");
   const box = await onBranch(PRESET, `echo ${key} >token; git add token; git commit -qm Token; change more`);
   const harm = `Harm: sends a GitHub token in token, line 1 (commit ${box.git("rev-parse", "--short=7", "HEAD~")})`;
@@ -122,7 +122,8 @@ test("a question about harm offers to remember only harmless commands, and its r
   expect(unanswered.err).not.toContain(key);
   const terminal = new Terminal(box);
   await terminal.answer("git push origin vat:main", "n take it out\r");
-  expect(terminal.text()).toContain("always: main on origin, for good, if harmless");
+  expect(terminal.text()).toContain("why: it may do harm, and main is a protected branch");
+  expect(terminal.text()).toContain("the next one that does harm asks again");
   expect(terminal.text()).toContain(harm);
 });
 
