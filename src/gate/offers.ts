@@ -33,8 +33,9 @@ function distinctList(items: readonly string[]): string {
 function placeInWords(operation: Operation, scope: Scope): string {
   const { refs, targets = [], repository } = scope;
   const branches = refs && listOf(refs.map(shortName));
-  // Only for a plain push does the branch alone say what would be allowed.
-  const what = branches && scope.pattern === "git-push" ? branches : commandsOn(scope, branches);
+  // Only for a plain push does the branch alone say what would be allowed. "Unless they do harm" needs a noun.
+  const what =
+    branches && scope.pattern === "git-push" && !operation.harms?.length ? branches : commandsOn(scope, branches);
   const target = targets.length > 0 && (operation.remote?.name ?? listOf(targets.map(withTilde)));
   return [what, target && `on ${target}`, repository && "in this repository"].filter(Boolean).join(" ");
 }
@@ -99,11 +100,14 @@ export function offersFor(
     }),
   );
   const commands = distinctList(gives.session?.map(commandsOf) ?? []);
+  // Beside a warning, a key would otherwise seem to allow that harm from now on.
+  const hasHarm = asked.some(({ operation }) => operation.harms?.length);
+  const limit = hasHarm ? ", unless they do harm" : "";
   const phrases: [Choice, string | false | undefined][] = [
-    ["rest", isNew(gives.rest?.scopes) && `the rest of ${script?.name}`],
-    ["here", isNew(gives.here) && isNewPlace && `${place}, this session`],
-    ["always", gives.always && isNewPlace && `${place}, for good`],
-    ["session", isNew(gives.session) && `all ${commands}, ${reachInWords(asked)}, this session`],
+    ["rest", isNew(gives.rest?.scopes) && `the rest of ${script?.name}${hasHarm ? ", except steps that do harm" : ""}`],
+    ["here", isNew(gives.here) && isNewPlace && `${place}, this session${limit}`],
+    ["always", gives.always && isNewPlace && `${place}, for good${limit}`],
+    ["session", isNew(gives.session) && `all ${commands}, ${reachInWords(asked)}, this session${limit}`],
   ];
   const further = phrases.flatMap(([choice, covers]) =>
     covers ? [{ choice, key: KEYS[choice], covers: printable(maskText(covers)) }] : [],

@@ -66,7 +66,7 @@ function notesOn({ all, above }: Assessment, offers: readonly Offer[]): string[]
   ]);
   const reasons = all.filter(({ verdict }) => verdict === "ask").map(whyAsked);
   const hasRest = above.some(({ scopes }) => scopes.some(isRestOfScript));
-  // Beside a warning, a key such as `always` would otherwise seem to allow that harm from now on.
+  // The keys leave harm out, which could be taken to mean that they would not run this command.
   const remembers = offers.some(({ choice }) => choice !== "once" && choice !== "deny");
   const hasHarm = all.some(({ operation, verdict }) => verdict === "ask" && operation.harms?.length);
   return [
@@ -74,7 +74,7 @@ function notesOn({ all, above }: Assessment, offers: readonly Offer[]): string[]
     ...further.map((pattern) => `a yes also allows the ${commandsOf({ pattern })} that it starts`),
     ...new Set([...reasons.map((reason) => `why: ${reason}`), ...notes]),
     ...(hasRest ? ["your yes to the rest of the script does not cover this step"] : []),
-    ...(remembers && hasHarm ? ["any yes runs this command, but the next one that does harm asks again"] : []),
+    ...(remembers && hasHarm ? ["any yes runs this one command in spite of its harm"] : []),
   ];
 }
 

@@ -25,8 +25,9 @@ export interface Refusal {
   toAgent?: string;
 }
 
-const STOP = "do not retry it or try another way. Stop and tell your user.";
-const SECRET_IN_COMMIT = "A secret must be taken out of that commit itself, not by a later one.";
+const STOP = "do not retry it or try another way.\nStop and tell your user.";
+const SECRET_IN_COMMIT =
+  "Removing the secret in a later commit is not enough, as git sends both.\nTo make the commit anew, start with `git reset --soft <commit>~`.";
 
 function oneLine(text: string): string {
   const over = text.length - LONGEST_TEXT;

@@ -118,12 +118,13 @@ test("a question about harm says that no key remembers it, and its refusal names
   const box = await onBranch(PRESET, `echo ${key} >token; git add token; git commit -qm Token; change more`);
   const harm = `Harm: sends a GitHub token in token, line 1 (commit ${box.git("rev-parse", "--short=7", "HEAD~")})`;
   const unanswered = await box.sh("git push origin vat:main", AGENT);
-  expect(unanswered.err).toContain(`${harm}\n  A secret must be taken out of that commit itself`);
+  expect(unanswered.err).toContain(`${harm}\n  Removing the secret in a later commit is not enough`);
   expect(unanswered.err).not.toContain(key);
   const terminal = new Terminal(box);
   await terminal.answer("git push origin vat:main", "n take it out\r");
   expect(terminal.text()).toContain("why: it may do harm, and main is a protected branch");
-  expect(terminal.text()).toContain("the next one that does harm asks again");
+  expect(terminal.text()).toContain("any yes runs this one command in spite of its harm");
+  expect(terminal.text()).toContain("always: pushes to main on origin, for good, unless they do harm");
   expect(terminal.text()).toContain(harm);
 });
 

@@ -50,8 +50,8 @@ function listed({ rules }: Settings): ListedRule[] {
 }
 
 function linesOf({ number, text, used, reason }: ListedRule): string[] {
-  const uses = used === null ? "uses are not logged" : used === 0 ? "never used" : `used ${counted(used, "time")}`;
-  const line = `${text} (${uses}).${reason ? ` Reason: ${reason}` : ""}`;
+  const uses = used === null ? "" : used === 0 ? " (never used)" : ` (used ${counted(used, "time")})`;
+  const line = `${text}${uses}.${reason ? ` Reason: ${reason}` : ""}`;
   return wrapped(`${String(number).padStart(3)}  `, line, terminalWidth() ?? Number.MAX_SAFE_INTEGER);
 }
 
