@@ -7,7 +7,7 @@ import { parentOf } from "../os/paths";
 import { isPresent } from "../os/quick-files";
 import { printable, shellWord } from "../os/text";
 import { asWritten, isUnknown, isWhollyUnknown, type ShellCommand } from "../recognise/shell/command";
-import { changesGateVariables, locate, reachesShim } from "../recognise/shell/program-lookup";
+import { changesGateVariables, locate, probablyReachesShim, reachesShim } from "../recognise/shell/program-lookup";
 import type { Call } from "../recognise/vocabulary";
 
 /** A word that only a run can tell stays for the shell to expand. A line break is spelled out, to keep the advice on one line. */
@@ -39,8 +39,9 @@ export function plainSpelling(
 
 function whyRefused(command: ShellCommand): string {
   if (command.guessed) return `the line is ${command.tooLarge ? "too large to read" : "not valid shell"}`;
-  return changesGateVariables(command)
-    ? "the line changes variables that tollgate relies on"
+  if (changesGateVariables(command)) return "the line changes variables that tollgate relies on";
+  return probablyReachesShim(command)
+    ? "a change to PATH in the line may bypass tollgate"
     : "this would bypass tollgate";
 }
 
@@ -48,6 +49,9 @@ function adviceFor(command: ShellCommand, spelling: string | undefined): string[
   if (spelling !== undefined) {
     return [
       `Run it as \`${spelling}\`, with no wrapper around it and no change to PATH or TOLLGATE.`,
+      ...(probablyReachesShim(command)
+        ? ["Give it a line of its own, apart from any `source`, `eval` or `nvm use`."]
+        : []),
       ...(command.cwdUnknown ? ["Keep the directory that you meant it for."] : []),
       "tollgate then checks it, and asks your user if need be.",
     ];

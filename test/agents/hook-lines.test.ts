@@ -298,6 +298,13 @@ test.each(["claude", "codex"])("preparing the shell does not get a line refused 
   expect(await refusedOf(refused, agent)).toEqual(refused);
 });
 
+test("a plain command that is refused for what came before it is told to take a line of its own", async () => {
+  const { box } = await onFeatureBranch();
+  const reason = await refusal(box, "nvm use && git push origin main");
+  expect(reason).toMatch(/a change to PATH in the line may bypass.*Give it a line of its own/s);
+  expect(await refusal(box, `${REAL_GIT} push origin main`)).not.toContain("a line of its own");
+});
+
 test("a push past the shim is refused after a command that may commit, since its commits cannot be searched", async () => {
   const { box, refusedOf } = await onFeatureBranch();
   const push = "GIT push origin feature/x";
