@@ -11,7 +11,7 @@ import { identifyCaller } from "../state/caller";
 import { configFile } from "../state/home";
 import { type Intent, shownAs } from "./intent";
 
-const EXIT = { refused: 77, unanswered: 75, unusable: 78 } as const;
+export const EXIT = { refused: 77, unanswered: 75, unusable: 78 } as const;
 const LONGEST_TEXT = 2000;
 const SHOWN_HARMS = 5;
 

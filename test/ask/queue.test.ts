@@ -215,6 +215,20 @@ describe("a late approval", () => {
     expect((await box.tollgate("approve", id, "--run")).code).toBe(1);
   });
 
+  test.each([
+    ["a rule ignores the person's own", [{ pattern: "git-push", agent: false, action: "ignore" }], "", "allowed-once"],
+    ["a rule allows the person's own", [{ pattern: "git-*", agent: false, action: "allow" }], "", "allowed-once"],
+    ["the person's terminal is paused", [], "tollgate pause;", "allowed-paused"],
+    ["the person has TOLLGATE=off", [], "TOLLGATE=off", "unanswered"],
+  ])("is used up by --run also where %s", async (_, rules, before, lastLogged) => {
+    const box = await installed();
+    box.config({ rules });
+    const id = await gaveUp(box);
+    expect([await new Terminal(box).run(`${before} tollgate approve ${id} --run`), box.pushed()]).toEqual([0, true]);
+    expect(box.decisions().at(-1)).toBe(lastLogged);
+    expect((await box.tollgate("pending")).out).toBe("No pending requests.\n");
+  });
+
   test("covers the same push in other words", async () => {
     const box = await installed();
     await box.tollgate("approve", await gaveUp(box));
