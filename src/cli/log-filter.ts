@@ -15,10 +15,11 @@ const UNIT_SECONDS: Readonly<Record<string, number>> = { s: 1, m: 60, h: 3600, d
 export function parseSince(text: string): number {
   const [, amount, unit = ""] = /^(\d+(?:\.\d+)?) ?([smhdw])$/.exec(text) ?? [];
   if (amount) return Math.max(Date.now() - Number(amount) * (UNIT_SECONDS[unit] ?? 0) * 1000, 0);
+  if (text === "today") return new Date().setHours(0, 0, 0, 0);
   // A bare date would be read as UTC, and people mean their own midnight.
   const time = /^\d{4}-\d\d-\d\d/.test(text) ? Date.parse(text.length === 10 ? `${text}T00:00` : text) : Number.NaN;
   if (Number.isNaN(time))
-    throw new UsageError("--since takes an age such as 30m, 2h or 7d, or a date such as 2026-12-24");
+    throw new UsageError("--since takes an age such as 30m, 2h or 7d, a date such as 2026-12-24, or today");
   return time;
 }
 

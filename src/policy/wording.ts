@@ -107,7 +107,7 @@ export function ruleInWords(rule: Rule): string {
     remote && `on the remote ${remote}`,
     target === null ? "on an unknown target" : target && `on ${target}`,
     directory && `from ${withTilde(directory)}`,
-    agent !== undefined && (agent ? "by agents" : "by you, not by an agent"),
+    agent !== undefined && (agent ? "by agents" : "that you run yourself"),
   ];
   return parts.filter(Boolean).join(" ") + harmInWords(rule);
 }

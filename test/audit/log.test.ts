@@ -104,6 +104,11 @@ describe("tollgate log", () => {
     expect(await numbers(box, "--since", "1d")).toEqual([3, 4]);
     expect(await numbers(box, "--since", hoursAgo(2))).toEqual([4]);
     expect(await numbers(box, "--here")).toEqual([2, 4]);
+    box.env.TZ = "UTC";
+    const midnight = new Date().setUTCHours(0, 0, 0, 0);
+    const around = [-1000, 0].map((ms, index) => entry(index, { time: new Date(midnight + ms).toISOString() }));
+    box.write(".tollgate/audit.log", around.join(""));
+    expect(await numbers(box, "--since", "today")).toEqual([1]);
     for (const bad of ["--since=soon", "--limit=-1", "--decision=maybe"])
       expect((await box.tollgate("log", bad)).code).toBe(2);
   });

@@ -28,12 +28,17 @@ describe("the preset frees", () => {
 describe("the preset asks, and says why, about", () => {
   test.each([
     ["a push to another remote", FORK, "git push fork vat", "fork is not your own remote"],
-    ["a push to a colleague's branch", THEIR_BRANCH("main"), "git push", `all commits on hers are by ${COLLEAGUE}`],
+    [
+      "a push to a colleague's branch",
+      THEIR_BRANCH("main"),
+      "git push",
+      `all unmerged commits on hers are by ${COLLEAGUE}`,
+    ],
     [
       "a push to their branch on top of yours",
       THEIR_BRANCH("vat"),
       "git push",
-      `all commits on hers are by ${COLLEAGUE}`,
+      `all unmerged commits on hers are by ${COLLEAGUE}`,
     ],
     [
       "deleting a branch that another worktree has checked out",

@@ -26,7 +26,11 @@ export default command({
       alias: "n",
       description: `Show only this many of the newest (default: ${TABLE_ROWS}; with --json, all)`,
     },
-    since: { type: "string", valueHint: "when", description: "Only from this age (30m, 2h, 7d) or date on" },
+    since: {
+      type: "string",
+      valueHint: "when",
+      description: "Only from this age (30m, 2h, 7d) or date (2026-12-24, today) on",
+    },
     pattern: { type: "string", valueHint: "glob", description: "Only this kind of command, such as git-push" },
     decision: { type: "string", valueHint: "glob", description: "Only this outcome, such as allowed or denied" },
     agent: { type: "string", valueHint: "name", description: "Only this agent's commands; `none` for your own" },

@@ -85,7 +85,11 @@ export default command({
       rows: all ? Number.POSITIVE_INFINITY : ROWS,
       columns: Math.min(terminalWidth() ?? COLUMNS, MOST_COLUMNS),
     };
-    const lines = summaryLines(summary, /^\d{4}-/.test(since) ? `Since ${since}` : `Last ${since}`, size);
+    const lines = summaryLines(
+      summary,
+      /^(\d{4}-|today)/.test(since) ? `Since ${since === "today" ? "midnight" : since}` : `Last ${since}`,
+      size,
+    );
     write(`${lines.map((line) => (isTerminal(1) ? painted(line) : line.text)).join("\n")}\n`);
   },
 });
