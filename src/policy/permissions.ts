@@ -86,7 +86,11 @@ export function anyCovers(scopes: readonly Scope[], candidate: Candidate): boole
   return scopes.some((scope) => covers(scope, candidate));
 }
 
-/** A yes that is good for one run covers that whole command or nothing, so that a part of it cannot use it up. */
+/**
+ * A yes that is good for one run covers that whole command or nothing, so that a part of it cannot use it up. Each of
+ * its scopes names an effect, unless its file is damaged.
+ */
 export function coversCommand(scopes: readonly Scope[], candidates: readonly Candidate[]): boolean {
-  return scopes.length === candidates.length && candidates.every((candidate) => anyCovers(scopes, candidate));
+  const exact = scopes.filter(({ effect }) => effect !== undefined);
+  return scopes.length === candidates.length && candidates.every((candidate) => anyCovers(exact, candidate));
 }

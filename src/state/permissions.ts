@@ -12,8 +12,8 @@ const texts = v.optional(v.array(v.string()));
 /** What a broad yes leaves out. A `final-step` is a merge, or the publication of a package. */
 const EXCEPTIONS = ["prompt-rule", "protected-target", "protected-branch", "final-step"] as const;
 
-/** Which operations a permission covers. Each key that is present narrows it. */
-export const ScopeSchema = v.object({
+/** Which operations a permission covers. Each key that is present narrows it, so a key that is not known is damage. */
+export const ScopeSchema = v.strictObject({
   /** A glob over pattern ids. */
   pattern: v.string(),
   /** Further patterns that the same operation may have. */

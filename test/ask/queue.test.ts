@@ -229,6 +229,17 @@ describe("a late approval", () => {
     expect((await box.tollgate("pending")).out).toBe("No pending requests.\n");
   });
 
+  test.each([
+    ["has lost its effect", (text: string) => text.replace(/"effect":"\w+",/, "")],
+    ["has a misspelt key", (text: string) => text.replace('"effect"', '"effdct"')],
+  ])("covers no other push if its file %s", async (_, damage) => {
+    const box = await installed();
+    await box.tollgate("approve", await gaveUp(box, "git push origin main:other"));
+    const [file] = new Bun.Glob("permissions/once/*.json").scanSync({ cwd: box.home, absolute: true });
+    box.write(file, damage(box.read(file)));
+    expect([(await box.sh(PUSH)).code, box.pushed()]).toEqual([75, false]);
+  });
+
   test("covers the same push in other words", async () => {
     const box = await installed();
     await box.tollgate("approve", await gaveUp(box));

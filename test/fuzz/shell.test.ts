@@ -1,4 +1,4 @@
-import { expect } from "bun:test";
+import { expect, test } from "bun:test";
 import fc from "fast-check";
 import { shellWord } from "../../src/os/text";
 import { operationsOf } from "../../src/recognise/operations";
@@ -73,11 +73,23 @@ fuzz("a command is found however deep it lies in a shell line, and whatever stan
   const check = ([words, chosen, first, last]: [string[], number[], string, string]) => {
     const line = chosen.reduce((inner, nest) => NESTS[nest](inner), words.map(shellWord).join(" "));
     const found = callsIn([first, line, last].join("\n"));
+    const command = words.slice(words.findIndex((word) => !/^\w+=/.test(word))).join(" ");
     if (found)
       expect(
-        found.some((call) => call.startsWith(words.join(" "))),
+        found.some((call) => call.startsWith(command)),
         line,
       ).toBe(true);
   };
   return [fc.tuple(fc.constantFrom(...EXAMPLES), nests, before, rubbish), check];
+});
+
+test("a directory of 60,000 levels is read like any other", () => {
+  const box = new Project();
+  const args = ["--cwd", "/-".repeat(60_000), "publish"];
+  const search = newSearch(
+    realWorld(() => undefined),
+    () => [],
+  );
+  const operations = operationsOf({ program: "yarn", args, cwd: box.work, env: box.env }, search);
+  expect(JSON.stringify(operations)).toContain("publish");
 });

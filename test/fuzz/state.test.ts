@@ -19,7 +19,9 @@ fuzz("a damaged config keeps all its rules, or is refused by its name", 1000, ()
   (bytes) => {
     const config = orFault(() => parseConfig("config.json", bytes.toString()));
     const { rules = [], watch = [] } = config && bytes.length > 0 ? Bun.JSONC.parse(bytes.toString()) : {};
-    if (config) expect(config).toMatchObject({ rules, watch });
+    // Spaces around a value and invisible letters are dropped on purpose.
+    const tidy = (_: string, value) => (typeof value === "string" ? value.replace(/\p{Cf}/gu, "").trim() : value);
+    if (config) expect(config).toMatchObject(JSON.parse(JSON.stringify({ rules, watch }, tidy)));
     if (!config) expect(() => parseConfig("config.json", bytes.toString())).toThrow(/^config\.json/);
   },
 ]);

@@ -40,8 +40,7 @@ export function orFault<T>(action: () => T) {
   }
 }
 
-/** Every built-in pattern's examples, as words. */
-/** Command lines. The examples for MCP are names of tools, which no shell can run. */
+/** Every built-in pattern's examples, as words. Those for MCP are names of tools, which no shell can run. */
 export const EXAMPLES = knownPatterns([])
   .flatMap(({ examples }) => examples.filter((example) => !example.startsWith("mcp__")))
   .map((example) => splitWords(example) ?? []);

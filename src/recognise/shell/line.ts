@@ -92,6 +92,8 @@ function start(words: readonly string[], shell: Shell, reader: Reader, input: Ou
   }
   if (program === "eval" || program === "trap") {
     const text = program === "eval" ? args.join(" ") : (args[0] ?? "");
+    // In `eval eval eval …` the syntax trees of all levels are in memory at once.
+    spend(shell.budget, text.length * BYTES_PER_WORD);
     if (isWhollyUnknown(text)) inPlace.variables = withPathFront(inPlace.variables);
     return read(text, inPlace, reader);
   }
