@@ -7,6 +7,7 @@ import { writeAll } from "../os/output";
 import { hasTerminalToItself, isInForeground } from "../os/terminal";
 import { printable } from "../os/text";
 import { locateRule, type Ruling } from "../policy/rules";
+import type { Harm } from "../recognise/vocabulary";
 import { identifyCaller } from "../state/caller";
 import { configFile } from "../state/home";
 import { type Intent, shownAs } from "./intent";
@@ -26,8 +27,6 @@ export interface Refusal {
 }
 
 const STOP = "do not retry it or try another way.\nStop and tell your user.";
-const SECRET_IN_COMMIT =
-  "Removing the secret in a later commit is not enough, as git sends both.\nTo make the commit anew, start with `git reset --soft <commit>~`.";
 
 function oneLine(text: string): string {
   const over = text.length - LONGEST_TEXT;
@@ -91,14 +90,24 @@ export function refusedAfter(reply: Reply): Refusal {
   return { code: EXIT.unanswered, why, advice: advice.join("\n"), toAgent };
 }
 
+/** A push's secrets are listed in the order of their commits, so the first names the commit to go back to. */
+function howToRemoveSecret(harms: readonly Pick<Harm, "kind" | "text">[]): string[] {
+  const first = harms.find(({ kind }) => kind === "secret");
+  const commit = /commit ([0-9a-f]{7})\)?$/.exec(first?.text ?? "")?.[1];
+  if (!commit) return [];
+  return [
+    "Removing the secret in a later commit is not enough, as git sends both.",
+    `To mend it, run \`git reset --soft ${commit}~\`. Then delete the secret, or leave`,
+    "its file out with `git rm --cached <file>`. Then run `git commit -a`.",
+  ];
+}
+
 /** Whoever ran the command did not see the question, and cannot mend what it was about without being told. */
 export function withHarms(refused: Refusal, { operations = [] }: Pick<Question, "operations">): Refusal {
-  const harms = operations.flatMap(({ pattern, harms = [] }) => harms.map((harm) => ({ pattern, ...harm })));
+  const harms = operations.flatMap((operation) => operation.harms ?? []);
   if (harms.length === 0) return refused;
   const texts = [...new Set(harms.map(({ text }) => `Harm: ${oneLine(text)}`))].slice(0, SHOWN_HARMS);
-  const isInCommit = harms.some(({ pattern, kind }) => kind === "secret" && pattern.startsWith("git-push"));
-  const lines = [...texts, isInCommit && SECRET_IN_COMMIT, refused.advice];
-  return { ...refused, advice: lines.filter(Boolean).join("\n") };
+  return { ...refused, advice: [...texts, ...howToRemoveSecret(harms), refused.advice].filter(Boolean).join("\n") };
 }
 
 /** Several lines, all safe to print. */

@@ -126,6 +126,10 @@ test("a question about harm says that no key remembers it, and its refusal names
   expect(terminal.text()).toContain("any yes runs this one command in spite of its harm");
   expect(terminal.text()).toContain("always: pushes to main on origin, for good, unless they do harm");
   expect(terminal.text()).toContain(harm);
+  const [reset, unstage, commit] = [...unanswered.err.matchAll(/`(git [^`]+)`/g)].map(([, command]) => command);
+  await arrange(box, `${reset}; ${unstage.replace("<file>", "token")}; ${commit} -m More`);
+  expect(await exitOf(box, "git push origin vat")).toBe(0);
+  expect(box.git("-C", box.remote, "ls-tree", "--name-only", "vat")).toBe("more\nrates");
 });
 
 test("a grant for a push that needed a look at the remote does not report that the push has changed", async () => {
