@@ -83,6 +83,16 @@ function reachInWords(asked: readonly Judged[]): string {
   return `on ${shown ? `${shown} and ` : ""}any unprotected target`;
 }
 
+/** Beside a warning, a key would seem to allow that harm from now on, unless it says otherwise. */
+function limitInWords(asked: readonly Judged[]): string {
+  const harmful = asked.filter(({ operation }) => operation.harms?.length);
+  if (harmful.length === 0) return "";
+  // Any deletion sounds like harm, so this says which deletions are meant.
+  const wipesTable = ({ operation: { pattern, harms } }: Judged): boolean =>
+    pattern === "db-delete" && harms?.every(({ kind }) => kind === "destroys") === true;
+  return harmful.every(wipesTable) ? ", but not of whole tables" : ", unless they do harm";
+}
+
 export function offersFor(
   assessment: Assessment,
   caller: Caller,
@@ -100,11 +110,9 @@ export function offersFor(
     }),
   );
   const commands = distinctList(gives.session?.map(commandsOf) ?? []);
-  // Beside a warning, a key would otherwise seem to allow that harm from now on.
-  const hasHarm = asked.some(({ operation }) => operation.harms?.length);
-  const limit = hasHarm ? ", unless they do harm" : "";
+  const limit = limitInWords(asked);
   const phrases: [Choice, string | false | undefined][] = [
-    ["rest", isNew(gives.rest?.scopes) && `the rest of ${script?.name}${hasHarm ? ", except steps that do harm" : ""}`],
+    ["rest", isNew(gives.rest?.scopes) && `the rest of ${script?.name}${limit ? ", except steps that do harm" : ""}`],
     ["here", isNew(gives.here) && isNewPlace && `${place}, this session${limit}`],
     ["always", gives.always && isNewPlace && `${place}, for good${limit}`],
     ["session", isNew(gives.session) && `all ${commands}, ${reachInWords(asked)}, this session${limit}`],

@@ -97,8 +97,10 @@ function howToRemoveSecret(harms: readonly Pick<Harm, "kind" | "text">[]): strin
   if (!commit) return [];
   return [
     "Removing the secret in a later commit is not enough, as git sends both.",
-    `To mend it, run \`git reset --soft ${commit}~\`. Then delete the secret, or leave`,
-    "its file out with `git rm --cached <file>`. Then run `git commit -a`.",
+    "To make one clean commit out of that commit and those after it:",
+    `1. Run \`git reset --soft ${commit}~\`.`,
+    "2. Delete the secret, or run `git rm --cached <file>` and ignore that file.",
+    "3. Run `git commit -a`.",
   ];
 }
 

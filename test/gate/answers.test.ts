@@ -132,6 +132,23 @@ test("a question about harm says that no key remembers it, and its refusal names
   expect(box.git("-C", box.remote, "ls-tree", "--name-only", "vat")).toBe("more\nrates");
 });
 
+test("a question about a whole table says which deletions a key would remember", async () => {
+  const box = await installed();
+  box.config(PRESET);
+  box.script("psql", "");
+  await box.install();
+  await box.sh("psql -h db.acme.test shop -c 'truncate leads'", AGENT);
+  const terminal = new Terminal(box);
+  await terminal.answer("tollgate approve", "n\r");
+  expect(terminal.text().replace(/\s+/g, " ")).toContain("for good, but not of whole tables");
+});
+
+test("the push that was answered with always is not counted as a use of the new rule", async () => {
+  const box = await installed();
+  await new Terminal(box).answer("git push", "always\r");
+  expect(await box.json("rules")).toMatchObject([{ used: 0 }]);
+});
+
 test("a grant for a push that needed a look at the remote does not report that the push has changed", async () => {
   const box = await withNotifier(PRESET);
   box.git("tag", "-am", "Release", "v1");

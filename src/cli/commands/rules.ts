@@ -20,7 +20,9 @@ interface ListedRule extends PlacedRule {
 }
 
 /** The decisions in which a rule had the last word, or asked the question. */
-function isDecidedByRule({ decision }: Logged): boolean {
+function isDecidedByRule({ decision, rule }: Logged): boolean {
+  // The command that was answered with `always` names the new rule, but it was the person who allowed it.
+  if (String(rule).includes(" (allow ")) return decision === "allowed-rule";
   return !["allowed-off", "allowed-paused", "error"].includes(decision);
 }
 
