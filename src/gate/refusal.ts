@@ -109,7 +109,11 @@ export function withHarms(refused: Refusal, { operations = [] }: Pick<Question, 
   const harms = operations.flatMap((operation) => operation.harms ?? []);
   if (harms.length === 0) return refused;
   const texts = [...new Set(harms.map(({ text }) => `Harm: ${oneLine(text)}`))].slice(0, SHOWN_HARMS);
-  return { ...refused, advice: [...texts, ...howToRemoveSecret(harms), refused.advice].filter(Boolean).join("\n") };
+  const steps = howToRemoveSecret(harms);
+  const advice = [...texts, ...steps, refused.advice].filter(Boolean).join("\n");
+  const whoseSteps =
+    steps.length > 0 ? "\nTake the steps above only when your user asks you to remove the secret." : "";
+  return { ...refused, advice, toAgent: refused.toAgent && refused.toAgent + whoseSteps };
 }
 
 /** Several lines, all safe to print. */

@@ -119,6 +119,7 @@ test("a question about harm says that no key remembers it, and its refusal names
   const harm = `Harm: sends a GitHub token in token, line 1 (commit ${box.git("rev-parse", "--short=7", "HEAD~")})`;
   const unanswered = await box.sh("git push origin vat:main", AGENT);
   expect(unanswered.err).toContain(`${harm}\n  Removing the secret in a later commit is not enough`);
+  expect(unanswered.err).toContain("Take the steps above only when your user asks");
   expect(unanswered.err).not.toContain(key);
   const terminal = new Terminal(box);
   await terminal.answer("git push origin vat:main", "n take it out\r");
