@@ -24,7 +24,7 @@ const SIGN_OF_LIFE_MS = 60_000;
 const POLLS_PER_FULL_LOOK = 50;
 
 export type Reply =
-  | ({ kind: "answered"; notes?: readonly string[] } & Answer)
+  | ({ kind: "answered"; id: string; notes?: readonly string[] } & Answer)
   /** Nobody answered, and the request stays in the queue. `orphaned` says that the command's parent ended first. */
   | { kind: "unanswered"; id: string; shown: boolean; orphaned: boolean }
   /** Its request has gone, or an identical command used up the approval. */
@@ -84,7 +84,7 @@ export async function ask(question: Question, { caller, config, isObsolete, atMo
     const current = obsolete ? withRequestsLocked(() => findRequest(id)) : findRequest(id);
     const answer = current?.answer;
     if (answer && (answer.choice === "deny" || (!orphaned && (ours || claimApproval(id))))) {
-      return { kind: "answered", ...answer };
+      return { kind: "answered", id, ...answer };
     }
     if (orphaned) return undefined;
     if (obsolete) {

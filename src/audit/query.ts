@@ -47,6 +47,11 @@ export function lastEntry(query: Query): Logged | undefined {
   return entriesMatching(query, 1)[0];
 }
 
+/** The entry with this id, or the last one for the request that had it. */
+export function entryNamed(id: string): Logged | undefined {
+  return lastEntry((each) => each.id === id || each.request === id);
+}
+
 /** Reads what is added after `parts`, for ever. A part is known by its inode, which rotation does not change. */
 export async function follow(parts: readonly Part[], query: Query, reader: Reader): Promise<never> {
   for (let known = parts; ; ) {

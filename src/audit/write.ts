@@ -37,6 +37,8 @@ export interface AuditEntry {
   session?: string;
   agent?: string;
   rule?: string;
+  /** The id of the request that asked a person. They saw that id, so it finds this entry too. */
+  request?: string;
   /** Why a person was asked. */
   why?: string;
   reason?: string;

@@ -106,7 +106,7 @@ async function settle(assessments: Assessments, context: GateContext): Promise<O
   if (verdict === "denied-rule") return { decision: verdict, refusal: refusedByRule(ruling) };
   if (verdict !== "allowed-once" || !approval) return { decision: verdict as Decision };
   const answer = claimApproval(approval);
-  return answer && { decision: verdict, channel: answer.channel };
+  return answer && { decision: verdict, channel: answer.channel, request: approval };
 }
 
 /** Whether a grant or a rule that came from another question now allows the command. */
@@ -127,13 +127,19 @@ async function askPerson({ local, full }: Assessments, context: GateContext): Pr
   if (reply.kind !== "answered") {
     const wasNeverShown = reply.kind === "unanswered" && !reply.shown && deadline === undefined;
     const advice = wasNeverShown ? leaveToDialog(local, question, context, inDialog) : {};
-    return { decision: "unanswered", refusal: withHarms({ ...refusedAfter(reply), ...advice }, question) };
+    const request = reply.kind === "unanswered" ? reply.id : undefined;
+    return { decision: "unanswered", request, refusal: withHarms({ ...refusedAfter(reply), ...advice }, question) };
   }
-  const { choice, channel, reason, notes } = reply;
+  const { id: request, choice, channel, reason, notes } = reply;
   if (choice === "deny") {
-    return { decision: "denied", channel, reason, refusal: withHarms(refusedAfter(reply), question) };
+    return { decision: "denied", channel, request, reason, refusal: withHarms(refusedAfter(reply), question) };
   }
-  return { decision: choice === "here" || choice === "session" ? "allowed-session" : "allowed-once", channel, notes };
+  return {
+    decision: choice === "here" || choice === "session" ? "allowed-session" : "allowed-once",
+    channel,
+    request,
+    notes,
+  };
 }
 
 /** Tells the commands below this one what has been judged already, and what a person's yes covers. */

@@ -6,7 +6,7 @@ import { type Assessment, type Context, operationsIn } from "./assess";
 import { type Intent, shownAs } from "./intent";
 import { whyAsked } from "./why";
 
-export type Result = Pick<AuditEntry, "decision" | "channel" | "reason">;
+export type Result = Pick<AuditEntry, "decision" | "channel" | "reason" | "request">;
 
 /**
  * The one way into the audit log, so that every entry is masked and none is rotated by limits that the user never set.
@@ -15,7 +15,7 @@ export type Result = Pick<AuditEntry, "decision" | "channel" | "reason">;
 export function logIntent(
   { label, operations }: Intent,
   { caller, loaded }: Omit<Context, "world">,
-  { decision, channel, reason, rule, why }: Result & Pick<AuditEntry, "rule" | "why">,
+  { decision, channel, reason, request, rule, why }: Result & Pick<AuditEntry, "rule" | "why">,
   main = operations[0],
 ): string {
   const { cwd } = label;
@@ -23,7 +23,7 @@ export function logIntent(
   const who = { channel, session: caller.session?.id, agent: caller.agent };
   const what = { pattern: main?.pattern ?? "", decision, cwd, directory, operations: recordsOf(operations) };
   return record(
-    { ...shownAs({ label, operations }), ...what, ...who, rule, why, reason },
+    { ...shownAs({ label, operations }), ...what, ...who, request, rule, why, reason },
     loaded.fault ? undefined : loaded.config.audit,
   );
 }

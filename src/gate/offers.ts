@@ -111,14 +111,16 @@ export function offersFor(
   );
   const commands = distinctList(gives.session?.map(commandsOf) ?? []);
   const limit = limitInWords(asked);
+  // A key that leaves harm out could be taken not to run this command either.
+  const [first, later] = limit ? ["this one, and ", "later "] : ["", ""];
   const phrases: [Choice, string | false | undefined][] = [
     ["rest", isNew(gives.rest?.scopes) && `the rest of ${script?.name}${limit ? ", except steps that do harm" : ""}`],
-    ["here", isNew(gives.here) && isNewPlace && `${place}, this session${limit}`],
-    ["always", gives.always && isNewPlace && `${place}, for good${limit}`],
-    ["session", isNew(gives.session) && `all ${commands}, ${reachInWords(asked)}, this session${limit}`],
+    ["here", isNew(gives.here) && isNewPlace && `${later}${place}, this session${limit}`],
+    ["always", gives.always && isNewPlace && `${later}${place}, for good${limit}`],
+    ["session", isNew(gives.session) && `all ${later}${commands}, ${reachInWords(asked)}, this session${limit}`],
   ];
   const further = phrases.flatMap(([choice, covers]) =>
-    covers ? [{ choice, key: KEYS[choice], covers: printable(maskText(covers)) }] : [],
+    covers ? [{ choice, key: KEYS[choice], covers: printable(maskText(first + covers)) }] : [],
   );
   return { offers: [YES, ...further, NO], gives };
 }

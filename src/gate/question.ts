@@ -1,6 +1,6 @@
 /** What a person is asked. */
 
-import { NO, type Offer, YES } from "../ask/answers";
+import { NO, YES } from "../ask/answers";
 import type { Question } from "../ask/requests";
 import { withTilde, workingDirectory } from "../os/paths";
 import { printable } from "../os/text";
@@ -51,7 +51,7 @@ function question(intent: Intent, caller: Caller, details: Details, script?: Run
   };
 }
 
-function notesOn({ all, above }: Assessment, offers: readonly Offer[]): string[] {
+function notesOn({ all, above }: Assessment): string[] {
   const patterns = new Set(all.map(({ operation }) => operation.pattern));
   const included = all.flatMap(({ operation }) => (operation.release ? [] : (operation.includes ?? [])));
   const further = [...new Set(included)].filter((pattern) => !patterns.has(pattern));
@@ -66,15 +66,11 @@ function notesOn({ all, above }: Assessment, offers: readonly Offer[]): string[]
   ]);
   const reasons = all.filter(({ verdict }) => verdict === "ask").map(whyAsked);
   const hasRest = above.some(({ scopes }) => scopes.some(isRestOfScript));
-  // The keys leave harm out, which could be taken to mean that they would not run this command.
-  const remembers = offers.some(({ choice }) => choice !== "once" && choice !== "deny");
-  const hasHarm = all.some(({ operation, verdict }) => verdict === "ask" && operation.harms?.length);
   return [
     ...(patterns.size > 1 ? [`patterns: ${[...patterns].join(", ")}`] : []),
     ...further.map((pattern) => `a yes also allows the ${commandsOf({ pattern })} that it starts`),
     ...new Set([...reasons.map((reason) => `why: ${reason}`), ...notes]),
     ...(hasRest ? ["your yes to the rest of the script does not cover this step"] : []),
-    ...(remembers && hasHarm ? ["any yes runs this one command in spite of its harm"] : []),
   ];
 }
 
@@ -83,12 +79,7 @@ export function questionFor(assessment: Assessment, { caller, world, loaded }: C
   const operations = operationsIn(assessment);
   const script = scriptOf(assessment, caller);
   const { offers, gives } = offersFor(assessment, caller, script);
-  const { harms, lines } = preview(
-    operations,
-    world,
-    online && loaded.config.check_remote,
-    notesOn(assessment, offers),
-  );
+  const { harms, lines } = preview(operations, world, online && loaded.config.check_remote, notesOn(assessment));
   const details = {
     pattern: operation.pattern,
     key: hash(gives.once),

@@ -99,7 +99,8 @@ function howToRemoveSecret(harms: readonly Pick<Harm, "kind" | "text">[]): strin
     "Removing the secret in a later commit is not enough, as git sends both.",
     "To make one clean commit out of that commit and those after it:",
     `1. Run \`git reset --soft ${commit}~\`.`,
-    "2. Delete the secret, or run `git rm --cached <file>` and ignore that file.",
+    "2. Delete the secret from its file. Or leave the whole file out:",
+    "   `git rm --cached <file>; echo <file> >>.gitignore; git add .gitignore`",
     "3. Run `git commit -a`.",
   ];
 }

@@ -3,7 +3,7 @@ import { describe, expect, test } from "bun:test";
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { parseAnswer } from "../../src/ask/answers";
-import { arrange, exitOf, onBranch, questionOf } from "../remote/team";
+import { approved, arrange, exitOf, onBranch, questionOf } from "../remote/team";
 import { installed, type Sandbox } from "../support/sandbox";
 import { Terminal } from "../support/terminal";
 import { pendingId, waitingPush, withNotifier } from "../support/waiting";
@@ -124,13 +124,14 @@ test("a question about harm says that no key remembers it, and its refusal names
   const terminal = new Terminal(box);
   await terminal.answer("git push origin vat:main", "n take it out\r");
   expect(terminal.text()).toContain("why: it may do harm, and main is a protected branch");
-  expect(terminal.text()).toContain("any yes runs this one command in spite of its harm");
-  expect(terminal.text()).toContain("always: pushes to main on origin, for good, unless they do harm");
+  expect(terminal.text().replace(/\s+/g, " ")).toContain(
+    "always: this one, and later pushes to main on origin, for good, unless they do harm",
+  );
   expect(terminal.text()).toContain(harm);
   const [reset, unstage, commit] = [...unanswered.err.matchAll(/`(git [^`]+)`/g)].map(([, command]) => command);
-  await arrange(box, `${reset}; ${unstage.replace("<file>", "token")}; ${commit} -m More`);
+  await arrange(box, `${reset}; ${unstage.replaceAll("<file>", "token")}; ${commit} -m More`);
   expect(await exitOf(box, "git push origin vat")).toBe(0);
-  expect(box.git("-C", box.remote, "ls-tree", "--name-only", "vat")).toBe("more\nrates");
+  expect(box.git("-C", box.remote, "ls-tree", "--name-only", "vat")).toBe(".gitignore\nmore\nrates");
 });
 
 test("a question about a whole table says which deletions a key would remember", async () => {
@@ -148,6 +149,21 @@ test("the push that was answered with always is not counted as a use of the new 
   const box = await installed();
   await new Terminal(box).answer("git push", "always\r");
   expect(await box.json("rules")).toMatchObject([{ used: 0 }]);
+});
+
+test.each([
+  ["at once", (box: Sandbox) => new Terminal(box).answer("git push", "y\r")],
+  ["later", (box: Sandbox) => approved(box, "git push")],
+])("the id of a request that was answered %s finds its log entry", async (_, answer) => {
+  const box = await installed();
+  await answer(box);
+  const { id, request } = box.log().at(-1);
+  expect(request).toMatch(/^[0-9a-f]{6}$/);
+  // An answered request is kept only for a short while.
+  await box.sh("rm ~/.tollgate/requests/*.json");
+  expect((await box.tollgate("show", request)).out).toContain(id);
+  expect((await box.tollgate("undo", request, "--dry-run")).out).toContain("main");
+  expect((await box.tollgate("allow", request)).out).toContain("Added rule 1");
 });
 
 test("a grant for a push that needed a look at the remote does not report that the push has changed", async () => {

@@ -1,6 +1,6 @@
 import { withdrawRequests } from "../../ask/queue";
 import { findRequest, isAwaited } from "../../ask/requests";
-import { lastEntry } from "../../audit/query";
+import { entryNamed } from "../../audit/query";
 import { operationsOfEntry } from "../../audit/read";
 import { type Recorded, rulesForRecorded } from "../../gate/remember";
 import { Fault } from "../../os/errors";
@@ -15,7 +15,7 @@ import { refuseInsideAgent } from "../person";
 function recordedAs(id: string): Recorded {
   const request = findRequest(id);
   if (request) return { ...request, operations: request.operations ?? [] };
-  const entry = lastEntry((each) => each.id === id);
+  const entry = entryNamed(id);
   if (entry) return { ...entry, operations: operationsOfEntry(entry) };
   throw new Fault(`there is no request or log entry ${id}`, "`tollgate pending` and `tollgate log` list the ids.");
 }

@@ -1,7 +1,7 @@
 import { contextLines, painted } from "../../ask/layout";
 import { findRequest, isAwaited, pendingRequests, type Request } from "../../ask/requests";
 import { harmsOf, targetOf } from "../../audit/facts";
-import { lastEntry } from "../../audit/query";
+import { entryNamed, lastEntry } from "../../audit/query";
 import { type Logged, operationsOfEntry } from "../../audit/read";
 import { shortRef } from "../../gate/preview";
 import { Fault } from "../../os/errors";
@@ -125,7 +125,7 @@ export default command({
   run({ id }) {
     const pending = id === undefined ? pendingRequests() : [];
     const request = id === undefined ? pending.findLast((each) => isAwaited(each.id)) : findRequest(id);
-    const entry = request ? undefined : lastEntry((each) => id === undefined || each.id === id);
+    const entry = request ? undefined : id === undefined ? lastEntry(() => true) : entryNamed(id);
     const lines = request ? describeRequest(request) : entry && describeEntry(entry);
     if (!lines)
       throw new Fault(

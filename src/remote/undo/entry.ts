@@ -1,5 +1,5 @@
 /** Chooses the log entry to undo, and tells what it changed. */
-import { lastEntry } from "../../audit/query";
+import { entryNamed, lastEntry } from "../../audit/query";
 import { hasRun, type Logged, operationsOfEntry } from "../../audit/read";
 import { Fault } from "../../os/errors";
 import { withTilde } from "../../os/paths";
@@ -76,7 +76,7 @@ function lastPushFrom(cwd: string, world: World): Logged {
 }
 
 function entryWithId(id: string): Logged {
-  const entry = lastEntry((each) => each.id === id);
+  const entry = entryNamed(id);
   if (!entry) throw new Fault(`the log has no entry ${id}`, LIST_IDS);
   if (!hasRun(entry)) throw new Fault(`${id} was never run (${entry.decision}), so there is nothing to undo`);
   if (!operationsOfEntry(entry).some(({ git_directory }) => git_directory)) {
