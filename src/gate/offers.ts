@@ -90,7 +90,7 @@ function limitInWords(asked: readonly Judged[]): string {
   // Any deletion sounds like harm, so this says which deletions are meant.
   const wipesTable = ({ operation: { pattern, harms } }: Judged): boolean =>
     pattern === "db-delete" && harms?.every(({ kind }) => kind === "destroys") === true;
-  return harmful.every(wipesTable) ? ", but not of whole tables" : ", unless they do harm";
+  return harmful.every(wipesTable) ? "unless they drop or empty a table" : "unless they do harm";
 }
 
 export function offersFor(
@@ -112,15 +112,18 @@ export function offersFor(
   const commands = distinctList(gives.session?.map(commandsOf) ?? []);
   const limit = limitInWords(asked);
   // A key that leaves harm out could be taken not to run this command either.
-  const [first, later] = limit ? ["this one, and ", "later "] : ["", ""];
+  const lasting = (what: string, when: string): string =>
+    limit ? `this one. Later ${what} pass ${when}, ${limit}` : `${what}, ${when}`;
+  const anywhere = lasting(limit ? commands : `all ${commands}`, `${reachInWords(asked)}, this session`);
+  const rest = `the rest of ${script?.name}`;
   const phrases: [Choice, string | false | undefined][] = [
-    ["rest", isNew(gives.rest?.scopes) && `the rest of ${script?.name}${limit ? ", except steps that do harm" : ""}`],
-    ["here", isNew(gives.here) && isNewPlace && `${later}${place}, this session${limit}`],
-    ["always", gives.always && isNewPlace && `${later}${place}, for good${limit}`],
-    ["session", isNew(gives.session) && `all ${later}${commands}, ${reachInWords(asked)}, this session${limit}`],
+    ["rest", isNew(gives.rest?.scopes) && (limit ? `this one, and ${rest}, except steps that do harm` : rest)],
+    ["here", isNew(gives.here) && isNewPlace && lasting(place, "this session")],
+    ["always", gives.always && isNewPlace && lasting(place, "for good")],
+    ["session", isNew(gives.session) && anywhere],
   ];
   const further = phrases.flatMap(([choice, covers]) =>
-    covers ? [{ choice, key: KEYS[choice], covers: printable(maskText(first + covers)) }] : [],
+    covers ? [{ choice, key: KEYS[choice], covers: printable(maskText(covers)) }] : [],
   );
   return { offers: [YES, ...further, NO], gives };
 }

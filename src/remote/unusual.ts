@@ -59,7 +59,7 @@ function ownedByOthers(
   const first = reflogOf(`refs/remotes/${push.remote?.name}/${branch}`, git)?.at(-1);
   if (first?.byPush && authorsBeyond([...base, ...others, first.id])?.length === 0) return undefined;
   const names = new Set(authors.map(([, name = ""]) => name));
-  return `all unmerged commits on ${branch} are by ${listOf([...names])}`;
+  return `${branch} looks like someone else's branch: on the remote, its unmerged commits are all by ${listOf([...names])}`;
 }
 
 /** Gives the reason as a clause for the question, or nothing for an ordinary push. */

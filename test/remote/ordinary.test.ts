@@ -32,13 +32,13 @@ describe("the preset asks, and says why, about", () => {
       "a push to a colleague's branch",
       THEIR_BRANCH("main"),
       "git push",
-      `all unmerged commits on hers are by ${COLLEAGUE}`,
+      `its unmerged commits are all by ${COLLEAGUE}`,
     ],
     [
       "a push to their branch on top of yours",
       THEIR_BRANCH("vat"),
       "git push",
-      `all unmerged commits on hers are by ${COLLEAGUE}`,
+      `its unmerged commits are all by ${COLLEAGUE}`,
     ],
     [
       "deleting a branch that another worktree has checked out",
