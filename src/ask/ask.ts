@@ -125,6 +125,7 @@ export async function ask(question: Question, { caller, config, isObsolete, atMo
   } finally {
     showing.withdraw();
     leave();
-    stopCatching();
+    // A closing terminal sends SIGHUP twice, and the second would end the command before it is logged.
+    if (!ended) stopCatching();
   }
 }

@@ -39,6 +39,14 @@ describe("while the command waits", () => {
     expect(box.pushed()).toBe(false);
   });
 
+  test("it is logged as unanswered, however often the hang-up comes", async () => {
+    const box = await withNotifier();
+    const { child, done } = await waitingPush(box);
+    const hangUps = setInterval(() => child.kill("SIGHUP"), 1);
+    await done.finally(() => clearInterval(hangUps));
+    expect([box.decisions(), box.pushed()]).toEqual([["unanswered"], false]);
+  });
+
   test("after wait_seconds it gives up and the request stays", async () => {
     const box = await withNotifier({ wait_seconds: 0.2 });
     const id = await gaveUp(box);
