@@ -33,7 +33,7 @@ function distinctList(items: readonly string[]): string {
 function placeInWords(operation: Operation, scope: Scope): string {
   const { refs, targets = [], repository } = scope;
   const branches = refs && listOf(refs.map(shortName));
-  // Only for a plain push does the branch alone say what would be allowed. "Unless they do harm" needs a noun.
+  // Only for a plain push does the branch alone say what would be allowed. "Unless those do harm" needs a noun.
   const what =
     branches && scope.pattern === "git-push" && !operation.harms?.length ? branches : commandsOn(scope, branches);
   const target = targets.length > 0 && (operation.remote?.name ?? listOf(targets.map(withTilde)));
@@ -90,7 +90,7 @@ function limitInWords(asked: readonly Judged[]): string {
   // Any deletion sounds like harm, so this says which deletions are meant.
   const wipesTable = ({ operation: { pattern, harms } }: Judged): boolean =>
     pattern === "db-delete" && harms?.every(({ kind }) => kind === "destroys") === true;
-  return harmful.every(wipesTable) ? "unless they drop or empty a table" : "unless they do harm";
+  return harmful.every(wipesTable) ? "unless those drop or empty a table" : "unless those do harm";
 }
 
 export function offersFor(
@@ -113,11 +113,14 @@ export function offersFor(
   const limit = limitInWords(asked);
   // A key that leaves harm out could be taken not to run this command either.
   const lasting = (what: string, when: string): string =>
-    limit ? `this one. Later ${what} pass ${when}, ${limit}` : `${what}, ${when}`;
+    limit ? `run this one, and allow later ${what}, ${when}, ${limit}` : `${what}, ${when}`;
   const anywhere = lasting(limit ? commands : `all ${commands}`, `${reachInWords(asked)}, this session`);
   const rest = `the rest of ${script?.name}`;
   const phrases: [Choice, string | false | undefined][] = [
-    ["rest", isNew(gives.rest?.scopes) && (limit ? `this one, and ${rest}, except steps that do harm` : rest)],
+    [
+      "rest",
+      isNew(gives.rest?.scopes) && (limit ? `run this one, and allow ${rest}, except steps that do harm` : rest),
+    ],
     ["here", isNew(gives.here) && isNewPlace && lasting(place, "this session")],
     ["always", gives.always && isNewPlace && lasting(place, "for good")],
     ["session", isNew(gives.session) && anywhere],

@@ -83,7 +83,8 @@ export function refusedAfter(reply: Reply): Refusal {
   const { why, hint } = whyUnanswered(reply);
   const advice = [
     `A person can approve it in their own terminal: \`tollgate approve ${reply.id}\``,
-    "Then run the command again within an hour, or add --run to run it at once.",
+    "Then run the command again within an hour.",
+    `To approve and run it in one step: \`tollgate approve ${reply.id} --run\``,
     ...(hint ? [hint] : []),
   ];
   const toAgent = "stop and tell your user. Only they may approve it.";

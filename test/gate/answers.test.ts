@@ -125,7 +125,7 @@ test("a question about harm says that no key remembers it, and its refusal names
   await terminal.answer("git push origin vat:main", "n take it out\r");
   expect(terminal.text()).toContain("why: it may do harm, and main is a protected branch");
   expect(terminal.text().replace(/\s+/g, " ")).toContain(
-    "always: this one. Later pushes to main on origin pass for good, unless they do harm",
+    "always: run this one, and allow later pushes to main on origin, for good, unless those do harm",
   );
   expect(terminal.text()).toContain(harm);
   const [reset, unstage, commit] = [...unanswered.err.matchAll(/`(git [^`]+)`/g)].map(([, command]) => command);
@@ -142,7 +142,7 @@ test("a question about a whole table says which deletions a key would remember",
   await box.sh("psql -h db.acme.test shop -c 'truncate leads'", AGENT);
   const terminal = new Terminal(box);
   await terminal.answer("tollgate approve", "n\r");
-  expect(terminal.text().replace(/\s+/g, " ")).toContain("pass for good, unless they drop or empty a table");
+  expect(terminal.text().replace(/\s+/g, " ")).toContain("for good, unless those drop or empty a table");
 });
 
 test("the push that was answered with always is not counted as a use of the new rule", async () => {

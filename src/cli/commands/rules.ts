@@ -75,7 +75,11 @@ function remove(typed: string, json: boolean | undefined): void {
   const number = Number(typed);
   const rule = removeRule(number);
   if (json) printJson({ file: configFile(), removed: { ...rule, number, text: ruleInWords(rule) } });
-  else printLines([`Removed rule ${number}: ${ruleInWords(rule)}.`, "Any rules below it have moved up by one."]);
+  else
+    printLines([
+      `Removed rule ${number}: ${ruleInWords(rule)}.`,
+      ...(number <= tryConfig().config.rules.length ? ["The rules below it have moved up by one."] : []),
+    ]);
 }
 
 export default command({
