@@ -31,20 +31,25 @@ export function shortRef(ref: string): string {
   return ref.replace(/^refs\/heads\//, "").replace(/^refs\/tags\//, "tag ");
 }
 
-function describeUpdate({ source, destination }: RefUpdate): string {
+function describeUpdate({ source, destination }: RefUpdate, isUndo?: boolean): string {
   const target = shortRef(destination);
   if (source === undefined) return `delete ${target}`;
   const from = shortRef(source).replace(/^([0-9a-f]{7})[0-9a-f]{33,}$/, "$1");
+  if (isUndo) return `put ${target} back to ${from}`;
   return [source, shortRef(source), `tag ${source}`].includes(target) ? target : `${from}:${target}`;
 }
 
-function describeRefs({ updates = [], destinations = [], findings }: Partial<Push>): string {
+function describeRefs({ updates = [], destinations = [], findings, isUndo }: Partial<Push>): string {
   if (updates.length === 0 && findings?.source === "remote") return "no ref would change";
   if (updates.length === 0) return listOf(destinations.filter((ref) => !ref.includes("*")).map(shortRef), SHOWN_REFS);
   // What is destroyed must not hide behind "and 4 more".
   const weight = ({ commit, old, force }: RefUpdate): number =>
     !commit ? 0 : old === commit ? 3 : force && old ? 1 : 2;
-  return listOf(updates.toSorted((a, b) => weight(a) - weight(b)).map(describeUpdate), SHOWN_REFS);
+  const sorted = updates.toSorted((a, b) => weight(a) - weight(b));
+  return listOf(
+    sorted.map((update) => describeUpdate(update, isUndo)),
+    SHOWN_REFS,
+  );
 }
 
 /** The repository is named beside it. */

@@ -191,6 +191,14 @@ describe("undo", () => {
   });
 });
 
+test("undo's question says in words what its push does", async () => {
+  const box = await onBranch(PRESET, "change wrong");
+  await box.sh("git push");
+  expect(await questionOf(box, "tollgate undo")).toContain(
+    `put vat back to ${box.git("rev-parse", "--short=7", "HEAD~")} → origin`,
+  );
+});
+
 describe("a commit that undo took back", () => {
   async function undone() {
     const box = await onBranch(PRESET, "change wrong");

@@ -61,6 +61,7 @@ export default command({
       out.warn("that push also pushed a submodule, which tollgate did not log and cannot put back");
     }
     if (args["dry-run"]) return 0;
+    printLines(["", "Carrying out that plan takes a push:"]);
 
     const label = { tool: "tollgate", args: ["undo", entry.id ?? ""], cwd };
     const read = (): Intent => ({ label, operations: restorations.flatMap((each) => pushesOf(each, world)) });
