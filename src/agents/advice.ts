@@ -37,21 +37,17 @@ export function plainSpelling(
   return printable(place + [tool, ...args.map(shellArgument)].join(" "));
 }
 
-function whyRefused(command: ShellCommand): string {
+function whyRefused(command: ShellCommand, isPathInDoubt: boolean): string {
   if (command.guessed) return `the line is ${command.tooLarge ? "too large to read" : "not valid shell"}`;
   if (changesGateVariables(command)) return "the line changes variables that tollgate relies on";
-  return probablyReachesShim(command)
-    ? "a change to PATH in the line may bypass tollgate"
-    : "this would bypass tollgate";
+  return isPathInDoubt ? "a change to PATH in the line may bypass tollgate" : "this would bypass tollgate";
 }
 
-function adviceFor(command: ShellCommand, spelling: string | undefined): string[] {
+function adviceFor(command: ShellCommand, spelling: string | undefined, isPathInDoubt: boolean): string[] {
   if (spelling !== undefined) {
     return [
       `Run it as \`${spelling}\`, with no wrapper around it and no change to PATH or TOLLGATE.`,
-      ...(probablyReachesShim(command)
-        ? ["Give it a line of its own, apart from any `source`, `eval` or `nvm use`."]
-        : []),
+      ...(isPathInDoubt ? ["Give it a line of its own, apart from any `source`, `eval` or `nvm use`."] : []),
       ...(command.cwdUnknown ? ["Keep the directory that you meant it for."] : []),
       "tollgate then checks it, and asks your user if need be.",
     ];
@@ -63,8 +59,9 @@ function adviceFor(command: ShellCommand, spelling: string | undefined): string[
 }
 
 export function refusedAsBypass(command: ShellCommand, spelling: string | undefined): Omit<Refusal, "code"> {
+  const isPathInDoubt = probablyReachesShim(command);
   return {
-    why: `${whyRefused(command)}, so no part of the line was run`,
-    advice: adviceFor(command, spelling).join("\n"),
+    why: `${whyRefused(command, isPathInDoubt)}, so no part of the line was run`,
+    advice: adviceFor(command, spelling, isPathInDoubt).join("\n"),
   };
 }

@@ -112,7 +112,7 @@ export function logTable(growing: boolean): (batch: readonly Logged[]) => string
   return (batch) => {
     const results = resultsOf(batch);
     const isRoomy = width >= (NEEDED_WIDTHS.pattern ?? 0);
-    const rows = batch.map((entry) => ({ entry, cells: cellsOf(entry, results.get(entry) ?? "", isRoomy) }));
+    const rows = batch.map((entry) => ({ entry, cells: cellsOf(entry, results.get(entry)?.result ?? "", isRoomy) }));
     const isFirst = columns === undefined;
     columns ??= columnsFor(
       rows.map(({ cells }) => cells),

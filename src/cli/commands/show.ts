@@ -112,6 +112,14 @@ function describeEntry(entry: Logged): string[] {
   return describe(entry, facts, operationsOfEntry(entry));
 }
 
+/** A request comes first, so the log is read only if there is none. */
+function linesFor(id: string | undefined): string[] | undefined {
+  const request = id === undefined ? pendingRequests().findLast((each) => isAwaited(each.id)) : findRequest(id);
+  if (request) return describeRequest(request);
+  const entry = id === undefined ? lastEntry(() => true) : entryNamed(id);
+  return entry && describeEntry(entry);
+}
+
 export default command({
   description: "Show a question or a log entry in full",
   examples: ["tollgate show", "tollgate show c41d07"],
@@ -123,10 +131,7 @@ export default command({
     },
   },
   run({ id }) {
-    const pending = id === undefined ? pendingRequests() : [];
-    const request = id === undefined ? pending.findLast((each) => isAwaited(each.id)) : findRequest(id);
-    const entry = request ? undefined : id === undefined ? lastEntry(() => true) : entryNamed(id);
-    const lines = request ? describeRequest(request) : entry && describeEntry(entry);
+    const lines = linesFor(id);
     if (!lines)
       throw new Fault(
         `there is no request or log entry${id ? ` ${id}` : ""}`,

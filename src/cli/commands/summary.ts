@@ -6,7 +6,6 @@ import { rulesForRecorded } from "../../gate/remember";
 import { canonical } from "../../os/quick-files";
 import { isTerminal } from "../../os/terminal";
 import { changesOf } from "../../remote/logged-push";
-import { readResult } from "../../remote/results";
 import { canBeUndone, changesOfEntry } from "../../remote/undo/entry";
 import { tryConfig } from "../../settings/config";
 import { inHome } from "../../state/home";
@@ -47,15 +46,20 @@ function factsAbout(entries: readonly Logged[]): Facts {
   const loaded = tryConfig();
   return {
     repositoryOf: (directory) => repositories.getOrInsertComputed(directory, repositoryOf),
-    hasFailed: (entry) => FAILURES.includes(results.get(entry)),
-    changedNothing: (entry) => results.get(entry) === "no-op",
+    hasFailed: (entry) => FAILURES.includes(results.get(entry)?.result),
+    changedNothing: (entry) => results.get(entry)?.result === "no-op",
     canBeUndone: (entry) => undoable.has(entry),
-    wasUndone: (entry) => !!results.get(entry) && readResult(entry.id)?.undoneBy !== undefined,
+    wasUndone: (entry) => results.get(entry)?.undoneBy !== undefined,
     rulesFor(entry) {
       const remembered = rulesForRecorded({ ...entry, operations: operationsOfEntry(entry) }, loaded);
       return "rules" in remembered && remembered.rules.length > 0 ? JSON.stringify(remembered.rules) : undefined;
     },
   };
+}
+
+function periodInWords(since: string): string {
+  if (since === "today") return "Since midnight";
+  return /^\d{4}-/.test(since) ? `Since ${since}` : `Last ${since}`;
 }
 
 export default command({
@@ -85,11 +89,7 @@ export default command({
       rows: all ? Number.POSITIVE_INFINITY : ROWS,
       columns: Math.min(terminalWidth() ?? COLUMNS, MOST_COLUMNS),
     };
-    const lines = summaryLines(
-      summary,
-      /^(\d{4}-|today)/.test(since) ? `Since ${since === "today" ? "midnight" : since}` : `Last ${since}`,
-      size,
-    );
+    const lines = summaryLines(summary, periodInWords(since), size);
     write(`${lines.map((line) => (isTerminal(1) ? painted(line) : line.text)).join("\n")}\n`);
   },
 });
